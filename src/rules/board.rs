@@ -1,0 +1,53 @@
+use super::moves::Move;
+
+/// The ejection that ends the game.
+pub(crate) const WINNING_SCORE: u32 = 6;
+
+/// The marbles and scores as the side to move sees them: all that the search copies from ply to ply.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Board {
+    pub own: u64,
+    pub foe: u64,
+    /// Marbles that the side to move has ejected.
+    pub own_score: u32,
+    pub foe_score: u32,
+}
+
+impl Board {
+    /// The board after a legal move, as the other side sees it.
+    #[inline(always)]
+    pub fn after(&self, played: Move) -> Board {
+        let toggles = played.toggles();
+        Board {
+            own: self.foe ^ toggles.foe,
+            foe: self.own ^ toggles.own,
+            own_score: self.foe_score,
+            foe_score: self.own_score + u32::from(played.ejects()),
+        }
+    }
+
+    /// The same board as the other side sees it.
+    #[inline(always)]
+    pub fn passed(&self) -> Board {
+        Board { own: self.foe, foe: self.own, own_score: self.foe_score, foe_score: self.own_score }
+    }
+
+    /// Whether the ejections have ended the game.
+    #[inline(always)]
+    pub fn is_decided(&self) -> bool {
+        self.own_score.max(self.foe_score) >= WINNING_SCORE
+    }
+
+    /// A hash of the marbles and scores.
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        // Each half of a wide product depends on many bits, and the two together on all.
+        let fold = |value: u64, odd: u64| {
+            let product = u128::from(value) * u128::from(odd);
+            (product >> 64) as u64 ^ product as u64
+        };
+        let own = fold(self.own | u64::from(self.own_score) << 61, 0x9E37_79B9_7F4A_7C15);
+        let foe = fold(self.foe | u64::from(self.foe_score) << 61, 0xD6E8_FEB8_6659_FD93);
+        fold(own ^ foe.rotate_left(29), 0xC2B2_AE3D_27D4_EB4F)
+    }
+}

@@ -1,0 +1,232 @@
+//! Set-wise move generation. Each of ten shapes gives a bitboard of anchor cells for each direction. The directions
+//! lie side by side in an array, which the compiler keeps in vector registers.
+
+use super::{
+    board::Board,
+    cell::{ALL_CELLS, CELL_COUNT, Cell, Direction},
+    moves::{FIRST_PUSH_SHAPE, Move, SHAPE_COUNT},
+};
+use crate::simd::{BIT_LIST_SLACK, Simd};
+
+/// No position has more moves. A group needs an empty cell or a foe ahead, so fewer than half of the actions are legal
+/// at once: an action and its reverse exclude each other.
+pub(crate) const MAX_MOVES: usize = Move::ACTION_COUNT / 2;
+
+/// Six directions, padded to a whole vector. The spare lanes stay empty.
+const LANES: usize = 8;
+type Lanes = [u64; LANES];
+
+/// What it takes to look one step from every cell, in each lane's direction.
+struct Steps {
+    rotation: Lanes,
+    has_neighbour: Lanes,
+}
+
+impl Steps {
+    /// For each lane's direction turned by so many sixths of a circle.
+    const fn turned(sixths: usize) -> Steps {
+        let mut steps = Steps { rotation: [1; LANES], has_neighbour: [0; LANES] };
+        let mut lane = 0;
+        while lane < 6 {
+            let direction = Direction::ALL[lane].turned(sixths);
+            steps.rotation[lane] = direction.rotation();
+            let mut index = 0;
+            while index < CELL_COUNT {
+                if Cell::from_index(index).step(direction).is_some() {
+                    steps.has_neighbour[lane] |= 1 << index;
+                }
+                index += 1;
+            }
+            lane += 1;
+        }
+        steps
+    }
+
+    /// The cells whose neighbour is one of `cells`.
+    #[inline(always)]
+    const fn next_to(&self, lane: usize, cells: u64) -> u64 {
+        let rotation = self.rotation[lane];
+        (cells >> rotation | cells << (CELL_COUNT as u64 - rotation)) & self.has_neighbour[lane]
+    }
+}
+
+static AHEAD: Steps = Steps::turned(0);
+static FORE_SIDE: Steps = Steps::turned(1);
+static AFT_SIDE: Steps = Steps::turned(2);
+static BEHIND: Steps = Steps::turned(3);
+
+impl Direction {
+    /// The cells whose neighbour in this direction is one of `cells`.
+    #[inline(always)]
+    pub(crate) fn before(self, cells: u64) -> u64 {
+        AHEAD.next_to(self as usize, cells)
+    }
+}
+
+/// Moves in the order of generation.
+pub(crate) struct MoveList {
+    codes: [u16; MAX_MOVES + BIT_LIST_SLACK],
+    len: usize,
+}
+
+impl MoveList {
+    pub fn new() -> MoveList {
+        MoveList { codes: [0; MAX_MOVES + BIT_LIST_SLACK], len: 0 }
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Move> {
+        self.codes[..self.len].iter().map(|&code| Move::from_slot(code.into()))
+    }
+
+    #[inline(always)]
+    fn extend<const SHAPES: usize>(&mut self, simd: impl Simd, first_shape: usize, sets: &[Lanes; SHAPES]) {
+        let mut len = self.len;
+        for (shape, lanes) in sets.iter().enumerate() {
+            for (direction, &anchors) in lanes[..6].iter().enumerate() {
+                simd.list_bits(anchors, Move::first_of_set(first_shape + shape, direction), &mut self.codes[len..]);
+                len += anchors.count_ones() as usize;
+            }
+        }
+        self.len = len;
+    }
+}
+
+const PUSH_SHAPES: usize = SHAPE_COUNT - FIRST_PUSH_SHAPE;
+
+/// These ignore the score: callers check that the game is not decided.
+impl Board {
+    /// The heads of own pairs and triples that point in the lane's direction.
+    #[inline(always)]
+    fn heads(&self, lane: usize) -> (u64, u64) {
+        let pairs = self.own & BEHIND.next_to(lane, self.own);
+        (pairs, pairs & BEHIND.next_to(lane, pairs))
+    }
+
+    #[inline(always)]
+    fn quiet_anchors(&self, lane: usize) -> [u64; FIRST_PUSH_SHAPE] {
+        let (pairs, triples) = self.heads(lane);
+        let free = self.own & AHEAD.next_to(lane, ALL_CELLS & !(self.own | self.foe));
+        let fore = free & FORE_SIDE.next_to(lane, free);
+        let aft = free & AFT_SIDE.next_to(lane, free);
+        let (long_fore, long_aft) = (fore & FORE_SIDE.next_to(lane, fore), aft & AFT_SIDE.next_to(lane, aft));
+        [free, free & pairs, free & triples, fore, long_fore, aft, long_aft]
+    }
+
+    /// Pushes whose furthest foe is one of `last_foes`.
+    #[inline(always)]
+    fn push_anchors(&self, lane: usize, last_foes: u64) -> [u64; PUSH_SHAPES] {
+        let (pairs, triples) = self.heads(lane);
+        let before_one = AHEAD.next_to(lane, last_foes);
+        let before_two = AHEAD.next_to(lane, self.foe & before_one);
+        [pairs & before_one, triples & before_one, triples & before_two]
+    }
+
+    #[inline(always)]
+    fn any_push_anchors(&self, lane: usize) -> [u64; PUSH_SHAPES] {
+        self.push_anchors(lane, self.foe & !AHEAD.next_to(lane, self.own | self.foe))
+    }
+
+    #[inline(always)]
+    fn ejection_anchors(&self, lane: usize) -> [u64; PUSH_SHAPES] {
+        self.push_anchors(lane, self.foe & !AHEAD.has_neighbour[lane])
+    }
+
+    #[inline(always)]
+    pub fn count_moves(&self) -> u64 {
+        let mut count = 0;
+        for lane in 0..LANES {
+            for anchors in self.quiet_anchors(lane) {
+                count += u64::from(anchors.count_ones());
+            }
+            let [two_one, three_one, three_two] = self.any_push_anchors(lane);
+            // No head has both one foe and two to push.
+            count += u64::from((two_one | three_two).count_ones()) + u64::from(three_one.count_ones());
+        }
+        count
+    }
+
+    #[inline(always)]
+    pub fn has_moves(&self) -> bool {
+        let empty = ALL_CELLS & !(self.own | self.foe);
+        self.own & Direction::East.before(empty) != 0 || self.count_moves() != 0
+    }
+
+    #[inline(always)]
+    pub fn can_eject(&self) -> bool {
+        let mut heads = 0;
+        for lane in 0..LANES {
+            let [two_one, _, three_two] = self.ejection_anchors(lane);
+            heads |= two_one | three_two;
+        }
+        heads != 0
+    }
+
+    /// Replaces the list with every move.
+    #[inline(always)]
+    pub fn list_moves(&self, simd: impl Simd, list: &mut MoveList) {
+        self.list_pushes(list);
+        let mut sets = [[0; LANES]; FIRST_PUSH_SHAPE];
+        for lane in 0..LANES {
+            for (set, anchors) in sets.iter_mut().zip(self.quiet_anchors(lane)) {
+                set[lane] = anchors;
+            }
+        }
+        list.extend(simd, 0, &sets);
+    }
+
+    /// Replaces the list with every push, ejections included.
+    #[inline(always)]
+    pub fn list_pushes(&self, list: &mut MoveList) {
+        list_sparse(
+            list,
+            #[inline(always)]
+            |lane| self.any_push_anchors(lane),
+        );
+    }
+
+    /// Replaces the list with every ejection.
+    #[inline(always)]
+    pub fn list_ejections(&self, list: &mut MoveList) {
+        list_sparse(
+            list,
+            #[inline(always)]
+            |lane| self.ejection_anchors(lane),
+        );
+    }
+
+    /// Whether the move, which may come from any position, is legal here.
+    #[inline(always)]
+    pub fn allows(&self, candidate: Move) -> bool {
+        let (lane, shape) = (candidate.direction() as usize, candidate.shape_index());
+        let anchors = match shape.checked_sub(FIRST_PUSH_SHAPE) {
+            Some(push) => self.any_push_anchors(lane)[push],
+            None => self.quiet_anchors(lane)[shape],
+        };
+        candidate.exists() && anchors & candidate.anchor().bit() != 0
+    }
+}
+
+/// Most push sets are empty, so this visits only those that are not.
+#[inline(always)]
+fn list_sparse(list: &mut MoveList, anchors: impl Fn(usize) -> [u64; PUSH_SHAPES]) {
+    let mut sets = [0; PUSH_SHAPES * LANES];
+    for lane in 0..LANES {
+        [sets[lane], sets[LANES + lane], sets[2 * LANES + lane]] = anchors(lane);
+    }
+    let mut filled = 0_u32;
+    for (index, &set) in sets.iter().enumerate() {
+        filled |= u32::from(set != 0) << index;
+    }
+    let mut len = 0;
+    while filled != 0 {
+        let index = filled.trailing_zeros() as usize;
+        let set = &mut sets[index];
+        list.codes[len] =
+            Move::first_of_set(FIRST_PUSH_SHAPE + index / LANES, index % LANES) + set.trailing_zeros() as u16;
+        len += 1;
+        *set &= *set - 1;
+        filled ^= u32::from(*set == 0) << index;
+    }
+    list.len = len;
+}
