@@ -1,0 +1,177 @@
+//! A network's quantised weights, and the file that holds them. `docs/training.md` describes both.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    ops::Range,
+    path::Path,
+};
+
+use bytemuck::Zeroable;
+
+use super::{
+    Value,
+    lines::{SCORE_PATTERNS, WINDOW_COUNT, WINDOW_PATTERNS},
+};
+use crate::{
+    rules::{MOVE_SLOTS, Move},
+    simd::{Block, DENSE_OUTPUTS},
+};
+
+/// First-layer units for each side's view.
+pub(crate) const WIDTH: usize = 64;
+pub(crate) const ROW_BLOCKS: usize = WIDTH / 32;
+pub(crate) type Row = [Block; ROW_BLOCKS];
+/// Second-layer units.
+pub(crate) const HIDDEN: usize = DENSE_OUTPUTS;
+/// Every move that fits on the board, with each number of foes that it could push.
+pub(crate) const POLICY_MOVES: usize = 2346;
+
+/// A run of rows of weights that share a purpose.
+pub(crate) struct Section {
+    pub rows: Range<usize>,
+    /// The whole number that stands for 1.
+    pub scale: i32,
+    /// The greatest size that training gives a weight, so that no sum overflows.
+    pub limit: f32,
+}
+
+impl Section {
+    const fn then(&self, rows: usize, scale: i32, limit: f32) -> Section {
+        Section { rows: self.rows.end..self.rows.end + rows, scale, limit }
+    }
+}
+
+pub(crate) const WINDOWS: Section = Section { rows: 0..WINDOW_COUNT * WINDOW_PATTERNS, scale: 512, limit: 0.79 };
+pub(crate) const SCORES: Section = WINDOWS.then(SCORE_PATTERNS, WINDOWS.scale, 3.9);
+/// Two rows for each second-layer unit: the mover's view, then the other.
+pub(crate) const DENSE: Section = SCORES.then(2 * HIDDEN, 1024, 7.9);
+/// The second layer's biases, then the output's weights.
+pub(crate) const OUTPUT: Section = DENSE.then(1, 1024, 7.9);
+/// Two rows for each of [`policy_moves`].
+pub(crate) const POLICY: Section = OUTPUT.then(2 * POLICY_MOVES, 1024, 7.9);
+pub(crate) const POLICY_BIASES: Section = POLICY.then(POLICY_MOVES.div_ceil(WIDTH), 256, 31.0);
+pub(crate) const SECTIONS: [Section; 6] = [WINDOWS, SCORES, DENSE, OUTPUT, POLICY, POLICY_BIASES];
+pub(crate) const ROW_COUNT: usize = POLICY_BIASES.rows.end;
+
+/// The mover's first unit also goes straight to the output, times this. It is a whole linear evaluation.
+pub(crate) const SHORTCUT: i32 = 2;
+/// Second-layer units are clipped to this.
+pub(crate) const HIDDEN_LIMIT: i32 = 8;
+
+/// The moves that have policy weights: by action number, and then by the number of foes pushed.
+pub(crate) fn policy_moves() -> Vec<Move> {
+    let mut moves: Vec<_> = (0..MOVE_SLOTS).map(Move::from_slot).filter(|found| found.exists()).collect();
+    moves.sort_by_cached_key(|found| (found.action(), found.pushed().count()));
+    moves
+}
+
+/// What an evaluation's values mean to a person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Calibration {
+    /// The value of one marble early in a game, which is shown as 100 cp.
+    pub marble: Value,
+    /// The value at which half of the games are won.
+    pub even_odds: Value,
+    /// How much more value multiplies the odds of a win by e.
+    pub spread: Value,
+}
+
+impl Calibration {
+    pub fn centi_marbles(&self, value: Value) -> i32 {
+        value * 100 / self.marble
+    }
+
+    pub fn value(&self, centi_marbles: i32) -> Value {
+        centi_marbles * self.marble / 100
+    }
+
+    pub fn win_chance(&self, value: Value) -> f64 {
+        1.0 / (1.0 + (f64::from(self.even_odds - value) / f64::from(self.spread)).exp())
+    }
+}
+
+/// Why a network file was refused.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum NetworkError {
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    #[error("it is not a Sumito network file")]
+    NotANetwork,
+    #[error("it has format version {0}, and this Sumito reads version {VERSION}")]
+    Version(u32),
+    #[error("it is damaged: it should have {FILE_BYTES} bytes, and has {}", if *.0 < FILE_BYTES { "fewer" } else { "more" })]
+    Length(usize),
+    #[error("it is damaged: its checksum is wrong")]
+    Checksum,
+    #[error("it is damaged: its score calibration is out of range")]
+    Calibration,
+}
+
+const MAGIC: &[u8; 8] = b"SUMITONN";
+const VERSION: u32 = 1;
+const HEADER_BYTES: usize = 24;
+const FILE_BYTES: usize = HEADER_BYTES + ROW_COUNT * size_of::<Row>() + 4;
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Weights {
+    /// [`ROW_COUNT`] of them, in [`SECTIONS`].
+    pub rows: Vec<Row>,
+    pub calibration: Calibration,
+}
+
+impl Weights {
+    pub fn load(path: &Path) -> Result<Weights, NetworkError> {
+        // Opening a pipe or reading a terminal could wait for ever.
+        if !std::fs::metadata(path)?.is_file() {
+            return Err(NetworkError::NotANetwork);
+        }
+        let mut bytes = Vec::with_capacity(FILE_BYTES + 1);
+        File::open(path)?.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Weights::decode(&bytes)
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Weights, NetworkError> {
+        if bytes.len() < HEADER_BYTES || !bytes.starts_with(MAGIC) {
+            return Err(NetworkError::NotANetwork);
+        }
+        let word = |at: usize| u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]]);
+        if word(8) != VERSION {
+            return Err(NetworkError::Version(word(8)));
+        }
+        if bytes.len() != FILE_BYTES {
+            return Err(NetworkError::Length(bytes.len()));
+        }
+        let body = &bytes[..FILE_BYTES - 4];
+        if crc32fast::hash(body) != word(body.len()) {
+            return Err(NetworkError::Checksum);
+        }
+        let [marble, even_odds, spread] = [12, 16, 20].map(|at| word(at) as Value);
+        if !(50..=5000).contains(&marble) || !(0..=5000).contains(&even_odds) || !(1..=5000).contains(&spread) {
+            return Err(NetworkError::Calibration);
+        }
+        let mut rows = vec![Row::zeroed(); ROW_COUNT];
+        let numbers: &mut [i16] = bytemuck::cast_slice_mut(&mut rows);
+        for (number, pair) in numbers.iter_mut().zip(body[HEADER_BYTES..].chunks_exact(2)) {
+            *number = i16::from_le_bytes([pair[0], pair[1]]);
+        }
+        Ok(Weights { rows, calibration: Calibration { marble, even_odds, spread } })
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let Calibration { marble, even_odds, spread } = self.calibration;
+        let mut bytes = MAGIC.to_vec();
+        bytes.extend([VERSION, marble as u32, even_odds as u32, spread as u32].into_iter().flat_map(u32::to_le_bytes));
+        bytes.extend(bytemuck::cast_slice::<_, i16>(&self.rows).iter().flat_map(|number| number.to_le_bytes()));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    pub fn section(&self, section: &Section) -> &[Row] {
+        &self.rows[section.rows.clone()]
+    }
+
+    pub fn numbers(&self, section: &Section) -> &[i16] {
+        bytemuck::cast_slice(self.section(section))
+    }
+}

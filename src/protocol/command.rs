@@ -1,0 +1,185 @@
+//! From a line to a [`Command`]. Moves stay text here, since only a position can tell what they mean.
+
+use super::go::{self, Go};
+use crate::{
+    notation::{ParsePositionError, Quoted},
+    rules::{Layout, Position},
+    search::Limits,
+};
+
+/// A perft this deep would never end, and a deeper one would need more stack.
+pub(crate) const MAX_PERFT_DEPTH: u32 = 64;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    #[default]
+    Uci,
+    Ugi,
+}
+
+impl Dialect {
+    pub fn word(self) -> &'static str {
+        ["uci", "ugi"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Query {
+    P1Turn,
+    GameOver,
+    Result,
+    Reason,
+}
+
+#[derive(Debug)]
+pub(super) enum Command {
+    Handshake(Dialect),
+    IsReady,
+    SetOption {
+        name: String,
+        value: String,
+    },
+    NewGame,
+    /// With no start, from the `Layout` option's.
+    Position {
+        start: Option<Position>,
+        moves: String,
+    },
+    Moves(String),
+    Undo(usize),
+    Go(Box<Go>),
+    Stop,
+    PonderHit,
+    Quit,
+    LegalMoves,
+    Enumerate(Box<Limits>),
+    Eval,
+    Fen,
+    Diagram,
+    Query(Query),
+    Perft {
+        depth: u32,
+        divide: bool,
+    },
+    Bench,
+    Help(String),
+    /// A line that could not be read, with its first word in lower case.
+    Rejected {
+        keyword: String,
+        cause: String,
+    },
+}
+
+/// The first word, and the rest of the line.
+pub(super) fn split_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start();
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+/// The text before a keyword and, if it is there, the text after it.
+fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> (&'a str, Option<&'a str>) {
+    let mut rest = text.trim_start();
+    while !rest.is_empty() {
+        let (word, after) = split_word(rest);
+        if word.eq_ignore_ascii_case(keyword) {
+            return (text[..text.len() - rest.len()].trim(), Some(after));
+        }
+        rest = after;
+    }
+    (text.trim(), None)
+}
+
+/// "expected this, not that", or "expected this" at the end of a line.
+pub(super) fn expected(wanted: &str, found: &str) -> String {
+    if found.is_empty() { format!("expected {wanted}") } else { format!("expected {wanted}, not {}", Quoted(found)) }
+}
+
+impl Command {
+    /// `None` for a blank line.
+    pub fn parse(line: &str) -> Option<Command> {
+        let (word, rest) = split_word(line);
+        (!word.is_empty())
+            .then(|| Command::parse_words(word, rest.trim_end()).unwrap_or_else(|cause| Command::rejected(line, cause)))
+    }
+
+    pub fn rejected(line: &str, cause: String) -> Command {
+        Command::Rejected { keyword: split_word(line).0.to_ascii_lowercase(), cause }
+    }
+
+    fn parse_words(word: &str, rest: &str) -> Result<Command, String> {
+        let keyword = word.to_ascii_lowercase();
+        let alone = |command| if rest.is_empty() { Ok(command) } else { Err(expected("nothing after it", rest)) };
+        match keyword.as_str() {
+            "uci" => alone(Command::Handshake(Dialect::Uci)),
+            "ugi" => alone(Command::Handshake(Dialect::Ugi)),
+            "isready" => alone(Command::IsReady),
+            "setoption" => set_option(rest),
+            "ucinewgame" | "uginewgame" => alone(Command::NewGame),
+            "position" => position(rest),
+            "moves" => Ok(Command::Moves(rest.to_owned())),
+            "undo" if rest.is_empty() => Ok(Command::Undo(1)),
+            "undo" => rest.parse().map(Command::Undo).map_err(|_| expected("a number of plies", rest)),
+            "go" => match split_word(rest) {
+                (word, depth) if word.eq_ignore_ascii_case("perft") => perft(depth, true),
+                _ => Go::parse(rest).map(|go| Command::Go(Box::new(go))),
+            },
+            "stop" => alone(Command::Stop),
+            "ponderhit" => alone(Command::PonderHit),
+            "quit" => alone(Command::Quit),
+            "legalmoves" | "movelist" => alone(Command::LegalMoves),
+            "enumerate" => go::parse_enumerate(rest).map(|limits| Command::Enumerate(Box::new(limits))),
+            "eval" => alone(Command::Eval),
+            "fen" => alone(Command::Fen),
+            "d" => alone(Command::Diagram),
+            "query" => query(rest),
+            "perft" => perft(rest, false),
+            "split" => perft(rest, true),
+            "bench" => alone(Command::Bench),
+            "help" => Ok(Command::Help(rest.to_ascii_lowercase())),
+            _ => return Err(format!("unknown command {}: expected one of those that `help` lists", Quoted(word))),
+        }
+        .map_err(|cause| format!("{keyword}: {cause}"))
+    }
+}
+
+fn set_option(text: &str) -> Result<Command, String> {
+    let (word, rest) = split_word(text);
+    if !word.eq_ignore_ascii_case("name") {
+        return Err(expected("name NAME value VALUE", word));
+    }
+    let (name, value) = split_at_keyword(rest, "value");
+    Ok(Command::SetOption { name: name.to_owned(), value: value.unwrap_or_default().to_owned() })
+}
+
+fn position(text: &str) -> Result<Command, String> {
+    let (setup, moves) = split_at_keyword(text, "moves");
+    let (word, rest) = split_word(setup);
+    let start = match word.to_ascii_lowercase().as_str() {
+        "startpos" if rest.is_empty() => None,
+        "startpos" => return Err(expected("moves after startpos", split_word(rest).0)),
+        "layout" => Some(
+            Layout::named(rest).ok_or_else(|| ParsePositionError::unknown_layout(rest, "").to_string())?.position(),
+        ),
+        // Opening books for UGI runners may give the start as a FEN by this name.
+        "fen" if rest.eq_ignore_ascii_case("startpos") => None,
+        "fen" => Some(rest.parse().map_err(|error: ParsePositionError| error.to_string())?),
+        _ => return Err(expected("startpos, layout or fen", word)),
+    };
+    Ok(Command::Position { start, moves: moves.unwrap_or_default().to_owned() })
+}
+
+fn query(text: &str) -> Result<Command, String> {
+    Ok(Command::Query(match text.to_ascii_lowercase().as_str() {
+        "p1turn" => Query::P1Turn,
+        "gameover" => Query::GameOver,
+        "result" => Query::Result,
+        "reason" => Query::Reason,
+        _ => return Err(expected("p1turn, gameover, result or reason", text)),
+    }))
+}
+
+fn perft(text: &str, divide: bool) -> Result<Command, String> {
+    let depth = text.parse().ok().filter(|&depth| depth <= MAX_PERFT_DEPTH);
+    let depth = depth.ok_or_else(|| expected(&format!("a depth from 0 to {MAX_PERFT_DEPTH}"), text))?;
+    Ok(Command::Perft { depth, divide })
+}

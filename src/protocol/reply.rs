@@ -1,0 +1,108 @@
+//! From the engine's results to the lines that report them.
+
+use std::{fmt::Display, time::Duration};
+
+pub(crate) use super::command::Dialect;
+use crate::{
+    engine::{
+        Engine,
+        options::{Kind, Options, catalogue},
+    },
+    notation::Notation,
+    rules::{Cell, Move, Position},
+    search::{Line, Report, Score},
+};
+
+pub(crate) const ENGINE_NAME: &str = concat!("Sumito ", env!("CARGO_PKG_VERSION"));
+
+pub(crate) fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    use std::fmt::Write;
+    let mut text = String::new();
+    for (nth, item) in items.into_iter().enumerate() {
+        // Writing to a string cannot fail.
+        let _ = write!(text, "{}{item}", if nth == 0 { "" } else { separator });
+    }
+    text
+}
+
+pub(crate) fn move_list(moves: &[Move], notation: Notation) -> String {
+    joined(moves.iter().map(|&listed| notation.write(listed)), " ")
+}
+
+pub(crate) fn per_second(count: u64, elapsed: Duration) -> u64 {
+    (count as f64 / elapsed.as_secs_f64().max(1e-6)) as u64
+}
+
+/// A score's unit, `cp` or `mate`, and its number.
+pub(crate) fn score_parts(score: Score, dialect: Dialect) -> (&'static str, i64) {
+    let length = |plies: u32| i64::from(if dialect == Dialect::Ugi { plies } else { plies.div_ceil(2) });
+    match score {
+        Score::Cp(centi_marbles) => ("cp", centi_marbles.into()),
+        Score::Win(plies) => ("mate", length(plies)),
+        Score::Loss(plies) => ("mate", -length(plies)),
+    }
+}
+
+pub(super) fn handshake(dialect: Dialect) -> String {
+    let options = catalogue().into_iter().map(|(name, kind)| {
+        let kind = match kind {
+            Kind::Spin { default, range } => {
+                format!("spin default {default} min {} max {}", range.start(), range.end())
+            }
+            Kind::Combo(choices) => format!("combo default {} var {}", choices[0], choices.join(" var ")),
+            Kind::Check => "check default false".to_owned(),
+            Kind::Text { default } => format!("string default {default}"),
+            Kind::Button => "button".to_owned(),
+        };
+        format!("option name {name} type {kind}")
+    });
+    format!("id name {ENGINE_NAME}\nid author the Sumito developers\n{}\n{}ok", joined(options, "\n"), dialect.word())
+}
+
+/// An `info` line for each of the report's lines.
+pub(super) fn info(report: &Report, fullness: u32, options: &Options, dialect: Dialect) -> String {
+    let (nodes, speed, time) = (report.nodes, per_second(report.nodes, report.elapsed), report.elapsed.as_millis());
+    let lines = report.lines().iter().enumerate().map(|(nth, line)| {
+        let (depth, (unit, number)) = (line.depth, score_parts(line.score, dialect));
+        let selective_depth = report.selective_depth.max(depth);
+        let mut text =
+            format!("info depth {depth} seldepth {selective_depth} multipv {} score {unit} {number}", nth + 1);
+        if options.show_wdl {
+            text += &format!(" wdl {}", joined(Engine::win_draw_loss(options, line), " "));
+        }
+        text += &format!(" nodes {nodes} nps {speed} hashfull {fullness} time {time}");
+        if !line.moves.is_empty() {
+            text += &format!(" pv {}", move_list(&line.moves, options.notation));
+        }
+        text
+    });
+    joined(lines, "\n")
+}
+
+pub(super) fn best_move(report: &Report, options: &Options) -> String {
+    match (report.best().moves.as_slice(), options.notation) {
+        ([], _) => "bestmove (none)".to_owned(),
+        (&[best, reply, ..], notation) if options.ponder => {
+            format!("bestmove {} ponder {}", notation.write(best), notation.write(reply))
+        }
+        (&[best, ..], notation) => format!("bestmove {}", notation.write(best)),
+    }
+}
+
+/// The enumerator's line for the first move of `line`.
+pub(crate) fn move_line(position: &Position, line: &Line, notation: Notation, dialect: Dialect) -> String {
+    fn cells(cells: impl IntoIterator<Item = Cell>) -> String {
+        Some(joined(cells, ",")).filter(|text| !text.is_empty()).unwrap_or_else(|| "-".to_owned())
+    }
+    let (first, (unit, number)) = (line.moves[0], score_parts(line.score, dialect));
+    format!(
+        "move {} marbles {} direction {} kind {} pushed {} ejected {} score {unit} {number} fen {}",
+        notation.write(first),
+        cells(first.marbles()),
+        first.direction(),
+        first.kind(),
+        cells(first.pushed()),
+        cells(first.ejected()),
+        position.after(first),
+    )
+}

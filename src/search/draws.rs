@@ -1,0 +1,81 @@
+//! The ends of a game that depend on more than the board: repetition, the length limit, and what a draw is worth.
+
+use std::cmp::Ordering;
+
+use super::value::{MAX_PLY, loss_at, win_at};
+use crate::{
+    eval::Value,
+    rules::{AtMaxPlies, Board, Color, Game, NoMoves, Rules},
+};
+
+/// A hash of the board and the side to move.
+#[inline(always)]
+pub(super) fn position_key(board: &Board, side: usize) -> u64 {
+    board.key() ^ (side as u64).wrapping_mul(0xA076_1D64_78BD_642F)
+}
+
+pub(super) struct Endings {
+    /// Sorted keys of the positions that the game has had twice, so that once more is a draw.
+    seen_twice: Vec<u64>,
+    /// The ply at which the length limit ends the game.
+    last_ply: usize,
+    rules: Rules,
+    contempt: Value,
+    root_side: Color,
+}
+
+impl Endings {
+    pub fn new(game: &Game, rules: Rules, contempt: Value) -> Endings {
+        let mut keys: Vec<_> =
+            game.since_last_ejection().map(|earlier| position_key(&earlier.board, earlier.side.index())).collect();
+        keys.sort_unstable();
+        let seen_twice = keys.chunk_by(u64::eq).filter(|run| run.len() >= 2).map(|run| run[0]).collect();
+        // At or past the limit, the front end has chosen to play on.
+        let last_ply = match u64::from(rules.max_plies).saturating_sub(game.position().plies_played()) {
+            0 => usize::MAX,
+            plies => plies as usize,
+        };
+        Endings { seen_twice, last_ply, rules, contempt, root_side: game.position().side }
+    }
+
+    #[inline(always)]
+    pub fn draw(&self, ply: usize) -> Value {
+        if ply.is_multiple_of(2) { -self.contempt } else { self.contempt }
+    }
+
+    #[inline(always)]
+    pub fn without_moves(&self, ply: usize) -> Value {
+        if self.rules.no_moves == NoMoves::Loss { loss_at(ply) } else { self.draw(ply) }
+    }
+
+    /// The value of a game that the score decides here.
+    pub fn by_lead(&self, board: &Board, ply: usize) -> Value {
+        match board.own_score.cmp(&board.foe_score) {
+            Ordering::Greater => win_at(ply),
+            Ordering::Equal => self.draw(ply),
+            Ordering::Less => loss_at(ply),
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_third_occurrence(&self, key: u64) -> bool {
+        !self.seen_twice.is_empty() && self.seen_twice.binary_search(&key).is_ok()
+    }
+
+    #[inline(always)]
+    pub fn at_length_limit(&self, board: &Board, ply: usize) -> Option<Value> {
+        (ply >= self.last_ply).then(|| match self.rules.at_max_plies {
+            AtMaxPlies::Draw => self.draw(ply),
+            AtMaxPlies::Lead => self.by_lead(board, ply),
+        })
+    }
+
+    /// The key for the table. A value holds only for the same distance to the length limit, once that is in sight, and
+    /// with contempt only for the same side at the root.
+    #[inline(always)]
+    pub fn table_key(&self, key: u64, ply: usize) -> u64 {
+        let plies_left = if self.last_ply < MAX_PLY / 2 { self.last_ply - ply } else { 0 };
+        let contemptuous_white = self.contempt != 0 && self.root_side == Color::White;
+        key ^ (2 * plies_left as u64 + u64::from(contemptuous_white)).wrapping_mul(0xE703_7ED1_A0B4_28DB)
+    }
+}

@@ -1,0 +1,366 @@
+//! The principal-variation search of one node below the root.
+
+use std::sync::LazyLock;
+
+use super::{
+    ordering::{FULL_HISTORY, Picker, Scope},
+    params::PLY,
+    table::{Bound, Entry},
+    value::{INFINITY, is_decisive, is_loss, loss_at, win_at},
+    worker::{Worker, faces_last_ejection},
+};
+use crate::{
+    eval::{LOGIT, Value},
+    rules::{Board, Move},
+    simd::Simd,
+};
+
+/// A search that has found a win this near proves that there is no faster one.
+const PROVEN_PLIES: u32 = 7;
+/// Moves past this many are not blamed for a late cut-off.
+const BLAMED_MOVES: usize = 24;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    pub alpha: Value,
+    pub beta: Value,
+}
+
+impl Window {
+    /// The window that asks only whether the value is more than `alpha`.
+    pub fn above(alpha: Value) -> Window {
+        Window { alpha, beta: alpha + 1 }
+    }
+
+    /// As the other side sees it.
+    pub fn flipped(self) -> Window {
+        Window { alpha: -self.beta, beta: -self.alpha }
+    }
+
+    pub fn is_null(self) -> bool {
+        self.beta - self.alpha == 1
+    }
+}
+
+/// Where a node's value is expected to fall.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Expect {
+    Exact,
+    FailHigh,
+    FailLow,
+}
+
+impl Expect {
+    fn of_child(self) -> Expect {
+        match self {
+            Expect::Exact => Expect::Exact,
+            Expect::FailHigh => Expect::FailLow,
+            Expect::FailLow => Expect::FailHigh,
+        }
+    }
+}
+
+/// What is known of a node before its moves are tried.
+#[derive(Clone, Copy)]
+struct Node<'a> {
+    board: &'a Board,
+    ply: usize,
+    depth: i32,
+    window: Window,
+    expect: Expect,
+    eval: Value,
+    /// The evaluation is better than before this side's last move.
+    improving: bool,
+    /// Moves may be skipped and reduced on a guess.
+    selective: bool,
+    stored: Option<Entry>,
+    /// A move to leave out, to see how the others do.
+    excluded: Move,
+}
+
+/// The state of a node's loop over its moves.
+struct Candidates {
+    /// The table's move, until it has been handed out. Often it cuts off, and no others are generated.
+    first: Option<Move>,
+    skipped: Move,
+    picker: Option<Picker>,
+    best_key: Option<i32>,
+}
+
+/// 32 times the natural logarithm.
+static LOGARITHMS: LazyLock<[i32; 64]> =
+    LazyLock::new(|| std::array::from_fn(|number| ((number.max(1) as f64).ln() * 32.0).round() as i32));
+
+impl<S: Simd> Worker<'_, S> {
+    /// Searches to `depth`, or past the horizon if that is used up.
+    #[inline(always)]
+    pub fn descend(&mut self, board: &Board, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
+        if depth <= 0 {
+            self.quiesce(board, ply, window, Scope::Pushes)
+        } else {
+            self.search(board, ply, depth, window, expect)
+        }
+    }
+
+    pub fn search(&mut self, board: &Board, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
+        self.simd.run(
+            #[inline(always)]
+            || self.search_steps(board, ply, depth, window, expect),
+        )
+    }
+
+    #[inline(always)]
+    fn search_steps(&mut self, board: &Board, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
+        let (table, key) = (self.task.table, self.task.endings.table_key(self.memory.frames[ply].key, ply));
+        table.prefetch(key);
+        if let Some(value) = self.enter(board, ply).or(out_of_reach(window, ply)) {
+            return value;
+        }
+
+        // The evaluation comes first because it hides the table's cache miss.
+        let eval = self.evaluate(board, ply);
+        let stored = table.probe(key, ply);
+        let improving = ply < 2 || eval > self.memory.frames[ply - 2].eval;
+        let selective = !self.is_proving(window);
+        let mut node =
+            Node { board, ply, depth, window, expect, eval, improving, selective, stored, excluded: Move::NONE };
+        if let Some(value) = node.stored_value() {
+            return value;
+        }
+
+        self.memory.frames[ply + 1].killer = Move::NONE;
+        if expect != Expect::Exact && !is_decisive(window.beta) && !faces_last_ejection(board) {
+            if let Some(value) = self.reverse_futility(&node) {
+                return value;
+            }
+            if let Some(value) = self.null_move(&node) {
+                return value;
+            }
+        }
+        node.depth -= i32::from(node.is_unexplored());
+
+        let result = self.try_moves(&node);
+        if !self.aborted {
+            table.store(key, ply, result);
+        }
+        result.value
+    }
+
+    /// Whether the window asks only about a win or loss so near that every move can be tried.
+    #[inline(always)]
+    fn is_proving(&self, window: Window) -> bool {
+        let plies = self.task.limits.mate_plies.map_or(PROVEN_PLIES, |plies| plies + 1);
+        window.alpha.max(-window.beta) >= win_at(plies as usize)
+    }
+
+    /// A position far above beta will stay above it.
+    #[inline(always)]
+    fn reverse_futility(&self, node: &Node) -> Option<Value> {
+        let (params, estimate) = (self.params(), node.estimate());
+        let margin = params.reverse_futility_base + params.reverse_futility_per_ply * node.depth
+            - params.reverse_futility_improving * i32::from(node.improving);
+        (node.depth <= params.reverse_futility_depth && estimate - margin >= node.window.beta)
+            .then_some((estimate + node.window.beta) / 2)
+    }
+
+    /// If passing still reaches beta, so will a move.
+    #[inline(always)]
+    fn null_move(&mut self, node: &Node) -> Option<Value> {
+        let (params, beta) = (self.params(), node.window.beta);
+        let promising = node.depth >= params.null_move_depth && node.estimate() >= beta + params.null_move_margin;
+        if !promising || self.memory.frames[node.ply].reached_by == Move::NONE {
+            return None;
+        }
+        let depth = node.depth - (params.null_move_reduction + params.null_move_per_ply * node.depth) / PLY;
+        let passed = self.play(node.board, node.ply, Move::NONE);
+        let value = -self.descend(&passed, node.ply + 1, depth, node.window.flipped(), Expect::FailLow);
+        (value >= beta).then_some(if is_decisive(value) { beta } else { value })
+    }
+
+    #[inline(always)]
+    fn try_moves(&mut self, node: &Node) -> Entry {
+        let &Node { board, ply, depth, mut window, .. } = node;
+        let first =
+            node.stored.map(|stored| stored.best).filter(|&best| node.excluded == Move::NONE && board.allows(best));
+        let extension = match first.map(|first| self.test_singular(node, first)) {
+            Some(Singular::Refuted(entry)) => return entry,
+            Some(Singular::Only) => 1,
+            Some(Singular::OneOfSeveral) | None => 0,
+        };
+        let mut candidates =
+            Candidates { first, skipped: first.unwrap_or(node.excluded), picker: None, best_key: None };
+        let mut result = Entry { best: Move::NONE, value: -INFINITY, depth, bound: Bound::Upper };
+        let mut failed = [Move::NONE; BLAMED_MOVES];
+        let mut tried = 0;
+
+        while let Some((candidate, gap)) = self.next_candidate(node, &mut candidates) {
+            if node.selective && !is_loss(result.value) && self.is_too_late(node, window.alpha, tried) {
+                break;
+            }
+            let child = self.play(board, ply, candidate);
+            let value = if tried == 0 {
+                -self.descend(&child, ply + 1, depth - 1 + extension, window.flipped(), node.expect.of_child())
+            } else {
+                let reduction = if node.selective { self.reduction(node, candidate, tried, gap) } else { 0 };
+                self.search_later_move(node, &child, window, reduction)
+            };
+            if self.aborted {
+                break;
+            }
+            result.value = result.value.max(value);
+            if value > window.alpha {
+                (window.alpha, result.best, result.bound) = (value, candidate, Bound::Exact);
+                if node.expect == Expect::Exact {
+                    self.extend_line(ply, candidate);
+                }
+                if value >= window.beta {
+                    result.bound = Bound::Lower;
+                    self.learn(ply, depth, candidate, &failed[..tried.min(BLAMED_MOVES)]);
+                    break;
+                }
+            }
+            failed[tried.min(BLAMED_MOVES - 1)] = candidate;
+            tried += 1;
+        }
+        result
+    }
+
+    /// The next move, and how far its order key falls short of the first generated move's.
+    #[inline(always)]
+    fn next_candidate(&mut self, node: &Node, candidates: &mut Candidates) -> Option<(Move, i32)> {
+        if let Some(first) = candidates.first.take() {
+            return Some((first, 0));
+        }
+        let picker = match &mut candidates.picker {
+            Some(picker) => picker,
+            none => none.insert(self.rank_moves(node.board, node.ply, Scope::All)),
+        };
+        loop {
+            let ranked = picker.next(&self.memory.moves)?;
+            let best_key = *candidates.best_key.get_or_insert(ranked.key());
+            if ranked.candidate() != candidates.skipped {
+                return Some((ranked.candidate(), best_key - ranked.key()));
+            }
+        }
+    }
+
+    /// Near the horizon, late moves are not worth trying, and fewer still in a position far below alpha.
+    #[inline(always)]
+    fn is_too_late(&self, node: &Node, alpha: Value, tried: usize) -> bool {
+        let params = self.params();
+        let growth = params.late_move_per_ply_squared + params.late_move_improving * i32::from(node.improving);
+        let futile = node.depth <= params.futility_depth
+            && node.eval + params.futility_base + params.futility_per_ply * node.depth <= alpha;
+        futile || 16 * tried as i32 >= params.late_move_base + growth * node.depth * node.depth
+    }
+
+    /// The reduction of any late move, in 1024ths of a ply.
+    #[inline(always)]
+    pub fn base_reduction(&self, depth: i32, tried: usize) -> i32 {
+        let (params, logarithms) = (self.params(), &*LOGARITHMS);
+        let product = logarithms[(depth as usize).min(63)] * logarithms[(tried + 1).min(63)];
+        params.reduction_base + params.reduction_scale * product / (32 * 32)
+    }
+
+    #[inline(always)]
+    fn reduction(&self, node: &Node, candidate: Move, tried: usize, gap: i32) -> i32 {
+        let params = self.params();
+        let history = self.memory.histories.success(self.side(node.ply), candidate);
+        let reduction = self.base_reduction(node.depth, tried)
+            - params.reduction_pv * i32::from(node.expect == Expect::Exact)
+            + params.reduction_cut * i32::from(node.expect == Expect::FailHigh)
+            + params.reduction_worsening * i32::from(!node.improving)
+            - params.reduction_push * i32::from(candidate.pushes())
+            - params.reduction_history * history / FULL_HISTORY
+            + params.reduction_gap * gap / LOGIT;
+        (reduction / PLY).clamp(0, (node.depth - 2).max(0))
+    }
+
+    /// Tries to show cheaply that a move is no better than alpha, and searches it properly if that fails.
+    #[inline(always)]
+    fn search_later_move(&mut self, node: &Node, child: &Board, window: Window, reduction: i32) -> Value {
+        let (ply, depth, scout) = (node.ply + 1, node.depth - 1, Window::above(window.alpha).flipped());
+        let mut value = -self.descend(child, ply, depth - reduction, scout, Expect::FailHigh);
+        if value > window.alpha && reduction > 0 {
+            let expect = if node.expect == Expect::FailHigh { Expect::FailLow } else { Expect::FailHigh };
+            value = -self.descend(child, ply, depth, scout, expect);
+        }
+        if value > window.alpha && node.expect == Expect::Exact {
+            value = -self.descend(child, ply, depth, window.flipped(), Expect::Exact);
+        }
+        value
+    }
+
+    /// Searches the other moves shallowly, to see whether the table's move is the only good one.
+    #[inline(always)]
+    fn test_singular(&mut self, node: &Node, first: Move) -> Singular {
+        let params = self.params();
+        let worth_testing = node.depth >= params.singular_depth && (node.ply as i32) < 2 * self.root_depth;
+        let Some(stored) = node.stored.filter(|stored| {
+            worth_testing
+                && stored.depth + 3 >= node.depth
+                && stored.bound != Bound::Upper
+                && !is_decisive(stored.value)
+        }) else {
+            return Singular::OneOfSeveral;
+        };
+        let window = Window::above(stored.value - params.singular_margin * node.depth / 16);
+        let others = Node { depth: (node.depth - 1) / 2, window, expect: Expect::FailLow, excluded: first, ..*node };
+        let value = self.try_other_moves(&others);
+        if value <= window.alpha {
+            Singular::Only
+        } else if value >= node.window.beta && node.expect != Expect::Exact && !is_decisive(value) {
+            Singular::Refuted(Entry { best: first, value, depth: others.depth, bound: Bound::Lower })
+        } else {
+            Singular::OneOfSeveral
+        }
+    }
+
+    #[inline(never)]
+    fn try_other_moves(&mut self, node: &Node) -> Value {
+        self.simd.run(
+            #[inline(always)]
+            || self.try_moves(node).value,
+        )
+    }
+}
+
+enum Singular {
+    /// The move deserves another ply.
+    Only,
+    OneOfSeveral,
+    /// A second move reaches beta too, so the node cuts off.
+    Refuted(Entry),
+}
+
+impl Node<'_> {
+    #[inline(always)]
+    fn stored_value(&self) -> Option<Value> {
+        let stored = self.stored.filter(|stored| stored.depth >= self.depth && stored.settles(self.window.beta))?;
+        (self.expect != Expect::Exact && (self.selective || is_decisive(stored.value))).then_some(stored.value)
+    }
+
+    /// The evaluation, or the table's value where that is known to be nearer the truth.
+    #[inline(always)]
+    fn estimate(&self) -> Value {
+        let better = self.stored.filter(|stored| stored.settles(self.eval) && !is_decisive(stored.value));
+        better.map_or(self.eval, |stored| stored.value)
+    }
+
+    /// A deep node that should have a best move, yet has none stored, was not important in the last iteration.
+    #[inline(always)]
+    fn is_unexplored(&self) -> bool {
+        let has_move = self.stored.is_some_and(|stored| stored.best != Move::NONE);
+        self.selective && self.depth >= 4 && self.expect != Expect::FailLow && !has_move
+    }
+}
+
+/// The bound that ends the search of a node whose window lies beyond the fastest win or loss from it.
+#[inline(always)]
+fn out_of_reach(window: Window, ply: usize) -> Option<Value> {
+    if window.alpha >= win_at(ply + 1) {
+        Some(win_at(ply + 1))
+    } else {
+        (window.beta <= loss_at(ply + 1)).then_some(loss_at(ply + 1))
+    }
+}

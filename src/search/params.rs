@@ -1,0 +1,73 @@
+//! The search's tunable numbers. Margins are in [`crate::eval::Value`] units, and reductions in 1024ths of a ply.
+
+pub(super) const PLY: i32 = 1024;
+
+macro_rules! params {
+    ($($(#[$doc:meta])* $name:ident = $default:literal, $step:literal;)*) => {
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) struct Params {
+            $($(#[$doc])* pub $name: i32,)*
+        }
+
+        impl Params {
+            pub const DEFAULT: Params = Params { $($name: $default,)* };
+
+            /// Each number with its name, and a step that is large enough to change the play.
+            #[cfg(feature = "tune")]
+            pub fn entries(&mut self) -> Vec<(&'static str, &mut i32, i32)> {
+                vec![$((stringify!($name), &mut self.$name, $step),)*]
+            }
+        }
+    };
+}
+
+params! {
+    aspiration_window = 40, 12;
+
+    reverse_futility_depth = 7, 1;
+    reverse_futility_base = 20, 20;
+    reverse_futility_per_ply = 55, 15;
+    reverse_futility_improving = 30, 20;
+
+    null_move_depth = 3, 1;
+    null_move_margin = 20, 30;
+    null_move_reduction = 3500, 600;
+    null_move_per_ply = 250, 80;
+
+    /// In sixteenths of a move.
+    late_move_base = 56, 16;
+    late_move_per_ply_squared = 14, 4;
+    late_move_improving = 6, 4;
+
+    futility_depth = 5, 1;
+    futility_base = 110, 40;
+    futility_per_ply = 80, 25;
+
+    reduction_base = 700, 250;
+    /// Times the logarithms of the depth and of the move's rank.
+    reduction_scale = 520, 90;
+    reduction_pv = 1000, 300;
+    reduction_cut = 800, 300;
+    reduction_worsening = 400, 300;
+    reduction_push = 600, 300;
+    /// For a full history score.
+    reduction_history = 1000, 400;
+    /// For each logit that the move's order key falls short of the first.
+    reduction_gap = 0, 100;
+
+    singular_depth = 7, 1;
+    /// In sixteenths, for each ply.
+    singular_margin = 80, 24;
+
+    history_bonus_per_ply = 200, 60;
+    history_malus_per_ply = 150, 50;
+    history_step_limit = 2000, 500;
+    /// Order keys are in the policy's units.
+    order_history = 900, 200;
+    order_killer = 300, 100;
+    order_counter = 200, 100;
+
+    /// The most that a push which ejects nothing is expected to gain at the horizon.
+    horizon_push_margin = 300, 80;
+    horizon_push_count = 4, 1;
+}

@@ -1,0 +1,211 @@
+//! Iterative deepening over the root's moves.
+
+use std::cmp::Reverse;
+
+use super::{
+    draws::position_key,
+    node::{Expect, Window},
+    params::PLY,
+    report::{Line, Report, Score},
+    value::{INFINITY, MAX_DEPTH, is_decisive, plies_to_end, win_at},
+    worker::Worker,
+};
+use crate::{
+    eval::Value,
+    rules::{Board, Move},
+    simd::Simd,
+};
+
+/// How much deeper than a win's length a selective search goes before it gives up on finding a faster one.
+const SPARE_DEPTH: u32 = 8;
+/// Trying every move takes too long for a longer win than this.
+const LONGEST_EXHAUSTIVE_WIN: u32 = 9;
+
+struct RootMove {
+    first: Move,
+    /// The rest of its line.
+    replies: Vec<Move>,
+    /// From the last iteration in which it was among the best.
+    value: Value,
+    depth: u32,
+    nodes: u64,
+}
+
+impl<S: Simd> Worker<'_, S> {
+    /// Searches `moves` until a limit is reached. Only the main thread has `on_iteration`, and minds the soft limits.
+    pub fn deepen(&mut self, moves: &[Move], mut on_iteration: Option<&mut dyn FnMut(&Report)>) -> Report {
+        let limits = self.task.limits;
+        let mut moves = self.glance(moves);
+        if let Some(plies) = limits.mate_plies.filter(|&plies| plies <= LONGEST_EXHAUSTIVE_WIN) {
+            self.seek_win(&mut moves, plies);
+        }
+        let depths = [limits.depth, limits.mate_plies.map(|plies| plies + SPARE_DEPTH), Some(MAX_DEPTH)];
+        let last_depth = depths.into_iter().flatten().min().unwrap_or(MAX_DEPTH).max(1);
+        for depth in 1..=last_depth {
+            if self.aborted || self.has_wanted_win(&moves[0]) {
+                break;
+            }
+            self.iterate(&mut moves, depth);
+            if let Some(on_iteration) = &mut on_iteration {
+                if self.aborted || depth == last_depth || self.has_done_enough(&moves, depth) {
+                    break;
+                }
+                on_iteration(&self.report(&moves));
+            }
+        }
+        self.report(&moves)
+    }
+
+    /// Orders the moves by the static evaluation after each, so that there is an answer however soon the search ends.
+    fn glance(&mut self, moves: &[Move]) -> Vec<RootMove> {
+        let (task, board) = (self.task, &self.task.root.board);
+        let mut glanced = Vec::with_capacity(moves.len());
+        self.simd.run(
+            #[inline(always)]
+            || {
+                let root = &mut self.memory.frames[0];
+                root.eval = task.evaluator.refresh(self.simd, board, &mut root.accumulator);
+                (root.key, root.repeats_from) = (position_key(board, task.root.side.index()), 1);
+                (self.memory.frames[1].moves_from, self.memory.frames[1].killer) = (0, Move::NONE);
+                for &first in moves {
+                    let child = self.play(board, 0, first);
+                    let value = match self.ending(&child, 1) {
+                        Some(value) => -value,
+                        None => -self.evaluate(&child, 1),
+                    };
+                    glanced.push(RootMove { first, replies: Vec::new(), value, depth: 0, nodes: 0 });
+                }
+            },
+        );
+        glanced.sort_by_key(|glanced| Reverse(glanced.value));
+        glanced
+    }
+
+    /// The report of a search that goes no further than the static evaluation after each move.
+    pub fn report_glance(&mut self, moves: &[Move]) -> Report {
+        let moves = self.glance(moves);
+        self.report(&moves)
+    }
+
+    /// Tries every line for the fastest win within so many plies, and puts it first.
+    fn seek_win(&mut self, moves: &mut [RootMove], most_plies: u32) {
+        for plies in 1..=most_plies {
+            let window = Window { alpha: win_at(plies as usize + 1), beta: INFINITY };
+            for nth in 0..moves.len() {
+                let child = self.play(&self.task.root.board, 0, moves[nth].first);
+                let value = -self.descend(&child, 1, plies as i32 - 1, window.flipped(), Expect::Exact);
+                if self.aborted {
+                    return;
+                }
+                if value > window.alpha {
+                    self.record(&mut moves[nth], value, plies);
+                    moves[..=nth].rotate_right(1);
+                    return;
+                }
+            }
+        }
+    }
+
+    /// One iteration. The best `line_count` moves get exact values, and stay sorted at the front.
+    fn iterate(&mut self, moves: &mut [RootMove], depth: u32) {
+        let line_count = self.task.line_count.min(moves.len());
+        self.root_depth = depth as i32;
+        for nth in 0..moves.len() {
+            let nodes_before = self.nodes;
+            let child = self.play(&self.task.root.board, 0, moves[nth].first);
+            let to_beat = (nth >= line_count).then(|| moves[line_count - 1].value);
+            let is_among_best = match to_beat {
+                None => self.resolve(&child, &mut moves[nth], depth, -INFINITY),
+                Some(alpha) => self.challenge(&child, &mut moves[nth], nth, depth, alpha),
+            };
+            moves[nth].nodes += self.nodes - nodes_before;
+            if is_among_best {
+                let place = moves[..nth.min(line_count)].partition_point(|other| other.value >= moves[nth].value);
+                moves[place..=nth].rotate_right(1);
+            }
+            if self.aborted {
+                moves[..line_count].sort_by_key(|searched| Reverse(searched.value));
+                return;
+            }
+        }
+    }
+
+    /// Whether a later move beats `alpha`. If so, it gets its value and line.
+    fn challenge(&mut self, child: &Board, challenger: &mut RootMove, rank: usize, depth: u32, alpha: Value) -> bool {
+        let (full, scout) = (depth as i32 - 1, Window::above(alpha).flipped());
+        let reduction = (self.base_reduction(depth as i32, rank) - self.params().reduction_pv) / PLY;
+        let reduction = if is_decisive(alpha) { 0 } else { reduction.clamp(0, (full - 1).max(0)) };
+        let mut value = -self.descend(child, 1, full - reduction, scout, Expect::FailHigh);
+        if value > alpha && reduction > 0 {
+            value = -self.descend(child, 1, full, scout, Expect::FailHigh);
+        }
+        if self.aborted || value <= alpha {
+            return false;
+        }
+        // If time runs out before its value is known, this is still the better move.
+        self.record(challenger, value, depth);
+        self.resolve(child, challenger, depth, alpha) || self.aborted
+    }
+
+    /// Finds a move's exact value, in windows that widen around its last one. False if that is not above `floor`.
+    fn resolve(&mut self, child: &Board, searched: &mut RootMove, depth: u32, floor: Value) -> bool {
+        let guess = searched.value;
+        let mut width = if depth < 3 || is_decisive(guess) { 2 * INFINITY } else { self.params().aspiration_window };
+        let mut window = Window { alpha: (guess - width).max(floor), beta: (guess + width).min(INFINITY) };
+        loop {
+            let value = -self.descend(child, 1, depth as i32 - 1, window.flipped(), Expect::Exact);
+            width += width / 2 + 1;
+            if self.aborted || value <= floor {
+                return false;
+            } else if value <= window.alpha {
+                window.alpha = (value - width).max(floor);
+            } else if value >= window.beta {
+                window.beta = (value + width).min(INFINITY);
+            } else {
+                self.record(searched, value, depth);
+                return true;
+            }
+        }
+    }
+
+    fn record(&self, searched: &mut RootMove, value: Value, depth: u32) {
+        (searched.value, searched.depth) = (value, depth);
+        searched.replies.clear();
+        searched.replies.extend(&self.memory.lines[1][..self.memory.frames[1].line_length]);
+    }
+
+    fn has_wanted_win(&self, best: &RootMove) -> bool {
+        self.task.limits.mate_plies.is_some_and(|plies| best.depth > 0 && best.value >= win_at(plies as usize))
+    }
+
+    fn has_done_enough(&self, moves: &[RootMove], depth: u32) -> bool {
+        let (limits, best) = (self.task.limits, &moves[0]);
+        let all_lines_decided = moves
+            .iter()
+            .take(self.task.line_count)
+            .all(|searched| is_decisive(searched.value) && depth >= plies_to_end(searched.value) + SPARE_DEPTH);
+        let out_of_time = self.task.allowance.zip(self.task.time_used()).is_some_and(|(allowance, used)| {
+            moves.len() == 1 || !allowance.permits_iteration(used, best.nodes as f64 / self.nodes.max(1) as f64)
+        });
+        out_of_time
+            || self.has_wanted_win(best)
+            || (all_lines_decided && limits.depth.is_none())
+            || limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes)
+    }
+
+    fn report(&mut self, moves: &[RootMove]) -> Report {
+        let calibration = self.task.evaluator.calibration();
+        let line = |searched: &RootMove| Line {
+            score: Score::new(searched.value, &calibration),
+            moves: std::iter::once(searched.first).chain(searched.replies.iter().copied()).collect(),
+            depth: searched.depth,
+            value: searched.value,
+        };
+        Report {
+            lines: moves.iter().take(self.task.line_count).map(line).collect(),
+            nodes: self.share_nodes(),
+            elapsed: self.task.started.elapsed(),
+            selective_depth: self.selective_depth as u32,
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Values past the static evaluation's range: a game won or lost so many plies from the root.
+
+use crate::eval::Value;
+
+/// No line of the search is longer.
+pub(super) const MAX_PLY: usize = 128;
+/// The last iteration.
+pub(super) const MAX_DEPTH: u32 = 100;
+
+const WIN: Value = 30_000;
+pub(super) const INFINITY: Value = WIN + 1;
+/// The table can chain lines to more than `MAX_PLY`.
+pub(super) const SLOWEST_WIN: Value = WIN - 1000;
+
+pub(super) const fn win_at(ply: usize) -> Value {
+    WIN - ply as Value
+}
+
+pub(super) const fn loss_at(ply: usize) -> Value {
+    -win_at(ply)
+}
+
+pub(crate) const fn is_decisive(value: Value) -> bool {
+    value.abs() >= SLOWEST_WIN
+}
+
+pub(super) const fn is_loss(value: Value) -> bool {
+    value <= -SLOWEST_WIN
+}
+
+/// The length of a decisive line.
+pub(super) const fn plies_to_end(value: Value) -> u32 {
+    (WIN - value.abs()).unsigned_abs()
+}
+
+/// The value with its distance counted from `plies` further up the tree, or down if negative.
+pub(super) fn seen_from(value: Value, plies: i32) -> Value {
+    if is_decisive(value) { value.signum() * (value.abs() - plies).clamp(SLOWEST_WIN, WIN) } else { value }
+}

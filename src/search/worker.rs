@@ -1,0 +1,272 @@
+//! One thread's state, and the steps that every node takes.
+
+use std::{
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use bytemuck::Zeroable;
+
+use super::{
+    clock::Allowance,
+    control::Control,
+    draws::{Endings, position_key},
+    limits::Limits,
+    ordering::{Histories, MoveStack},
+    params::Params,
+    table::Table,
+    value::{MAX_PLY, loss_at, win_at},
+};
+use crate::{
+    eval::{Accumulator, Evaluator, Value},
+    rules::{Board, Move, Position, WINNING_SCORE},
+    simd::Simd,
+};
+
+/// Nodes between looks at the clock and the stop flags: some tens of microseconds.
+const POLL_INTERVAL: u64 = 128;
+
+/// What all threads of one search share.
+pub(super) struct Task<'a> {
+    pub root: Position,
+    pub limits: &'a Limits,
+    pub line_count: usize,
+    pub endings: Endings,
+    pub table: &'a Table,
+    pub evaluator: &'a Evaluator,
+    pub params: &'a Params,
+    pub control: &'a Control,
+    pub started: Instant,
+    pub allowance: Option<Allowance>,
+    pub progress: Progress,
+}
+
+/// On a cache line of its own, since threads write to it.
+#[derive(Default)]
+#[repr(align(64))]
+pub(super) struct Progress {
+    pub nodes: AtomicU64,
+    pub finished: AtomicBool,
+}
+
+impl Task<'_> {
+    /// How long the time limits have run; `None` while pondering.
+    pub fn time_used(&self) -> Option<Duration> {
+        let since = if self.limits.ponder { self.control.ponder_hit_at()?.max(self.started) } else { self.started };
+        Some(since.elapsed())
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        let deadline = self.limits.movetime.into_iter().chain(self.allowance.map(|allowance| allowance.hard)).min();
+        deadline.is_some_and(|deadline| self.time_used().is_some_and(|used| used >= deadline))
+    }
+}
+
+/// What the search keeps for one ply of the current line.
+#[derive(Clone)]
+pub(super) struct Frame {
+    pub accumulator: Accumulator,
+    pub key: u64,
+    pub eval: Value,
+    /// The move that led here; [`Move::NONE`] at the root and after a pass.
+    pub reached_by: Move,
+    pub killer: Move,
+    /// The first ply that a position here could repeat.
+    pub repeats_from: usize,
+    pub line_length: usize,
+    /// Where this ply's part of the move stack begins.
+    pub moves_from: usize,
+}
+
+/// What a thread keeps from one search to the next.
+pub(super) struct Memory {
+    pub frames: [Frame; MAX_PLY + 2],
+    /// The best line from each ply.
+    pub lines: [[Move; MAX_PLY]; MAX_PLY + 1],
+    pub histories: Histories,
+    pub moves: MoveStack,
+}
+
+impl Memory {
+    pub fn new() -> Box<Memory> {
+        let frame = Frame {
+            accumulator: Accumulator::zeroed(),
+            key: 0,
+            eval: 0,
+            reached_by: Move::NONE,
+            killer: Move::NONE,
+            repeats_from: 0,
+            line_length: 0,
+            moves_from: 0,
+        };
+        Box::new(Memory {
+            frames: std::array::from_fn(|_| frame.clone()),
+            lines: [[Move::NONE; MAX_PLY]; MAX_PLY + 1],
+            histories: Histories::zeroed(),
+            moves: MoveStack::new(),
+        })
+    }
+}
+
+pub(super) struct Worker<'a, S> {
+    pub simd: S,
+    pub task: &'a Task<'a>,
+    pub memory: &'a mut Memory,
+    pub nodes: u64,
+    /// How many of `nodes` are in the shared count.
+    nodes_shared: u64,
+    next_poll: u64,
+    pub selective_depth: usize,
+    /// The depth of the current iteration.
+    pub root_depth: i32,
+    /// Once this is set, values mean nothing and the search unwinds.
+    pub aborted: bool,
+}
+
+impl<'a, S: Simd> Worker<'a, S> {
+    pub fn new(simd: S, task: &'a Task<'a>, memory: &'a mut Memory) -> Self {
+        let next_poll = task.limits.nodes.map_or(POLL_INTERVAL, |limit| limit.min(POLL_INTERVAL));
+        Worker {
+            simd,
+            task,
+            memory,
+            nodes: 0,
+            nodes_shared: 0,
+            next_poll,
+            selective_depth: 0,
+            root_depth: 0,
+            aborted: false,
+        }
+    }
+
+    /// Constants, unless they are being tuned.
+    #[inline(always)]
+    pub fn params(&self) -> &'a Params {
+        if cfg!(feature = "tune") { self.task.params } else { &Params::DEFAULT }
+    }
+
+    /// 0 if Black is to move at this ply, and 1 if White.
+    #[inline(always)]
+    pub fn side(&self, ply: usize) -> usize {
+        (self.task.root.side.index() + ply) % 2
+    }
+
+    /// Adds this thread's new nodes to the shared count, and returns the sum.
+    pub fn share_nodes(&mut self) -> u64 {
+        let new = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
+        self.task.progress.nodes.fetch_add(new, Relaxed) + new
+    }
+
+    #[cold]
+    fn poll(&mut self) {
+        let (task, total) = (self.task, self.share_nodes());
+        let nodes_left = task.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
+        self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
+        self.aborted |= nodes_left == 0
+            || task.control.is_stopped()
+            || task.progress.finished.load(Relaxed)
+            || task.is_out_of_time();
+    }
+
+    /// Records the move, or with [`Move::NONE`] the pass, from `ply` to the next, and returns the board after it.
+    #[inline(always)]
+    pub fn play(&mut self, board: &Board, ply: usize, played: Move) -> Board {
+        let child = board.after(played);
+        let irreversible = played == Move::NONE || played.ejects();
+        let repeats_from = if irreversible { ply + 1 } else { self.memory.frames[ply].repeats_from };
+        let key = position_key(&child, self.side(ply + 1));
+        let frame = &mut self.memory.frames[ply + 1];
+        (frame.key, frame.reached_by, frame.repeats_from) = (key, played, repeats_from);
+        child
+    }
+
+    /// Counts a node below the root, and returns its value if that needs no search.
+    #[inline(always)]
+    pub fn enter(&mut self, board: &Board, ply: usize) -> Option<Value> {
+        self.nodes += 1;
+        self.selective_depth = self.selective_depth.max(ply);
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        self.memory.frames[ply].line_length = 0;
+        self.memory.frames[ply + 1].moves_from = self.memory.frames[ply].moves_from;
+        if self.aborted {
+            return Some(0);
+        }
+        self.ending(board, ply).or_else(
+            #[inline(always)]
+            || self.win_in_one(board, ply),
+        )
+    }
+
+    /// The value of a position in which the game is over.
+    #[inline(always)]
+    pub fn ending(&self, board: &Board, ply: usize) -> Option<Value> {
+        let endings = &self.task.endings;
+        if board.foe_score >= WINNING_SCORE {
+            Some(loss_at(ply))
+        } else if !board.has_moves() {
+            Some(endings.without_moves(ply))
+        } else if self.is_repetition(ply) || ply >= MAX_PLY - 1 {
+            Some(endings.draw(ply))
+        } else {
+            endings.at_length_limit(board, ply)
+        }
+    }
+
+    /// A line that comes back to a position below the root could do so again, so that counts as a draw too.
+    #[inline(always)]
+    fn is_repetition(&self, ply: usize) -> bool {
+        let frames = &self.memory.frames;
+        let Frame { key, repeats_from, reached_by, .. } = frames[ply];
+        let mut earlier = ply;
+        while earlier >= repeats_from + 2 {
+            earlier -= 2;
+            if frames[earlier].key == key {
+                return true;
+            }
+        }
+        reached_by != Move::NONE && self.task.endings.is_third_occurrence(key)
+    }
+
+    #[inline(always)]
+    fn win_in_one(&mut self, board: &Board, ply: usize) -> Option<Value> {
+        if board.own_score + 1 < WINNING_SCORE || !board.can_eject() {
+            return None;
+        }
+        self.memory.lines[ply][0] = self.memory.moves.first_ejection(board);
+        self.memory.frames[ply].line_length = 1;
+        Some(win_at(ply + 1))
+    }
+
+    /// Evaluates a node below the root. Its parent must have been evaluated.
+    #[inline(always)]
+    pub fn evaluate(&mut self, board: &Board, ply: usize) -> Value {
+        let (above, below) = self.memory.frames.split_at_mut(ply);
+        let (parent, frame) = (&above[ply - 1], &mut below[0]);
+        frame.eval = self.task.evaluator.advance(
+            self.simd,
+            board,
+            frame.reached_by,
+            &parent.accumulator,
+            &mut frame.accumulator,
+        );
+        frame.eval
+    }
+
+    /// Makes the best line at `ply` this move and then the best line of the next ply.
+    #[inline(always)]
+    pub fn extend_line(&mut self, ply: usize, first: Move) {
+        let rest = self.memory.frames[ply + 1].line_length;
+        let (above, below) = self.memory.lines.split_at_mut(ply + 1);
+        above[ply][0] = first;
+        above[ply][1..=rest].copy_from_slice(&below[0][..rest]);
+        self.memory.frames[ply].line_length = rest + 1;
+    }
+}
+
+/// Whether the side to move loses at once if it passes: Abalone's check.
+#[inline(always)]
+pub(super) fn faces_last_ejection(board: &Board) -> bool {
+    board.foe_score + 1 >= WINNING_SCORE && board.passed().can_eject()
+}
