@@ -1,0 +1,65 @@
+use anyhow::{Result, ensure};
+
+use super::{
+    files::{InputFlags, OutputFlag, Tally},
+    shared::progress_bar,
+};
+use crate::notation::{
+    Notation,
+    files::{OutputFormat, Writer},
+};
+
+/// Converts games and positions between formats.
+///
+/// A game that is wrong is reported, the others still come through, and the exit status is 1.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sumito convert games.apgn --to fen --every-ply --out positions.fen")]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    input: InputFlags,
+    /// The output's format
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: OutputFormat,
+    /// How APGN's moves are written: abapro, nacre or playstrategy
+    #[arg(long, value_name = "N", default_value = "abapro", value_parser = Notation::named)]
+    notation: Notation,
+    /// Write every position of a game, from its start, and not only the last
+    #[arg(long)]
+    every_ply: bool,
+    #[command(flatten)]
+    output: OutputFlag,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let writer = Writer { format: self.to, notation: self.notation, every_ply: self.every_ply };
+        let holds_one = self.to == OutputFormat::Abalone95;
+        ensure!(!(holds_one && self.every_ply), "an abalone95 file holds one position, so --every-ply cannot apply");
+        let (mut input, mut output) = (self.input.open()?, self.output.open()?);
+        let (mut tally, bar) = (Tally::new(&input), progress_bar(None, "records"));
+        let mut only_text = String::new();
+        while let Some(record) = input.reader.next() {
+            let record = if record.is_ok() { tally.count(record) } else { bar.suspend(|| tally.count(record)) };
+            match record {
+                Some(record) if holds_one => {
+                    ensure!(
+                        tally.good == 1,
+                        "{}: line {}: an abalone95 file holds one position, and this is a second",
+                        input.name,
+                        record.line
+                    );
+                    only_text = writer.text(&record);
+                }
+                Some(record) => output.write(&writer.text(&record))?,
+                None => {}
+            }
+            if !input.reader.is_ready() {
+                output.flush()?;
+            }
+            bar.inc(1);
+        }
+        bar.finish_and_clear();
+        output.write(&only_text)?;
+        tally.finish(output)
+    }
+}

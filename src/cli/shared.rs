@@ -1,0 +1,114 @@
+//! Flags and terminal output that several subcommands have in common.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    num::NonZeroUsize,
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::{
+    engine::Engine,
+    rules::Position,
+    search::{Limits, MAX_THREADS},
+};
+
+#[derive(clap::Args)]
+pub(super) struct EngineOptions {
+    /// Set one of the protocol's options, such as EvalFile=classic; may be repeated
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value)]
+    options: Vec<(String, String)>,
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
+}
+
+impl EngineOptions {
+    pub fn engine(&self) -> Result<Engine> {
+        let mut engine = Engine::new();
+        for (name, value) in &self.options {
+            engine.set_option(name, value)?;
+        }
+        Ok(engine)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct SearchLimits {
+    /// Search so many plies deep
+    #[arg(long, value_name = "D")]
+    depth: Option<u32>,
+    /// Search so many positions
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Search for so many milliseconds
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u32>,
+}
+
+impl SearchLimits {
+    /// The limits that were given, or else `default`.
+    pub fn or(&self, default: Limits) -> Limits {
+        let movetime = self.movetime.map(|milliseconds| Duration::from_millis(milliseconds.into()));
+        Some(Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() })
+            .filter(Limits::is_bounded)
+            .unwrap_or(default)
+    }
+}
+
+/// A layout's name or a FEN, or `-` for the first position on stdin.
+pub(super) fn position(text: &str) -> Result<Position> {
+    if text == "-" {
+        let mut line = String::new();
+        io::stdin().read_line(&mut line)?;
+        return Ok(line.parse()?);
+    }
+    Ok(text.parse()?)
+}
+
+/// Reports an error on stderr, if there still is one.
+pub(super) fn complain(cause: &dyn Display) {
+    let _ = writeln!(io::stderr(), "error: {cause}");
+}
+
+pub(super) fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_THREADS)
+}
+
+pub(super) fn thread_count(text: &str) -> Result<usize, String> {
+    let count = text.parse().ok().filter(|count| (1..=MAX_THREADS).contains(count));
+    count.ok_or_else(|| format!("expected a number from 1 to {MAX_THREADS}"))
+}
+
+pub(super) fn thread_pool(threads: usize) -> Result<ThreadPool> {
+    ThreadPoolBuilder::new().num_threads(threads).build().context("cannot start the threads")
+}
+
+/// A bar on stderr, or a counter if the total is unknown. It shows only on a terminal.
+pub(super) fn progress_bar(total: Option<u64>, unit: &str) -> ProgressBar {
+    match total {
+        Some(total) => show(
+            ProgressBar::new(total),
+            &format!("{{bar:20}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left  {{wide_msg}}"),
+        ),
+        None => show(ProgressBar::no_length(), &format!("{{spinner}} {{human_pos}} {unit} in {{elapsed}}")),
+    }
+}
+
+/// For work that has nothing to count.
+pub(super) fn spinner(activity: &str) -> ProgressBar {
+    show(ProgressBar::no_length(), &format!("{{spinner}} {activity} for {{elapsed}}"))
+}
+
+fn show(bar: ProgressBar, template: &str) -> ProgressBar {
+    bar.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(250));
+    }
+    bar.with_finish(ProgressFinish::AndClear)
+}

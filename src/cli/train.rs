@@ -1,0 +1,125 @@
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{
+    files,
+    shared::{all_cores, progress_bar, thread_count, thread_pool},
+};
+use crate::{
+    atomic_file::AtomicFile,
+    eval::{BUILT_IN_NETWORK, weights::Weights},
+    training::{
+        data::{DataError, DataReader},
+        trainer::{Dataset, Loss, Recipe, Targets, Trainer},
+    },
+};
+
+/// Trains a network on the games of `sumito datagen`.
+///
+/// The same data, flags and number of jobs give the same network.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sumito train data/*.games --from built-in --out new.nnue")]
+pub(super) struct Arguments {
+    /// Files of self-play games; - is stdin
+    #[arg(required = true, value_name = "DATA")]
+    data: Vec<PathBuf>,
+    /// The network file to write, for the EvalFile option
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Start from this network file, or from `built-in`, and not from random weights
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Passes over the data
+    #[arg(long, value_name = "N", default_value_t = 8)]
+    epochs: u32,
+    /// Positions for each step
+    #[arg(long, value_name = "N", default_value_t = 4096, value_parser = clap::value_parser!(u32).range(1..))]
+    batch: u32,
+    /// The first learning rate, which falls along a cosine
+    #[arg(long, value_name = "R", default_value_t = 0.001, value_parser = fraction)]
+    rate: f32,
+    /// How strongly weights are drawn towards zero
+    #[arg(long, value_name = "D", default_value_t = 0.05, value_parser = fraction)]
+    weight_decay: f32,
+    /// How much of a position's target comes from the next position's, and not from its own search
+    #[arg(long, value_name = "L", default_value_t = 0.75, value_parser = fraction)]
+    lambda: f32,
+    #[arg(long, default_value_t = 1.0)]
+    discount: f32,
+    #[arg(long, default_value_t = 0.0)]
+    result_weight: f32,
+    /// The weight of predicting the best move, against predicting the result
+    #[arg(long, value_name = "W", default_value_t = 0.03, value_parser = fraction)]
+    policy_weight: f32,
+    /// Decides the first weights, the order of the positions and their symmetries
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Threads
+    #[arg(long, visible_alias = "threads", value_name = "J", default_value_t = all_cores(), value_parser = thread_count)]
+    jobs: usize,
+}
+
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("expected a number from 0 to 1")
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let cannot_write = || files::cannot_write(&self.out);
+        // Better to learn now than after the training that the output has nowhere to go.
+        AtomicFile::create(&self.out).with_context(cannot_write)?;
+        let start = self.from.as_deref().map(starting_weights).transpose()?;
+        let mut data =
+            Dataset::new(Targets { lambda: self.lambda, discount: self.discount, result_weight: self.result_weight });
+        for path in &self.data {
+            read_games(path, &mut data).with_context(|| format!("cannot read {}", path.display()))?;
+        }
+        let (training, validation) = data.sizes();
+        ensure!(training > 0, "the data has no positions to train on");
+        let mut out = io::stdout();
+        writeln!(out, "{training} positions for training, {validation} for validation")?;
+
+        let Arguments { epochs, batch, rate, weight_decay, policy_weight, seed, .. } = self;
+        let recipe = Recipe { epochs, batch: batch as usize, rate, weight_decay, policy_weight, seed };
+        let bar = progress_bar(Some(training as u64 * u64::from(epochs)), "positions");
+        let weights = thread_pool(self.jobs)?.install(|| -> Result<Weights> {
+            let mut trainer = Trainer::new(data, recipe, start.as_ref())?;
+            for epoch in 1..=epochs {
+                let training = describe(trainer.run_epoch(|positions| bar.inc(positions as u64)));
+                let validation = describe(trainer.validation_loss());
+                bar.suspend(|| writeln!(out, "epoch {epoch}: training {training}; validation {validation}"))?;
+            }
+            Ok(trainer.finish()?)
+        })?;
+        bar.finish_and_clear();
+        crate::atomic_file::write(&self.out, &weights.encode()).with_context(cannot_write)?;
+        log::info!("{:?}", weights.calibration);
+        Ok(writeln!(out, "wrote {}", self.out.display())?)
+    }
+}
+
+fn starting_weights(path: &Path) -> Result<Weights> {
+    let weights = if path == Path::new("built-in") { Weights::decode(BUILT_IN_NETWORK) } else { Weights::load(path) };
+    weights.with_context(|| format!("cannot start from {}", path.display()))
+}
+
+fn read_games(path: &Path, data: &mut Dataset) -> Result<(), DataError> {
+    let mut reader = DataReader::new(io::BufReader::new(files::open(path)?))?;
+    while let Some(game) = reader.next_game()? {
+        data.add(game);
+    }
+    Ok(())
+}
+
+fn describe(loss: Loss) -> String {
+    match loss.samples as f64 {
+        0.0 => "loss unknown".to_owned(),
+        count => {
+            format!("loss {:.5} value, {:.3} policy", loss.value / count, loss.policy / loss.policy_samples as f64)
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `sumito` program.
+
+fn main() -> std::process::ExitCode {
+    sumito::cli::main()
+}

@@ -1,0 +1,177 @@
+//! A match's folder: `match.json` has its plan, `games.apgn` its results, and `summary.json` is worked out from them.
+
+use std::{
+    fs::{self, File, OpenOptions, TryLockError},
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write},
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    plan::{Fixture, Plan},
+    standings::Summary,
+};
+use crate::{
+    atomic_file,
+    notation::{
+        Notation,
+        files::{GameResult, InputFormat, ReadOptions, Reader, Record, Writer},
+    },
+};
+
+const VERSION: u32 = 1;
+const PLAN: &str = "match.json";
+const GAMES: &str = "games.apgn";
+const SUMMARY: &str = "summary.json";
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub(crate) struct FolderError {
+    path: PathBuf,
+    cause: String,
+}
+
+fn at<E: ToString>(path: &Path) -> impl Fn(E) -> FolderError {
+    move |cause| FolderError { path: path.to_owned(), cause: cause.to_string() }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+pub(crate) struct Folder(pub PathBuf);
+
+impl Folder {
+    /// Whether it is missing or has nothing in it, drafts that a killed run left aside.
+    pub fn is_empty(&self) -> Result<bool, FolderError> {
+        match fs::read_dir(&self.0) {
+            Ok(entries) => Ok(entries.flatten().all(|entry| atomic_file::is_draft(&entry.file_name()))),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(true),
+            Err(error) => Err(at(&self.0)(error)),
+        }
+    }
+
+    pub fn plan(&self) -> Result<Plan, FolderError> {
+        let path = self.0.join(PLAN);
+        let text =
+            fs::read(&path).map_err(|error| at(&path)(format!("{error}: expected a folder of `sumito match`")))?;
+        let Versioned { version, content } =
+            serde_json::from_slice::<Versioned<serde_json::Value>>(&text).map_err(at(&path))?;
+        if version != VERSION {
+            return Err(at(&path)(format!("it has format version {version}, and this Sumito reads version {VERSION}")));
+        }
+        let plan: Plan = serde_json::from_value(content).map_err(at(&path))?;
+        if plan.names.len() == plan.engines.len() {
+            Ok(plan)
+        } else {
+            Err(at(&path)("expected a name for each engine"))
+        }
+    }
+
+    /// Hands over every whole game, and returns their length in bytes. One that a crash cut short is left out.
+    pub fn read_games(&self, plan: &Plan, mut on_game: impl FnMut(Fixture, Record)) -> Result<u64, FolderError> {
+        let path = self.0.join(GAMES);
+        let mut file = match File::open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
+            other => other.map_err(at(&path))?,
+        };
+        let length = whole_games_length(&file).and_then(|length| file.rewind().map(|()| length)).map_err(at(&path))?;
+        let options = ReadOptions { format: Some(InputFormat::Apgn), ..ReadOptions::default() };
+        // A plan that was resumed with fewer games still knows who played the later ones.
+        let endless = Plan { games: u64::MAX, ..plan.clone() };
+        for record in Reader::new(file.take(length), options).map_err(at(&path))? {
+            let record = record.map_err(at(&path))?;
+            let number = record.tag("Round").and_then(|round| round.parse::<u32>().ok()?.checked_sub(1));
+            let fixture = number
+                .and_then(|number| endless.fixture(number.into()))
+                .filter(|_| record.result != GameResult::Unknown);
+            let foreign =
+                || at(&path)(format!("line {}: expected a game of this match, with its Round and Result", record.line));
+            on_game(fixture.ok_or_else(foreign)?, record);
+        }
+        Ok(length)
+    }
+
+    /// Takes the folder for this process alone.
+    pub fn open_log(&self) -> Result<GameLog, FolderError> {
+        fs::create_dir_all(&self.0).map_err(at(&self.0))?;
+        let path = self.0.join(GAMES);
+        let file = OpenOptions::new().write(true).create(true).truncate(false).open(&path).map_err(at(&path))?;
+        // Some network file systems have no locks, and that is no reason to refuse.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(at(&self.0)("another match is running in this folder"));
+        }
+        Ok(GameLog { file, path, length: 0 })
+    }
+
+    pub fn write_plan(&self, plan: &Plan) -> Result<(), FolderError> {
+        fs::create_dir_all(&self.0).map_err(at(&self.0))?;
+        self.write_json(PLAN, &Versioned { version: VERSION, content: plan })
+    }
+
+    pub fn write_summary(&self, summary: &Summary) -> Result<(), FolderError> {
+        self.write_json(SUMMARY, summary)
+    }
+
+    fn write_json(&self, name: &str, content: &impl Serialize) -> Result<(), FolderError> {
+        let path = self.0.join(name);
+        let text = serde_json::to_string_pretty(content).map_err(at(&path))? + "\n";
+        atomic_file::write(&path, text.as_bytes()).map_err(at(&path))
+    }
+}
+
+/// The bytes up to the end of the last line that closes a game with its result.
+fn whole_games_length(file: &File) -> io::Result<u64> {
+    let (mut input, mut line) = (BufReader::new(file), Vec::new());
+    let (mut offset, mut length) = (0, 0);
+    while input.by_ref().take(1 << 22).read_until(b'\n', &mut line)? > 0 {
+        offset += line.len() as u64;
+        let last_word = line.trim_ascii_end().rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+        // A tag that was cut short can end in anything, but it has no line end.
+        let is_whole = line.ends_with(b"\n") || !line.starts_with(b"[");
+        if is_whole && matches!(last_word, b"1-0" | b"0-1" | b"1/2-1/2" | b"*") {
+            length = offset - (line.len() - line.trim_ascii_end().len()) as u64;
+        }
+        line.clear();
+    }
+    Ok(length)
+}
+
+/// `games.apgn`, open for adding to.
+pub(crate) struct GameLog {
+    file: File,
+    path: PathBuf,
+    length: u64,
+}
+
+impl GameLog {
+    /// Drops whatever follows the whole games that [`Folder::read_games`] found.
+    pub fn continue_after(&mut self, length: u64) -> Result<(), FolderError> {
+        self.length = length;
+        self.file.set_len(length).and_then(|()| self.file.seek(SeekFrom::Start(length))).map_err(at(&self.path))?;
+        if length > 0 { self.write("\n\n") } else { Ok(()) }
+    }
+
+    pub fn append(&mut self, record: &Record) -> Result<(), FolderError> {
+        self.write(&Writer::apgn(Notation::AbaPro).text(record))
+    }
+
+    fn write(&mut self, text: &str) -> Result<(), FolderError> {
+        if let Err(error) = self.file.write_all(text.as_bytes()) {
+            // On a full disk, leave no half of a game. If this fails too, the next reader skips it.
+            let _ = self.file.set_len(self.length).and_then(|()| self.file.seek(SeekFrom::Start(self.length)));
+            return Err(at(&self.path)(format!("cannot write: {error}")));
+        }
+        self.length += text.len() as u64;
+        Ok(())
+    }
+
+    /// Makes the games safe from a power cut too.
+    pub fn sync(&self) -> Result<(), FolderError> {
+        self.file.sync_data().map_err(at(&self.path))
+    }
+}

@@ -1,0 +1,71 @@
+//! Fitting what a network's values mean: the worth of a marble, and the chances of a win and a draw.
+
+use super::data::SelfPlayGame;
+use crate::{
+    eval::{Evaluator, LOGIT, Value, weights::Calibration},
+    rules::{Board, Cell},
+    search::is_decisive,
+};
+
+/// The plies of a game that count as early.
+const EARLY_PLIES: usize = 30;
+/// For when there are too few games to tell.
+pub(super) const PLAIN: Calibration = Calibration { marble: 2 * LOGIT, even_odds: 0, spread: LOGIT };
+
+pub(super) fn fit(evaluator: &Evaluator, games: &[SelfPlayGame]) -> Calibration {
+    let marble = marble_value(evaluator, games).unwrap_or(PLAIN.marble).clamp(LOGIT / 4, 8 * LOGIT);
+    let outcomes = outcomes(games);
+    let mut best = Calibration { marble, ..PLAIN };
+    let mut step = 64;
+    while step > 0 {
+        let near = [(step, 0), (-step, 0), (0, step), (0, -step)].map(|(even_odds, spread)| Calibration {
+            even_odds: (best.even_odds + even_odds).clamp(0, 4 * LOGIT),
+            spread: (best.spread + spread).clamp(LOGIT / 8, 8 * LOGIT),
+            marble,
+        });
+        let to_beat = surprise(&best, &outcomes);
+        match near.into_iter().find(|other| surprise(other, &outcomes) < to_beat) {
+            Some(better) => best = better,
+            None => step /= 2,
+        }
+    }
+    best
+}
+
+/// The mean gain from taking a foe off the edge and scoring it, in early positions that are about level.
+fn marble_value(evaluator: &Evaluator, games: &[SelfPlayGame]) -> Option<Value> {
+    let (mut total, mut count) = (0_i64, 0);
+    for board in games.iter().flat_map(|game| game.boards().take(EARLY_PLIES).step_by(5)) {
+        let before = evaluator.evaluate(&board);
+        if board.own_score + board.foe_score > 0 || before.abs() > LOGIT {
+            continue;
+        }
+        for cell in Cell::all().filter(|cell| cell.ring() == 4 && board.foe & cell.bit() != 0) {
+            total +=
+                i64::from(evaluator.evaluate(&Board { foe: board.foe ^ cell.bit(), own_score: 1, ..board }) - before);
+            count += 1;
+        }
+    }
+    total.checked_div(count).map(|mean| mean as Value)
+}
+
+/// Search values with the half points that the side to move went on to get, where no random move came between.
+fn outcomes(games: &[SelfPlayGame]) -> Vec<(Value, u8)> {
+    let mut outcomes = Vec::new();
+    for game in games {
+        let undisturbed = game.plies.iter().enumerate().rev().take_while(|(_, ply)| ply.played == ply.best);
+        for (nth, ply) in undisturbed.filter(|(_, ply)| !is_decisive(ply.value)) {
+            outcomes.push((ply.value, if nth % 2 == 0 { game.half_points } else { 2 - game.half_points }));
+        }
+    }
+    outcomes
+}
+
+/// The negative log-likelihood of the outcomes.
+fn surprise(calibration: &Calibration, outcomes: &[(Value, u8)]) -> f64 {
+    let of_one = |&(value, half_points): &(Value, u8)| {
+        let (win, loss) = (calibration.win_chance(value), calibration.win_chance(-value));
+        -[loss, 1.0 - win - loss, win][usize::from(half_points)].max(1e-6).ln()
+    };
+    outcomes.iter().map(of_one).sum()
+}

@@ -1,0 +1,66 @@
+//! From games to the positions and targets that the network learns.
+
+use super::{data::SelfPlayGame, model::Example};
+use crate::{
+    eval::{LOGIT, Value},
+    rules::{Board, Move, Symmetry},
+};
+
+/// An [`Example`], small enough to keep a hundred million of.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sample {
+    marbles: [u64; 2],
+    scores: [u8; 2],
+    best: Move,
+    target: f32,
+}
+
+impl Sample {
+    fn new(board: &Board, best: Move, target: f32) -> Sample {
+        Sample { marbles: [board.own, board.foe], scores: [board.own_score as u8, board.foe_score as u8], best, target }
+    }
+
+    pub fn seen_through(&self, symmetry: Symmetry, with_move: bool) -> Example {
+        let ([own, foe], [own_score, foe_score]) = (self.marbles, self.scores.map(u32::from));
+        let board = symmetry.board(&Board { own, foe, own_score, foe_score });
+        Example { board, best: with_move.then(|| symmetry.of_move(self.best)), target: self.target }
+    }
+}
+
+pub(super) fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}
+
+fn expected_points(value: Value) -> f32 {
+    sigmoid(value as f32 / LOGIT as f32)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Targets {
+    pub lambda: f32,
+    pub discount: f32,
+    pub result_weight: f32,
+}
+
+/// A game's samples, with TD(λ) targets: each is `1 - lambda` of its own search's value and `lambda` of the next
+/// ply's target, back from the result. What follows a random move says nothing about the position before it.
+pub(super) fn of_game(game: &SelfPlayGame, targets: Targets) -> Vec<Sample> {
+    let mut samples: Vec<_> =
+        game.boards().zip(&game.plies).map(|(board, ply)| Sample::new(&board, ply.best, 0.0)).collect();
+    let result = f32::from(game.half_points) / 2.0;
+    let mut later = match game.plies.last() {
+        // A game that was won may have been given up, which the last value describes better than a certain win does.
+        Some(last) if game.half_points != 1 => expected_points(last.value),
+        _ => result,
+    };
+    for (sample, ply) in samples.iter_mut().zip(&game.plies).rev() {
+        let weight = if ply.played == ply.best { targets.lambda } else { 0.0 };
+        sample.target = (1.0 - weight) * expected_points(ply.value) + weight * later;
+        sample.target = 0.5 + targets.discount * (sample.target - 0.5);
+        later = 1.0 - sample.target;
+    }
+    for (nth, sample) in samples.iter_mut().enumerate() {
+        sample.target += targets.result_weight * (if nth % 2 == 0 { result } else { 1.0 - result } - sample.target);
+    }
+    samples
+}
