@@ -1,5 +1,6 @@
 //! Sumito.
 
+mod analysis;
 mod atomic_file;
 #[doc(hidden)]
 pub mod cli;

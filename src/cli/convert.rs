@@ -39,8 +39,7 @@ impl Arguments {
         let (mut tally, bar) = (Tally::new(&input), progress_bar(None, "records"));
         let mut only_text = String::new();
         while let Some(record) = input.reader.next() {
-            let record = if record.is_ok() { tally.count(record) } else { bar.suspend(|| tally.count(record)) };
-            match record {
+            match tally.count(record, &bar) {
                 Some(record) if holds_one => {
                     ensure!(
                         tally.good == 1,
@@ -56,9 +55,9 @@ impl Arguments {
             if !input.reader.is_ready() {
                 output.flush()?;
             }
-            bar.inc(1);
         }
         bar.finish_and_clear();
+        ensure!(!tally.is_empty(), "{}: there is no game or position in it", input.name);
         output.write(&only_text)?;
         tally.finish(output)
     }

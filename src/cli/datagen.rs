@@ -8,12 +8,15 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::shared::{EngineOptions, all_cores, progress_bar, thread_count, thread_pool};
+use super::shared::{EngineOptions, Jobs, progress_bar};
 use crate::{
-    search::Searcher,
+    search::Limits,
     shard::Shard,
-    training::{data::DataWriter, selfplay},
+    training::{data::DataWriter, selfplay::SelfPlay},
 };
+
+/// A search is cut off at so many times its nodes.
+const NODE_OVERRUN: u64 = 3;
 
 /// Plays the engine against itself, and stores the games for `sumito train`.
 ///
@@ -36,9 +39,8 @@ pub(super) struct Arguments {
     /// Play only every Nth game, from the Ith
     #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
-    /// Games to play at once
-    #[arg(long, visible_alias = "threads", value_name = "J", default_value_t = all_cores(), value_parser = thread_count)]
-    jobs: usize,
+    #[command(flatten)]
+    jobs: Jobs,
     #[command(flatten)]
     options: EngineOptions,
 }
@@ -46,22 +48,24 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let settings = self.options.engine()?.options.search;
-        let cannot_write = || format!("cannot write to {}", self.out.display());
+        let cannot_write = || super::files::cannot_write(&self.out);
         let mut writer = DataWriter::open(&self.out, self.seed).with_context(cannot_write)?;
         let earlier_games = std::mem::take(&mut writer.earlier_games);
         let writer = Mutex::new(writer);
         let bar = progress_bar(Some(self.games), "games");
         let next_number = AtomicU64::new(0);
 
-        let results = thread_pool(self.jobs)?.broadcast(|_| -> Result<()> {
-            let mut searcher = Searcher::new(selfplay::HASH_MEBIBYTES)?;
+        let results = self.jobs.pool()?.broadcast(|_| -> Result<()> {
+            let limits =
+                Limits { soft_nodes: Some(self.nodes), ..Limits::nodes(self.nodes.saturating_mul(NODE_OVERRUN)) };
+            let mut self_play = SelfPlay::new(limits, self.seed)?;
             loop {
                 let number = next_number.fetch_add(1, Ordering::Relaxed);
                 if number >= self.games {
                     return Ok(());
                 }
                 if self.shard.includes(number) && !earlier_games.contains(&number) {
-                    let game = selfplay::play(&mut searcher, &settings, self.nodes, self.seed, number);
+                    let game = self_play.play(&settings, number);
                     let mut writer = writer.lock().unwrap_or_else(PoisonError::into_inner);
                     writer.append(&game).with_context(cannot_write)?;
                     bar.set_message(format!("{} positions", writer.positions));

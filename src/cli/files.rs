@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
 
 use super::shared::{complain, position};
 use crate::{
@@ -76,19 +77,27 @@ impl Tally {
         Tally { name: input.name.clone(), good: 0, bad: 0 }
     }
 
-    pub fn count<T>(&mut self, record: Result<T, ReadError>) -> Option<T> {
+    pub fn count<T>(&mut self, record: Result<T, ReadError>, bar: &ProgressBar) -> Option<T> {
+        bar.inc(1);
         *if record.is_ok() { &mut self.good } else { &mut self.bad } += 1;
-        record.inspect_err(|error| complain(&format_args!("{}: {error}", self.name))).ok()
+        record.inspect_err(|error| bar.suspend(|| complain(&format_args!("{}: {error}", self.name)))).ok()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.good + self.bad == 0
     }
 
     /// Completes the output, and fails if any record was bad. An existing file is replaced only if none was.
     pub fn finish(self, output: Output) -> Result<()> {
         let (name, total) = (&self.name, self.good + self.bad);
-        ensure!(total > 0, "{name}: there is no game or position in it");
+        if total == 0 {
+            log::warn!("{name} has no game or position");
+        }
         let kept = output
-            .finish(self.bad == 0)?
+            .finish(self.bad == 0 && total > 0)?
             .map_or_else(String::new, |path| format!(", so {} is left as it was", path.display()));
         ensure!(self.bad == 0, "{name}: {} of {total} could not be read{kept}", self.bad);
+        ensure!(kept.is_empty(), "there is nothing to write{kept}");
         Ok(())
     }
 }
@@ -138,7 +147,7 @@ impl Output {
     }
 
     /// Returns the path of a file that was not replaced, because the output is not whole.
-    fn finish(mut self, is_whole: bool) -> Result<Option<PathBuf>> {
+    pub fn finish(mut self, is_whole: bool) -> Result<Option<PathBuf>> {
         self.flush()?;
         match self {
             Output::File(_, path) if !is_whole && path.metadata().is_ok_and(|old| old.len() > 0) => {

@@ -1,15 +1,21 @@
 //! The command line: a file for each subcommand.
 
+mod analyze;
+mod annotate;
 mod bench;
 mod convert;
 mod datagen;
+mod diagram;
 mod files;
 mod moves;
 mod perft;
 mod report;
 mod shared;
+mod solve;
 mod tournament;
 mod train;
+#[cfg(feature = "tune")]
+mod tune;
 
 use std::{io, process::ExitCode};
 
@@ -31,8 +37,15 @@ enum Command {
     Match(Box<tournament::Arguments>),
     Report(report::Arguments),
     Convert(convert::Arguments),
+    #[command(alias = "analyse")]
+    Analyze(analyze::Arguments),
+    Annotate(annotate::Arguments),
+    Solve(solve::Arguments),
+    Diagram(diagram::Arguments),
     Datagen(datagen::Arguments),
     Train(train::Arguments),
+    #[cfg(feature = "tune")]
+    Tune(tune::Arguments),
 }
 
 /// Runs the `sumito` program.
@@ -46,7 +59,13 @@ pub fn main() -> ExitCode {
         Some(Command::Match(arguments)) => arguments.run(),
         Some(Command::Report(arguments)) => arguments.run(),
         Some(Command::Convert(arguments)) => arguments.run(),
+        Some(Command::Analyze(arguments)) => arguments.run(),
+        Some(Command::Annotate(arguments)) => arguments.run(),
+        Some(Command::Solve(arguments)) => arguments.run(),
+        Some(Command::Diagram(arguments)) => arguments.run(),
         Some(Command::Datagen(arguments)) => arguments.run(),
+        #[cfg(feature = "tune")]
+        Some(Command::Tune(arguments)) => arguments.run(),
         Some(Command::Train(arguments)) => arguments.run(),
     };
     match result {

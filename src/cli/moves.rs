@@ -6,7 +6,10 @@ use serde_json::{Value, json};
 use super::shared::{EngineOptions, SearchLimits, position, spinner};
 use crate::{
     notation::Notation,
-    protocol::reply::{self, Dialect},
+    protocol::{
+        ReportedScore,
+        reply::{self, Dialect},
+    },
     rules::{Game, Position},
     search::{Limits, Line},
 };
@@ -49,7 +52,7 @@ impl Arguments {
 }
 
 fn as_json(position: &Position, line: &Line, notation: Notation) -> Value {
-    let (first, (unit, number)) = (line.moves[0], reply::score_parts(line.score, Dialect::Uci));
+    let first = line.moves[0];
     json!({
         "move": notation.write(first).to_string(),
         "marbles": first.marbles().map(|cell| cell.to_string()).collect::<Vec<_>>(),
@@ -57,7 +60,7 @@ fn as_json(position: &Position, line: &Line, notation: Notation) -> Value {
         "kind": first.kind().to_string(),
         "pushed": first.pushed().map(|cell| cell.to_string()).collect::<Vec<_>>(),
         "ejected": first.ejected().map(|cell| cell.to_string()),
-        "score": { unit: number },
+        "score": ReportedScore::from(line.score),
         "fen": position.after(first).to_string(),
         "action": first.action(),
     })

@@ -36,6 +36,14 @@ impl EngineOptions {
         }
         Ok(engine)
     }
+
+    /// One for each job. They share a network, and each has a hash table of its own.
+    pub fn engines(&self, count: usize) -> Result<Vec<Engine>> {
+        let first = self.engine()?;
+        let mut engines = (1..count).map(|_| first.twin()).collect::<Result<Vec<_>, _>>()?;
+        engines.push(first);
+        Ok(engines)
+    }
 }
 
 #[derive(clap::Args)]
@@ -85,8 +93,17 @@ pub(super) fn thread_count(text: &str) -> Result<usize, String> {
     count.ok_or_else(|| format!("expected a number from 1 to {MAX_THREADS}"))
 }
 
-pub(super) fn thread_pool(threads: usize) -> Result<ThreadPool> {
-    ThreadPoolBuilder::new().num_threads(threads).build().context("cannot start the threads")
+#[derive(clap::Args)]
+pub(super) struct Jobs {
+    /// How many threads to work on
+    #[arg(long = "jobs", short = 'j', alias = "threads", value_name = "J", default_value_t = all_cores(), value_parser = thread_count)]
+    pub count: usize,
+}
+
+impl Jobs {
+    pub fn pool(&self) -> Result<ThreadPool> {
+        ThreadPoolBuilder::new().num_threads(self.count).build().context("cannot start the threads")
+    }
 }
 
 /// A bar on stderr, or a counter if the total is unknown. It shows only on a terminal.

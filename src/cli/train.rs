@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{
     files,
-    shared::{all_cores, progress_bar, thread_count, thread_pool},
+    shared::{Jobs, progress_bar},
 };
 use crate::{
     atomic_file::AtomicFile,
@@ -58,9 +58,8 @@ pub(super) struct Arguments {
     /// Decides the first weights, the order of the positions and their symmetries
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// Threads
-    #[arg(long, visible_alias = "threads", value_name = "J", default_value_t = all_cores(), value_parser = thread_count)]
-    jobs: usize,
+    #[command(flatten)]
+    jobs: Jobs,
 }
 
 fn fraction(text: &str) -> Result<f32, &'static str> {
@@ -86,7 +85,7 @@ impl Arguments {
         let Arguments { epochs, batch, rate, weight_decay, policy_weight, seed, .. } = self;
         let recipe = Recipe { epochs, batch: batch as usize, rate, weight_decay, policy_weight, seed };
         let bar = progress_bar(Some(training as u64 * u64::from(epochs)), "positions");
-        let weights = thread_pool(self.jobs)?.install(|| -> Result<Weights> {
+        let weights = self.jobs.pool()?.install(|| -> Result<Weights> {
             let mut trainer = Trainer::new(data, recipe, start.as_ref())?;
             for epoch in 1..=epochs {
                 let training = describe(trainer.run_epoch(|positions| bar.inc(positions as u64)));

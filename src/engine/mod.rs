@@ -9,8 +9,8 @@ use options::{Change, Options};
 
 use crate::{
     eval::MAX_EVAL,
-    rules::{Game, Position, Rules},
-    search::{Control, Limits, Line, Report, Score, Searcher, Settings},
+    rules::{Game, Outcome, Position, Rules},
+    search::{Control, Limits, Line, Report, ResourceError, Searcher, Settings},
 };
 
 /// The engine, with its options and what it has learnt from earlier searches.
@@ -117,8 +117,9 @@ impl Engine {
         }
     }
 
-    /// As [`Engine::search`], whatever the `Level`.
+    /// As [`Engine::search`], but from a clean state and whatever the `Level`.
     pub(crate) fn analyse(&mut self, game: &Game, limits: &Limits) -> Report {
+        self.new_game();
         self.searcher.search(game, &self.options.search, limits)
     }
 
@@ -132,16 +133,17 @@ impl Engine {
         lines
     }
 
-    /// The chances of a win, a draw and a loss, per mille.
-    pub(crate) fn win_draw_loss(options: &Options, line: &Line) -> [u32; 3] {
-        let calibration = options.search.evaluator.calibration();
-        let [win, loss] = match line.score {
-            Score::Win(_) => [1000, 0],
-            Score::Loss(_) => [0, 1000],
-            Score::Cp(_) if line.moves.is_empty() => [0, 0],
-            Score::Cp(_) => [line.value, -line.value].map(|value| (1000.0 * calibration.win_chance(value)) as u32),
-        };
-        [win, 1000_u32.saturating_sub(win + loss), loss]
+    /// The report for a game that is over, where there is nothing to search.
+    pub(crate) fn report_outcome(&self, position: &Position, outcome: Outcome) -> Report {
+        Report::of_finished_game(outcome.winner.map(|winner| winner == position.side))
+    }
+
+    /// Another engine with the same options.
+    pub(crate) fn twin(&self) -> Result<Engine, ResourceError> {
+        let mut searcher = Searcher::new(1)?;
+        searcher.set_hash(self.options.hash)?;
+        searcher.set_threads(self.options.threads)?;
+        Ok(Engine { options: self.options.clone(), searcher })
     }
 
     pub(crate) fn table_fullness(&self) -> u32 {

@@ -7,7 +7,7 @@ use crate::{
     eval::Evaluator,
     notation::{Notation, ParsePositionError, Quoted},
     rules::{AtMaxPlies, Layout, MAX_MOVES, NoMoves},
-    search::{MAX_THREADS, ResourceError, Searcher, Settings},
+    search::{Line, MAX_THREADS, ResourceError, Score, Searcher, Settings},
 };
 
 pub(super) const DEFAULT_HASH: usize = 64;
@@ -20,6 +20,7 @@ pub struct OptionError(String);
 #[derive(Clone)]
 pub(crate) struct Options {
     pub search: Settings,
+    pub hash: usize,
     pub threads: usize,
     pub layout: Layout,
     pub notation: Notation,
@@ -33,6 +34,7 @@ impl Default for Options {
     fn default() -> Options {
         Options {
             search: Settings::new(Evaluator::built_in()),
+            hash: DEFAULT_HASH,
             threads: 1,
             layout: Layout::STANDARD,
             notation: Notation::default(),
@@ -120,6 +122,18 @@ impl Kind {
 }
 
 impl Options {
+    /// The chances of a win, a draw and a loss, per mille.
+    pub fn win_draw_loss(&self, line: &Line) -> [u32; 3] {
+        let calibration = self.search.evaluator.calibration();
+        let [win, loss] = match line.score {
+            Score::Win(_) => [1000, 0],
+            Score::Loss(_) => [0, 1000],
+            Score::Cp(_) if line.moves.is_empty() => [0, 0],
+            Score::Cp(_) => [line.value, -line.value].map(|value| (1000.0 * calibration.win_chance(value)) as u32),
+        };
+        [win, 1000_u32.saturating_sub(win + loss), loss]
+    }
+
     pub(super) fn set(
         &mut self,
         name: &str,
@@ -147,7 +161,10 @@ impl Options {
         let before = (self.search.rules, self.search.contempt);
         let search = &mut self.search;
         match name {
-            "Hash" => apply(Change::Hash(number()? as usize))?,
+            "Hash" => {
+                apply(Change::Hash(number()? as usize))?;
+                self.hash = number()? as usize;
+            }
             "Threads" => {
                 apply(Change::Threads(number()? as usize))?;
                 self.threads = number()? as usize;

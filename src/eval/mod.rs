@@ -25,6 +25,15 @@ pub(crate) const LOGIT: Value = 256;
 /// No static evaluation goes past this.
 pub(crate) const MAX_EVAL: Value = 10_000;
 
+/// The points, from 0 to 1, that a value stands for.
+pub(crate) fn expected_points(value: Value) -> f32 {
+    sigmoid(value as f32 / LOGIT as f32)
+}
+
+pub(crate) fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}
+
 /// The built-in network's file.
 pub(crate) const BUILT_IN_NETWORK: &[u8] = include_bytes!("sumito.nnue");
 

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     command::split_word,
     process::{Heard, Process},
+    score::ReportedScore,
 };
 use crate::notation::Quoted;
 
@@ -79,23 +80,6 @@ pub(crate) struct Info {
     pub score: Option<ReportedScore>,
     pub nodes: Option<u64>,
     pub pv: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum ReportedScore {
-    Cp(i32),
-    Mate(i32),
-}
-
-impl ReportedScore {
-    pub fn parse(unit: &str, number: &str) -> Option<ReportedScore> {
-        match unit {
-            "cp" => number.parse().ok().map(ReportedScore::Cp),
-            "mate" => number.parse().ok().map(ReportedScore::Mate),
-            _ => None,
-        }
-    }
 }
 
 impl Info {

@@ -9,7 +9,9 @@ pub(crate) mod jobs;
 mod output;
 mod process;
 pub(crate) mod reply;
+mod score;
 mod session;
 mod wire;
 
+pub(crate) use score::ReportedScore;
 pub(crate) use session::serve;

@@ -3,14 +3,12 @@
 use std::{fmt::Display, time::Duration};
 
 pub(crate) use super::command::Dialect;
+use super::score::ReportedScore;
 use crate::{
-    engine::{
-        Engine,
-        options::{Kind, Options, catalogue},
-    },
+    engine::options::{Kind, Options, catalogue},
     notation::Notation,
-    rules::{Cell, Move, Position},
-    search::{Line, Report, Score},
+    rules::{Cell, Move, Outcome, Position},
+    search::{Line, Report},
 };
 
 pub(crate) const ENGINE_NAME: &str = concat!("Sumito ", env!("CARGO_PKG_VERSION"));
@@ -33,14 +31,8 @@ pub(crate) fn per_second(count: u64, elapsed: Duration) -> u64 {
     (count as f64 / elapsed.as_secs_f64().max(1e-6)) as u64
 }
 
-/// A score's unit, `cp` or `mate`, and its number.
-pub(crate) fn score_parts(score: Score, dialect: Dialect) -> (&'static str, i64) {
-    let length = |plies: u32| i64::from(if dialect == Dialect::Ugi { plies } else { plies.div_ceil(2) });
-    match score {
-        Score::Cp(centi_marbles) => ("cp", centi_marbles.into()),
-        Score::Win(plies) => ("mate", length(plies)),
-        Score::Loss(plies) => ("mate", -length(plies)),
-    }
+pub(crate) fn result_word(outcome: Outcome) -> &'static str {
+    outcome.winner.map_or("draw", |winner| ["p1win", "p2win"][winner.index()])
 }
 
 pub(super) fn handshake(dialect: Dialect) -> String {
@@ -63,12 +55,11 @@ pub(super) fn handshake(dialect: Dialect) -> String {
 pub(super) fn info(report: &Report, fullness: u32, options: &Options, dialect: Dialect) -> String {
     let (nodes, speed, time) = (report.nodes, per_second(report.nodes, report.elapsed), report.elapsed.as_millis());
     let lines = report.lines().iter().enumerate().map(|(nth, line)| {
-        let (depth, (unit, number)) = (line.depth, score_parts(line.score, dialect));
+        let (depth, score) = (line.depth, ReportedScore::new(line.score, dialect));
         let selective_depth = report.selective_depth.max(depth);
-        let mut text =
-            format!("info depth {depth} seldepth {selective_depth} multipv {} score {unit} {number}", nth + 1);
+        let mut text = format!("info depth {depth} seldepth {selective_depth} multipv {} score {score}", nth + 1);
         if options.show_wdl {
-            text += &format!(" wdl {}", joined(Engine::win_draw_loss(options, line), " "));
+            text += &format!(" wdl {}", joined(options.win_draw_loss(line), " "));
         }
         text += &format!(" nodes {nodes} nps {speed} hashfull {fullness} time {time}");
         if !line.moves.is_empty() {
@@ -94,9 +85,9 @@ pub(crate) fn move_line(position: &Position, line: &Line, notation: Notation, di
     fn cells(cells: impl IntoIterator<Item = Cell>) -> String {
         Some(joined(cells, ",")).filter(|text| !text.is_empty()).unwrap_or_else(|| "-".to_owned())
     }
-    let (first, (unit, number)) = (line.moves[0], score_parts(line.score, dialect));
+    let (first, score) = (line.moves[0], ReportedScore::new(line.score, dialect));
     format!(
-        "move {} marbles {} direction {} kind {} pushed {} ejected {} score {unit} {number} fen {}",
+        "move {} marbles {} direction {} kind {} pushed {} ejected {} score {score} fen {}",
         notation.write(first),
         cells(first.marbles()),
         first.direction(),

@@ -206,9 +206,7 @@ impl Session<'_> {
             (Query::P1Turn, _) => (game.position().side == Color::Black).to_string(),
             (Query::GameOver, _) => outcome.is_some().to_string(),
             (Query::Result | Query::Reason, None) => "none".to_owned(),
-            (Query::Result, Some(outcome)) => {
-                outcome.winner.map_or("draw", |winner| ["p1win", "p2win"][winner.index()]).to_owned()
-            }
+            (Query::Result, Some(outcome)) => reply::result_word(outcome).to_owned(),
             (Query::Reason, Some(outcome)) => outcome.reason.to_string(),
         };
         Ok(Some(format!("response {response}")))

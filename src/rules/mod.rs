@@ -30,3 +30,5 @@ pub(crate) use symmetry::Symmetry;
 
 #[cfg(test)]
 pub(crate) mod testing;
+#[cfg(test)]
+mod tests;

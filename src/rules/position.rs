@@ -93,11 +93,6 @@ impl Position {
         if color == self.side { self.board.own } else { self.board.foe }
     }
 
-    /// The same marbles and score, with this side to move.
-    pub(crate) fn with_side(&self, side: Color) -> Position {
-        Position { board: if side == self.side { self.board } else { self.board.passed() }, side, ..*self }
-    }
-
     /// Whether the two count as the same for repetition: the counters do not matter.
     pub(crate) fn repeats(&self, other: &Position) -> bool {
         self.board == other.board && self.side == other.side

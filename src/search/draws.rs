@@ -49,7 +49,7 @@ impl Endings {
     }
 
     /// The value of a game that the score decides here.
-    pub fn by_lead(&self, board: &Board, ply: usize) -> Value {
+    fn by_lead(&self, board: &Board, ply: usize) -> Value {
         match board.own_score.cmp(&board.foe_score) {
             Ordering::Greater => win_at(ply),
             Ordering::Equal => self.draw(ply),

@@ -20,7 +20,7 @@ impl<S: Simd> Worker<'_, S> {
                 if let Some(value) = self.enter(board, ply) {
                     return value;
                 }
-                let eval = self.evaluate(board, ply);
+                let eval = self.assess(board, ply);
                 if eval >= window.beta {
                     return eval;
                 }

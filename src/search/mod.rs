@@ -2,6 +2,7 @@
 
 mod clock;
 mod control;
+mod correction;
 mod draws;
 mod horizon;
 mod limits;

@@ -118,7 +118,7 @@ impl<S: Simd> Worker<'_, S> {
         }
 
         // The evaluation comes first because it hides the table's cache miss.
-        let eval = self.evaluate(board, ply);
+        let eval = self.assess(board, ply);
         let stored = table.probe(key, ply);
         let improving = ply < 2 || eval > self.memory.frames[ply - 2].eval;
         let selective = !self.is_proving(window);
@@ -142,6 +142,7 @@ impl<S: Simd> Worker<'_, S> {
         let result = self.try_moves(&node);
         if !self.aborted {
             table.store(key, ply, result);
+            self.learn_error(board, ply, &result);
         }
         result.value
     }
@@ -194,7 +195,7 @@ impl<S: Simd> Worker<'_, S> {
         let mut tried = 0;
 
         while let Some((candidate, gap)) = self.next_candidate(node, &mut candidates) {
-            if node.selective && !is_loss(result.value) && self.is_too_late(node, window.alpha, tried) {
+            if node.selective && !is_loss(result.value) && self.is_too_late(node, window.alpha, tried, gap) {
                 break;
             }
             let child = self.play(board, ply, candidate);
@@ -246,12 +247,13 @@ impl<S: Simd> Worker<'_, S> {
 
     /// Near the horizon, late moves are not worth trying, and fewer still in a position far below alpha.
     #[inline(always)]
-    fn is_too_late(&self, node: &Node, alpha: Value, tried: usize) -> bool {
+    fn is_too_late(&self, node: &Node, alpha: Value, tried: usize, gap: i32) -> bool {
         let params = self.params();
         let growth = params.late_move_per_ply_squared + params.late_move_improving * i32::from(node.improving);
         let futile = node.depth <= params.futility_depth
             && node.eval + params.futility_base + params.futility_per_ply * node.depth <= alpha;
-        futile || 16 * tried as i32 >= params.late_move_base + growth * node.depth * node.depth
+        let unlikely = gap > params.unlikely_base + params.unlikely_per_ply * node.depth;
+        futile || unlikely || 16 * tried as i32 >= params.late_move_base + growth * node.depth * node.depth
     }
 
     /// The reduction of any late move, in 1024ths of a ply.

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::worker::Worker;
+use super::{correction::Corrections, worker::Worker};
 use crate::{
     rules::{Board, MAX_MOVES, MOVE_SLOTS, Move, MoveList},
     simd::Simd,
@@ -18,6 +18,7 @@ pub(super) struct Histories {
     success: [[i16; MOVE_SLOTS]; 2],
     /// The slot of the last good answer to each move.
     counters: [[u16; MOVE_SLOTS]; 2],
+    pub corrections: Corrections,
 }
 
 impl Histories {
@@ -146,6 +147,7 @@ impl<S: Simd> Worker<'_, S> {
                 evaluator.promise(simd, &frame.accumulator, candidate)
                     + ((histories.success(side, candidate) * params.order_history) >> FULL_HISTORY.ilog2())
                     + i32::from(candidate == frame.killer) * params.order_killer
+                    + i32::from(candidate.pushes()) * params.order_push
                     + i32::from(candidate == counter) * params.order_counter
             },
         );

@@ -39,6 +39,10 @@ params! {
     late_move_per_ply_squared = 14, 4;
     late_move_improving = 6, 4;
 
+    /// A move is skipped if its order key falls this far short of the first.
+    unlikely_base = 900, 200;
+    unlikely_per_ply = 300, 100;
+
     futility_depth = 5, 1;
     futility_base = 110, 40;
     futility_per_ply = 80, 25;
@@ -66,6 +70,17 @@ params! {
     order_history = 900, 200;
     order_killer = 300, 100;
     order_counter = 200, 100;
+    order_push = 0, 100;
+
+    /// What a full entry of each table adds to the evaluation.
+    correction_own = 60, 40;
+    correction_foe = 60, 40;
+    correction_move = 60, 40;
+    correction_rate = 64, 24;
+
+    /// After so many plies without an ejection, the evaluation fades, in the end by so many 256ths.
+    stale_after = 30, 0;
+    stale_fade = 0, 0;
 
     /// The most that a push which ejects nothing is expected to gain at the horizon.
     horizon_push_margin = 300, 80;

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::value::{is_decisive, plies_to_end};
+use super::value::{is_decisive, loss_at, plies_to_end, win_at};
 use crate::{
     eval::{Value, weights::Calibration},
     rules::Move,
@@ -53,6 +53,17 @@ pub struct Report {
 }
 
 impl Report {
+    /// `has_won` is for the side to move, and `None` for a draw.
+    pub(crate) fn of_finished_game(has_won: Option<bool>) -> Report {
+        let (score, value) = match has_won {
+            Some(true) => (Score::Win(0), win_at(0)),
+            Some(false) => (Score::Loss(0), loss_at(0)),
+            None => (Score::Cp(0), 0),
+        };
+        let lines = vec![Line { score, moves: Vec::new(), depth: 0, value }];
+        Report { lines, nodes: 0, elapsed: Duration::ZERO, selective_depth: 0 }
+    }
+
     /// The best line.
     pub fn best(&self) -> &Line {
         &self.lines[0]

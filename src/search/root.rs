@@ -65,6 +65,7 @@ impl<S: Simd> Worker<'_, S> {
             || {
                 let root = &mut self.memory.frames[0];
                 root.eval = task.evaluator.refresh(self.simd, board, &mut root.accumulator);
+                root.quiet_plies = task.root.quiet_plies.min(1000) as i32;
                 (root.key, root.repeats_from) = (position_key(board, task.root.side.index()), 1);
                 (self.memory.frames[1].moves_from, self.memory.frames[1].killer) = (0, Move::NONE);
                 for &first in moves {

@@ -15,14 +15,14 @@ use super::{
     limits::Limits,
     ordering::Histories,
     params::Params,
-    report::{Line, Report, Score},
+    report::{Line, Report},
     table::Table,
     value::is_decisive,
     worker::{Memory, Progress, Task, Worker},
 };
 use crate::{
     eval::Evaluator,
-    rules::{Game, Rules},
+    rules::{Game, Move, Rules},
     simd::with_simd,
 };
 
@@ -145,7 +145,8 @@ impl Searcher {
         let task = Task::new(game, settings, limits, control, &self.table);
         let moves = if limits.moves.is_empty() { game.position().legal_moves() } else { limits.moves.clone() };
         let mut report = if moves.is_empty() {
-            task.report_without_moves()
+            let winner = game.outcome(&settings.rules).and_then(|outcome| outcome.winner);
+            Report::of_finished_game(winner.map(|winner| winner == task.root.side))
         } else {
             let mut on_iteration = |report: &Report| on_iteration(report, &|| task.table.fullness());
             let mut lead = || {
@@ -175,7 +176,7 @@ impl Searcher {
 
 impl Helpers {
     /// Searches alongside `lead`, and returns the report of the thread that saw furthest.
-    fn assist(&mut self, task: &Task, moves: &[crate::rules::Move], lead: impl FnOnce() -> Report) -> Report {
+    fn assist(&mut self, task: &Task, moves: &[Move], lead: impl FnOnce() -> Report) -> Report {
         let mut reports = vec![None; self.memories.len()];
         let main = self.pool.in_place_scope(|scope| {
             for (memory, report) in self.memories.iter_mut().zip(&mut reports) {
@@ -210,14 +211,6 @@ impl<'a> Task<'a> {
             allowance: limits.clock.map(|clock| Allowance::new(&clock, settings.move_overhead)),
             progress: Progress::default(),
         }
-    }
-
-    fn report_without_moves(&self) -> Report {
-        let board = &self.root.board;
-        let value = if board.is_decided() { self.endings.by_lead(board, 0) } else { self.endings.without_moves(0) };
-        let score = if is_decisive(value) { Score::new(value, &self.evaluator.calibration()) } else { Score::Cp(0) };
-        let lines = vec![Line { score, moves: Vec::new(), depth: 0, value }];
-        Report { lines, nodes: 0, elapsed: Duration::ZERO, selective_depth: 0 }
     }
 
     /// Sleeps for as long as a search that ran out of things to do is expected to go on.

@@ -1,1 +1,126 @@
+use std::time::Duration;
 
+use proptest::prelude::*;
+
+use super::{
+    clock::Allowance,
+    table::{Bound, Entry, Table},
+    value::win_at,
+    *,
+};
+use crate::{
+    eval::Evaluator,
+    rules::{
+        AtMaxPlies, Game, Move, NoMoves, Rules,
+        testing::{any_position, seeded},
+    },
+};
+
+fn game(start: &str, moves: &str) -> Game {
+    let mut game = Game::new(start.parse().unwrap());
+    moves.split_whitespace().for_each(|text| game.play(game.position().parse_move(text).unwrap()).unwrap());
+    game
+}
+
+fn settings() -> Settings {
+    Settings::new(Evaluator::built_in())
+}
+
+fn search(game: &Game, settings: &Settings, limits: &Limits) -> Report {
+    Searcher::new(1).unwrap().search(game, settings, limits)
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn lines_are_legal_distinct_sorted_and_stop_with_the_game(
+        position in any_position(), line_count in 1..6_usize, nodes in 0..6000_u64, max_plies in 0..12_u32,
+    ) {
+        let rules = Rules { max_plies: if max_plies < 2 { 0 } else { max_plies }, ..Rules::default() };
+        let report = search(&Game::new(position), &Settings { line_count, rules, ..settings() }, &Limits::nodes(nodes));
+        prop_assert!(report.nodes <= nodes.max(1));
+        prop_assert_eq!(report.lines.len(), line_count.min(position.legal_moves().len()).max(1));
+        prop_assert!(report.lines.is_sorted_by_key(|line| -line.value));
+        for (nth, line) in report.lines.iter().enumerate() {
+            prop_assert!(report.lines[..nth].iter().all(|other| other.moves[0] != line.moves[0]));
+            let mut game = Game::new(position);
+            for &next in &line.moves {
+                prop_assert_eq!(game.outcome(&rules), None);
+                prop_assert_eq!(game.play(next), Ok(()));
+            }
+        }
+    }
+
+    #[test]
+    fn no_move_is_allowed_more_time_than_there_is(
+        times in [0..100_000_u64, 0..5000, 0..5000, 0..100], moves_to_go in proptest::option::of(1..50_u32),
+    ) {
+        let [remaining, increment, delay, overhead] = times.map(Duration::from_millis);
+        let allowance = Allowance::new(&Clock { remaining, increment, delay, moves_to_go }, overhead);
+        prop_assert!(allowance.hard <= (remaining + delay).saturating_sub(overhead));
+        prop_assert!(allowance.hard >= delay.saturating_sub(overhead) + remaining.saturating_sub(overhead) / 100);
+    }
+}
+
+#[test]
+fn clearing_makes_a_search_repeat_exactly() {
+    let (daisy, settings, mut searcher) = (game("belgian", ""), settings(), Searcher::new(16).unwrap());
+    let first = searcher.search(&daisy, &settings, &Limits::nodes(20_000));
+    // The short search is undone from the table's journal, and the long one by clearing it all.
+    for nodes in [5000, 400_000] {
+        searcher.search(&game("belgian", "a1b2"), &settings, &Limits::nodes(nodes));
+        searcher.clear();
+        assert_eq!(searcher.search(&daisy, &settings, &Limits::nodes(20_000)).lines, first.lines);
+    }
+}
+
+#[test]
+fn the_side_that_is_behind_takes_a_third_repetition() {
+    let behind = "sssss/ssssss/2sss2/8/9/8/2SSS2/6/SSSSS 0 5 b";
+    let twice = game(behind, "c3d3 g5f5 d3c3 f5g5 c3d3 g5f5 d3c3 f5g5");
+    let report = search(&twice, &settings(), &Limits::depth(5));
+    assert_eq!((report.best().score, report.best_move()), (Score::Cp(0), Some(twice.moves()[0])));
+
+    let once = game(behind, "c3d3 g5f5 d3c3 f5g5");
+    assert!(search(&once, &settings(), &Limits::depth(3)).best().value < -100);
+    let Score::Cp(score) = search(&twice, &Settings { contempt: 30, ..settings() }, &Limits::depth(5)).best().score
+    else {
+        panic!()
+    };
+    assert!((-30..=-29).contains(&score));
+}
+
+#[test]
+fn the_length_limit_decides_only_while_it_lies_ahead() {
+    let ahead = |move_number| game(&format!("sssss/ssssss/2sss2/8/9/8/2SSS2/SSSSSS/SSSSS 2 0 b 0 {move_number}"), "");
+    let score = |move_number, at_max_plies| {
+        let rules = Rules { max_plies: 20, at_max_plies, ..Rules::default() };
+        search(&ahead(move_number), &Settings { rules, ..settings() }, &Limits::depth(8)).best().score
+    };
+    assert_eq!(score(9, AtMaxPlies::Draw), Score::Cp(0));
+    assert_eq!(score(9, AtMaxPlies::Lead), Score::Win(4));
+    assert!(matches!(score(11, AtMaxPlies::Draw), Score::Cp(1..)));
+}
+
+#[test]
+fn leaving_no_move_wins_or_draws_by_the_option() {
+    let trap = game("5/6/7/8/9/8/1S5/S5/sS3 0 0 b", "");
+    let limits = Limits { moves: vec![trap.position().parse_move("c2b2").unwrap()], ..Limits::depth(3) };
+    assert_eq!(search(&trap, &settings(), &limits).best().score, Score::Win(1));
+    let rules = Rules { no_moves: NoMoves::Draw, ..Rules::default() };
+    assert_eq!(search(&trap, &Settings { rules, ..settings() }, &limits).best().score, Score::Cp(0));
+}
+
+#[test]
+fn the_table_counts_a_win_from_where_it_is_probed() {
+    let (table, best) = (Table::new(1).unwrap(), game("standard", "a1b2").moves()[0]);
+    let entry = Entry { best, value: win_at(9), depth: 7, bound: Bound::Lower };
+    table.store(0xABCD_0000_1234_5678, 4, entry);
+    assert_eq!(table.probe(0xABCD_0000_1234_5678, 2), Some(Entry { value: win_at(7), ..entry }));
+    assert_eq!(table.probe(0xABCD_0000_1234_5679, 2), None);
+
+    let worse = Entry { best: Move::NONE, value: -40, depth: 8, bound: Bound::Upper };
+    table.store(0xABCD_0000_1234_5678, 4, worse);
+    assert_eq!(table.probe(0xABCD_0000_1234_5678, 2), Some(Entry { best, ..worse }));
+}

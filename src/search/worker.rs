@@ -73,6 +73,8 @@ pub(super) struct Frame {
     pub killer: Move,
     /// The first ply that a position here could repeat.
     pub repeats_from: usize,
+    /// Since the last ejection.
+    pub quiet_plies: i32,
     pub line_length: usize,
     /// Where this ply's part of the move stack begins.
     pub moves_from: usize,
@@ -96,6 +98,7 @@ impl Memory {
             reached_by: Move::NONE,
             killer: Move::NONE,
             repeats_from: 0,
+            quiet_plies: 0,
             line_length: 0,
             moves_from: 0,
         };
@@ -174,16 +177,17 @@ impl<'a, S: Simd> Worker<'a, S> {
         let child = board.after(played);
         let irreversible = played == Move::NONE || played.ejects();
         let repeats_from = if irreversible { ply + 1 } else { self.memory.frames[ply].repeats_from };
+        let quiet_plies = if played.ejects() { 0 } else { self.memory.frames[ply].quiet_plies + 1 };
         let key = position_key(&child, self.side(ply + 1));
         let frame = &mut self.memory.frames[ply + 1];
-        (frame.key, frame.reached_by, frame.repeats_from) = (key, played, repeats_from);
+        (frame.key, frame.reached_by, frame.repeats_from, frame.quiet_plies) = (key, played, repeats_from, quiet_plies);
         child
     }
 
     /// Counts a node below the root, and returns its value if that needs no search.
     #[inline(always)]
     pub fn enter(&mut self, board: &Board, ply: usize) -> Option<Value> {
-        self.nodes += 1;
+        self.nodes += u64::from(!self.aborted);
         self.selective_depth = self.selective_depth.max(ply);
         if self.nodes >= self.next_poll {
             self.poll();
@@ -244,14 +248,16 @@ impl<'a, S: Simd> Worker<'a, S> {
     pub fn evaluate(&mut self, board: &Board, ply: usize) -> Value {
         let (above, below) = self.memory.frames.split_at_mut(ply);
         let (parent, frame) = (&above[ply - 1], &mut below[0]);
-        frame.eval = self.task.evaluator.advance(
-            self.simd,
-            board,
-            frame.reached_by,
-            &parent.accumulator,
-            &mut frame.accumulator,
-        );
-        frame.eval
+        self.task.evaluator.advance(self.simd, board, frame.reached_by, &parent.accumulator, &mut frame.accumulator)
+    }
+
+    /// Evaluates a node for the search, and keeps the value for the nodes below it.
+    #[inline(always)]
+    pub fn assess(&mut self, board: &Board, ply: usize) -> Value {
+        let raw = self.evaluate(board, ply);
+        let eval = self.corrected(board, ply, raw);
+        self.memory.frames[ply].eval = eval;
+        eval
     }
 
     /// Makes the best line at `ply` this move and then the best line of the next ply.

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{protocol::client::ReportedScore, rules::Color};
+use crate::{protocol::ReportedScore, rules::Color};
 
 /// A score in centi-marbles, and for how many moves in a row each engine must report it. Written `CP,MOVES`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -10,7 +10,8 @@ use super::{spec::EngineSpec, time_control::Limit};
 use crate::{
     notation::{Notation, Quoted},
     protocol::{
-        client::{Client, Fault, Identity, Info, Protocol, ReportedScore},
+        ReportedScore,
+        client::{Client, Fault, Identity, Info, Protocol},
         reply::move_list,
     },
     rules::{AtMaxPlies, Color, Game, Move, NoMoves, Position, Rules},

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     notation::files::{GameResult, Note, Record},
-    protocol::client::ReportedScore,
+    protocol::ReportedScore,
     rules::{Color, Game, Position, Reason},
 };
 

@@ -7,3 +7,5 @@ mod optimiser;
 mod samples;
 pub(crate) mod selfplay;
 pub(crate) mod trainer;
+#[cfg(feature = "tune")]
+pub(crate) mod tuner;

@@ -2,10 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::samples::sigmoid;
 use crate::{
     eval::{
         lines::{LINE_COUNT, PATTERNS, SCORE_LANE, WINDOW_COUNT, WINDOW_PATTERNS, windows_in},
+        sigmoid,
         weights::{DENSE, HIDDEN, HIDDEN_LIMIT, OUTPUT, POLICY, POLICY_BIASES, SCORES, SHORTCUT, WIDTH, policy_moves},
     },
     rules::{Board, MOVE_SLOTS, Move, MoveList},

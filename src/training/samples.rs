@@ -2,7 +2,7 @@
 
 use super::{data::SelfPlayGame, model::Example};
 use crate::{
-    eval::{LOGIT, Value},
+    eval::expected_points,
     rules::{Board, Move, Symmetry},
 };
 
@@ -25,14 +25,6 @@ impl Sample {
         let board = symmetry.board(&Board { own, foe, own_score, foe_score });
         Example { board, best: with_move.then(|| symmetry.of_move(self.best)), target: self.target }
     }
-}
-
-pub(super) fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
-}
-
-fn expected_points(value: Value) -> f32 {
-    sigmoid(value as f32 / LOGIT as f32)
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     notation::{Notation, Quoted, Spelling},
-    rules::{Color, Game, Layout, Position},
+    rules::{Color, Game, Layout, Move, Position},
 };
 
 const LINE_WIDTH: usize = 80;
@@ -127,15 +127,20 @@ pub(super) fn write(record: &Record, notation: Notation) -> String {
             needs_number |= !matches!(note, Note::Mark(_));
         }
         let Some(&played) = record.game.moves().get(ply) else { break };
-        let (number, written) = (position.move_number.max(1), notation.write(played));
-        movetext.push(&match (position.side, std::mem::take(&mut needs_number)) {
-            (Color::Black, _) => format!("{number}. {written}"),
-            (Color::White, true) => format!("{number}... {written}"),
-            (Color::White, false) => written.to_string(),
-        });
+        movetext.push(&numbered_move(position, played, notation, std::mem::take(&mut needs_number)));
     }
     movetext.push(&record.result.to_string());
     movetext.text + "\n\n"
+}
+
+/// A move of Black's with its number. White's has one only if it `stands_apart` from Black's.
+pub(crate) fn numbered_move(position: &Position, played: Move, notation: Notation, stands_apart: bool) -> String {
+    let (number, written) = (position.move_number.max(1), notation.write(played));
+    match (position.side, stands_apart) {
+        (Color::Black, _) => format!("{number}. {written}"),
+        (Color::White, true) => format!("{number}... {written}"),
+        (Color::White, false) => written.to_string(),
+    }
 }
 
 fn is_line_breaking(symbol: char) -> bool {

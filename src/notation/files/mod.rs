@@ -11,6 +11,7 @@ mod reader;
 mod record;
 mod writer;
 
+pub(crate) use apgn::numbered_move;
 pub(crate) use reader::{InputFormat, ReadOptions, Reader};
 pub(crate) use record::{GameResult, Note, ReadError, Record};
 pub(crate) use writer::{OutputFormat, Writer};

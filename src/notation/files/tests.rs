@@ -1,1 +1,246 @@
+use clap::ValueEnum;
+use proptest::prelude::*;
 
+use super::*;
+use crate::{
+    notation::Notation,
+    rules::{
+        Color, Game, Position,
+        testing::{any_position, seeded},
+    },
+};
+
+const MOVES: &str = "1. a1b2 i5h5 2. a2b3 i6h6 3. c2c3";
+const LAST: &str = "3SS/sssSSS/1sssSS1/3s4/9/3S4/2SSSss/SSSsss/3ss 0 0 w 5 3";
+const DAISY_CELLS: &str = "0a12b123c23g78h789i89_0a45b456c56g45h456i56";
+
+fn read_as(bytes: &[u8], options: ReadOptions) -> Vec<Result<Record, ReadError>> {
+    Reader::new(bytes, options).unwrap().collect()
+}
+
+/// Each record's last position, or its error.
+fn last_positions(text: impl AsRef<[u8]>) -> Vec<String> {
+    let show = |record: Result<Record, ReadError>| {
+        record.map_or_else(|error| error.to_string(), |record| record.game.position().to_string())
+    };
+    read_as(text.as_ref(), ReadOptions::default()).into_iter().map(show).collect()
+}
+
+fn only_record(text: &str) -> Record {
+    let [record] = read_as(text.as_bytes(), ReadOptions::default()).try_into().unwrap();
+    record.unwrap()
+}
+
+fn write(record: &Record, format: OutputFormat) -> String {
+    Writer { format, notation: Notation::AbaPro, every_ply: false }.text(record)
+}
+
+fn game(tags: &str, moves: &str) -> String {
+    format!("[Event \"Test\"]\n[Variant \"belgian\"]\n{tags}\n{moves} *\n\n")
+}
+
+#[test]
+fn a_game_reads_the_same_however_it_is_typed() {
+    let clean = game("", MOVES);
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{clean}").encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+    for encoded in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), utf16(u16::to_le_bytes)[2..].to_vec()] {
+        assert_eq!(last_positions(encoded), [LAST]);
+    }
+    for text in [
+        format!("\u{feff}{clean}\x1a"),
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        clean.replace('\n', " "),
+        clean.replace(' ', "\u{a0}"),
+        clean.to_uppercase(),
+        format!("Belgian Daisy\n1. a first game\n\n{clean}"),
+        format!("[Event “Test”]\n[P1 \"a\"]\n[Variant \"Abalone\"]\n\n{MOVES}"),
+        game(
+            "",
+            "1.A1B2 I5H5 {a comment\n[over] two lines} 2.a2-b3!? $1 (2. b1c2 {)} (2. a2b2)) 2... i6h6 ; a remark\n3. c2xc7",
+        ),
+        MOVES.to_owned(),
+        "a1d4,i5f5, a2c4; i6g6\nc2c5".to_owned(),
+    ] {
+        assert_eq!(last_positions(&text), [LAST], "{text}");
+    }
+}
+
+#[test]
+fn windows_1252_names_survive() {
+    let records = read_as(b"[Black \"Ren\xe9\"]\n[Variant \"standard\"]\n\n*", ReadOptions::default());
+    assert_eq!(records[0].as_ref().unwrap().tag("Black"), Some("René"));
+}
+
+#[test]
+fn a_wrong_game_is_named_and_the_others_come_through() {
+    for (wrong, message) in [
+        (game("", "1. a1b2 i5h5\n2. a1b2"), "line 10, game 2: ply 3, a1b2: the side to move has no marble on a1"),
+        (game("", "1. a1b2 {never closed"), "line 9, game 2: the { that opens here is never closed"),
+        (game("[FEN \"5/6\"]\n", ""), "line 8, game 2: the FEN tag: \"5/6\" has 2 rows: expected a FEN with 9"),
+        (game("[Round \"3]\n", MOVES), "line 8, game 2: the tag \"Round\" does not end with a quote and a bracket"),
+        (
+            game("[Result \"0-1\"]\n", "1. a1b2 1-0").replace('*', ""),
+            "line 10, game 2: the moves end with 1-0, but the Result tag says 0-1",
+        ),
+        (
+            game("", &format!("{{{}}}", "x".repeat(1 << 21))),
+            "line 9, game 2: the comment is longer than the limit of 1 MiB",
+        ),
+        (game("", &"a1b2 ".repeat(100_001)), "line 9, game 2: the game has more than the limit of 100000 plies"),
+    ] {
+        assert_eq!(last_positions([game("", MOVES), wrong, game("", MOVES)].concat()), [LAST, message, LAST]);
+    }
+}
+
+#[test]
+fn an_endless_line_is_refused() {
+    let records: Vec<_> = Reader::new(std::io::repeat(b'x'), ReadOptions::default()).unwrap().collect();
+    assert_eq!(records, [Err(ReadError::at(1, "the line is longer than the limit of 4 MiB"))]);
+}
+
+#[test]
+fn bare_moves_need_a_start_that_is_not_in_doubt() {
+    assert_eq!(last_positions("c3c5d4"), ["sssss/ssssss/2sss2/8/9/3SSS2/7/SSSSSS/SSSSS 0 0 w 1 1"]);
+    assert_eq!(last_positions(format!("{MOVES}\n{MOVES}")), [LAST, LAST]);
+    assert!(
+        last_positions("1. a1b2")[0].ends_with("fit both belgian-daisy and standard: name the start with --position")
+    );
+    let from_daisy = ReadOptions { start: "belgian".parse().ok(), ..ReadOptions::default() };
+    assert_eq!(read_as(b"1. a1b2", from_daisy)[0].as_ref().unwrap().game.start(), &from_daisy.start.unwrap());
+}
+
+#[test]
+fn the_swapped_notation_is_read_only_when_named() {
+    let swapped = "a1d4 e9e6 b1d3 f9f7 b3e3";
+    assert!(last_positions(swapped)[0].ends_with("--from playstrategy-2025"));
+    let records = read_as(
+        swapped.as_bytes(),
+        ReadOptions { format: Some(InputFormat::PlayStrategy2025), ..ReadOptions::default() },
+    );
+    assert_eq!(records[0].as_ref().unwrap().game.position().to_string(), LAST);
+}
+
+#[test]
+fn apgn_keeps_tags_notes_and_the_result() {
+    let mut record = only_record(
+        "[Site \"a \\\"b\\\" c:\\d\"]\n[Variant \"belgian\"]\n\n{First} 1. a1b2?! $6 (1. a2b3) i5h5 {Last} 0-1",
+    );
+    record.set_tag("White", "two\nlines\"]\\");
+    let expected = "[Event \"?\"]\n[Site \"a \\\"b\\\" c:\\\\d\"]\n[Variant \"belgian\"]\n[White \"two lines\\\"]\\\\\"]\n[Result \"0-1\"]\n\
+                    [Notation \"Aba-Pro\"]\n\n{First} 1. a1b2?! $6 (1. a2b3) 1... i5h5 {Last} 0-1\n\n";
+    assert_eq!(write(&record, OutputFormat::Apgn), expected);
+    assert_eq!(write(&only_record(expected), OutputFormat::Apgn), expected);
+}
+
+#[test]
+fn a_list_of_positions_may_come_from_a_spreadsheet() {
+    let daisy = "belgian".parse::<Position>().unwrap().to_string();
+    for text in [
+        format!("# openings\n\n{daisy} # the usual\n"),
+        format!("\"{daisy}\",,\n,,\n"),
+        format!("name\tfen\tscore\nfirst\t{daisy}\t12\n"),
+        daisy.replace(' ', ";"),
+        "Belgian Daisy".to_owned(),
+        DAISY_CELLS.to_owned(),
+        DAISY_CELLS.replace('_', ",").replace("a12b123", "ab12b3"),
+    ] {
+        assert_eq!(last_positions(&text), [daisy.as_str()], "{text}");
+    }
+    assert_eq!(
+        last_positions(format!("{daisy}\n{daisy} x"))[1],
+        "line 2: \"x\" after the FEN: expected at most six fields"
+    );
+}
+
+#[test]
+fn cells_lead_with_the_marbles_lost() {
+    let record = only_record("1def4_3a12");
+    assert_eq!(record.game.position().to_string(), "5/6/7/2S5/3S5/3S4/7/6/ss3 3 1 b 0 1");
+    assert_eq!(write(&record, OutputFormat::Cells), "1d4e4f4_3a12\n");
+    assert_eq!(last_positions("0a1_0a12"), ["line 1: a1 is listed for both colours"]);
+}
+
+#[test]
+fn bcit_scores_by_the_missing_marbles_but_lists_moves_regardless() {
+    let record = only_record("w\nA2b,A1w\n");
+    assert_eq!(record.game.position().to_string(), "5/6/7/8/9/8/7/6/sS3 13 13 w 0 1");
+    assert_eq!(write(&record, OutputFormat::BcitBoard), "A2b,B2w\nA2b,B1w\n");
+    assert_eq!(last_positions("b\nA1b,A1w"), ["line 2: \"A1w\": the cell is listed twice"]);
+}
+
+#[test]
+fn abalone95_takes_any_separator_and_keeps_its_colours() {
+    let cells = format!("{}{}{}", "1".repeat(50), "0".repeat(8), "222");
+    let spaced: String = cells.chars().flat_map(|digit| [digit, '\n']).collect();
+    let clean = format!("255\n65280\n2\n7\n{spaced}");
+    for text in [clean.clone(), format!("0xff, 0xFF00; 2 7\r\n{cells}\x1a"), clean.replace('\n', ",")] {
+        let record = only_record(&text);
+        assert_eq!(
+            record.game.position().to_string(),
+            "SSSSS/SSSSSS/SSSSSSS/SSSSSSSS/SSSSSSSSS/SSSSSSSS/SSSSSSS/6/2sss 2 7 b 0 1"
+        );
+        assert_eq!(record.tag("BlackColor"), Some("#ff0000"));
+        assert_eq!(write(&only_record(&write(&record, OutputFormat::Apgn)), OutputFormat::Abalone95), clean);
+    }
+    assert_eq!(last_positions(&clean[..clean.len() - 2]), ["line 64: the file ends after 64 numbers: expected 65"]);
+    assert_eq!(last_positions(clean.clone() + "0"), ["line 66: \"0\": expected no more than 65 numbers"]);
+    assert_eq!(
+        last_positions(clean.replace("0\n2\n2\n2", "0\n3\n2\n2")),
+        ["line 63: \"3\": expected 0, 1 or 2 for a cell"]
+    );
+}
+
+fn random_record(start: Position, choices: &[usize]) -> Record {
+    let mut game = Game::new(start);
+    for choice in choices {
+        let moves = game.position().legal_moves();
+        moves.get(choice % moves.len().max(1)).into_iter().for_each(|&next| game.play(next).unwrap());
+    }
+    Record::new(game)
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn what_is_written_is_read_back(start in any_position(), choices in [any::<usize>(); 20], name in "\\PC{0,30}") {
+        let mut record = random_record(start, &choices);
+        record.set_tag("Black", &name);
+        for notation in Notation::ALL {
+            let read = only_record(&Writer::apgn(notation).text(&record));
+            prop_assert_eq!((&read.game, read.tag("Black")), (&record.game, Some(name.as_str())));
+        }
+        let essence = |position: &Position| Color::ALL.map(|color| (position.marbles(color), position.score(color)));
+        for format in [OutputFormat::Fen, OutputFormat::Cells, OutputFormat::Abalone95] {
+            prop_assert_eq!(essence(only_record(&write(&record, format)).game.position()), essence(record.game.position()));
+        }
+    }
+
+    #[test]
+    fn mangled_files_never_panic_or_hang(
+        start in any_position(),
+        choices in [any::<usize>(); 10],
+        edits in proptest::collection::vec((any::<usize>(), 0..4_usize, "[\\[\\]{}()\"\\\\;,_/#$!.*0-9a-iSsbw é“…\n\r\0-]{0,4}|\\PC"), 1..8),
+        stray_byte in any::<(usize, u8)>(),
+    ) {
+        let record = random_record(start, &choices);
+        for &written_as in OutputFormat::value_variants() {
+            let mut bytes = write(&record, written_as).into_bytes();
+            for (at, removed, added) in &edits {
+                let at = at % (bytes.len() + 1);
+                bytes.splice(at..bytes.len().min(at + removed), added.bytes());
+            }
+            bytes.insert(stray_byte.0 % (bytes.len() + 1), stray_byte.1);
+            for format in InputFormat::value_variants().iter().copied().map(Some).chain([None]) {
+                let reader = Reader::new(bytes.as_slice(), ReadOptions { format, ..ReadOptions::default() }).unwrap();
+                let results: Vec<_> = reader.take(bytes.len() + 1).collect();
+                prop_assert!(results.len() <= bytes.len());
+                for error in results.into_iter().filter_map(Result::err) {
+                    prop_assert!(error.line >= 1 && !error.cause.contains(char::is_control), "{error:?}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Proofs of forced wins. Every move is tried, and only exact results are reused. Repetition and length are ignored.
+
+use rayon::prelude::*;
+
+use crate::{
+    rules::{Board, Direction, Move, MoveList, NoMoves, Position, WINNING_SCORE},
+    simd::{Simd, with_simd},
+};
+
+const TABLE_ENTRIES: usize = 1 << 16;
+/// One move takes at most so many empty cells from beside the foe's marbles: a push fills one, and leaves four behind.
+const MOST_LIBERTIES_TAKEN: u32 = 5;
+
+/// The fewest moves, up to `most_moves`, in which the side to move can force a win, and every first move that does.
+/// It runs on rayon's current pool.
+pub(crate) fn solve(position: &Position, most_moves: usize, no_moves: NoMoves) -> Option<(usize, Vec<Move>)> {
+    let firsts = position.legal_moves();
+    (1..=most_moves).find_map(|moves| {
+        let wins = firsts.par_iter().map_init(
+            || (Prover::new(no_moves), (0..2 * moves).map(|_| MoveList::new()).collect::<Vec<_>>()),
+            |(prover, lists), &first| {
+                let after = position.board.after(first);
+                with_simd!(|simd| !prover.escapes(simd, &after, moves - 1, lists)).then_some(first)
+            },
+        );
+        Some((moves, wins.flatten().collect::<Vec<_>>())).filter(|(_, wins)| !wins.is_empty())
+    })
+}
+
+struct Prover {
+    no_moves_loses: bool,
+    /// Whole boards, so that no two can be confused, each with a number of moves and whether they are enough to win.
+    table: Vec<(Board, usize, bool)>,
+    /// The last defence that worked, by the attacker's moves that were left.
+    defences: [Move; 64],
+}
+
+impl Prover {
+    fn new(no_moves: NoMoves) -> Prover {
+        Prover { no_moves_loses: no_moves == NoMoves::Loss, table: Vec::new(), defences: [Move::NONE; 64] }
+    }
+
+    /// Whether the side to move can force a win in so many moves, at least 1.
+    #[inline(always)]
+    fn wins<S: Simd>(&mut self, simd: S, board: &Board, moves: usize, lists: &mut [MoveList]) -> bool {
+        if board.own_score + 1 >= WINNING_SCORE && board.can_eject() {
+            return true;
+        }
+        let can_eject_enough = moves > 1 && board.own_score as usize + moves >= WINNING_SCORE as usize;
+        let can_immobilise = self.no_moves_loses && (moves > 1 || liberties_of_foe(board) <= MOST_LIBERTIES_TAKEN);
+        (can_eject_enough || can_immobilise) && self.has_winning_move(simd, board, moves, lists)
+    }
+
+    fn has_winning_move<S: Simd>(&mut self, simd: S, board: &Board, moves: usize, lists: &mut [MoveList]) -> bool {
+        // Made on first need, since most proofs are too short to need it.
+        self.table.resize(if moves > 2 { TABLE_ENTRIES } else { self.table.len() }, Default::default());
+        let slot = board.key() as usize % TABLE_ENTRIES;
+        if let Some(&(_, known, wins)) = self.table.get(slot).filter(|entry| entry.0 == *board)
+            && if wins { known <= moves } else { known >= moves }
+        {
+            return wins;
+        }
+        let Some((list, deeper)) = lists.split_first_mut() else { return false };
+        let wins = simd.run(
+            #[inline(always)]
+            || {
+                board.list_moves(simd, list);
+                list.iter().any(|attack| !self.escapes(simd, &board.after(attack), moves - 1, deeper))
+            },
+        );
+        if let Some(entry) = self.table.get_mut(slot) {
+            *entry = (*board, moves, wins);
+        }
+        wins
+    }
+
+    /// Whether the side to move can avoid losing while the other makes so many more moves.
+    fn escapes<S: Simd>(&mut self, simd: S, board: &Board, moves: usize, lists: &mut [MoveList]) -> bool {
+        simd.run(
+            #[inline(always)]
+            || {
+                if board.foe_score >= WINNING_SCORE {
+                    return false;
+                } else if !board.has_moves() {
+                    return !self.no_moves_loses;
+                } else if moves == 0 || (board.own_score + 1 >= WINNING_SCORE && board.can_eject()) {
+                    return true;
+                }
+                let Some((list, deeper)) = lists.split_first_mut() else { return true };
+                let last = self.defences[moves % 64];
+                if board.allows(last) && !self.wins(simd, &board.after(last), moves, deeper) {
+                    return true;
+                }
+                board.list_moves(simd, list);
+                for defence in list.iter().filter(|&defence| defence != last) {
+                    if !self.wins(simd, &board.after(defence), moves, deeper) {
+                        self.defences[moves % 64] = defence;
+                        return true;
+                    }
+                }
+                false
+            },
+        )
+    }
+}
+
+/// The empty cells next to the foe's marbles. While there is one, the foe has a move.
+#[inline(always)]
+fn liberties_of_foe(board: &Board) -> u32 {
+    let mut beside = 0;
+    for direction in Direction::ALL {
+        beside |= direction.before(board.foe);
+    }
+    (beside & !(board.own | board.foe)).count_ones()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::rules::testing::{any_position, seeded};
+
+    /// The definition, with no short cuts.
+    fn wins_plainly(position: &Position, first: Move, moves: usize) -> bool {
+        let after = position.after(first);
+        after.legal_moves().into_iter().all(|defence| {
+            let next = after.after(defence);
+            moves > 1 && next.legal_moves().into_iter().any(|attack| wins_plainly(&next, attack, moves - 1))
+        })
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn it_agrees_with_the_definition(position in any_position()) {
+            let expected = (1..=2).find_map(|moves| {
+                let mut firsts = position.legal_moves();
+                firsts.retain(|&first| wins_plainly(&position, first, moves));
+                Some((moves, firsts)).filter(|(_, firsts)| !firsts.is_empty())
+            });
+            prop_assert_eq!(solve(&position, 2, NoMoves::Loss), expected);
+        }
+    }
+
+    #[test]
+    fn leaving_the_foe_no_move_wins_only_if_the_rules_say_so() {
+        let position: Position = "5/6/7/8/9/8/1S5/S5/sS3 0 0 b".parse().unwrap();
+        assert_eq!(solve(&position, 1, NoMoves::Loss), Some((1, vec![position.parse_move("c2b2").unwrap()])));
+        assert_eq!(solve(&position, 2, NoMoves::Draw), None);
+    }
+}

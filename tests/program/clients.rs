@@ -1,0 +1,183 @@
+//! What real clients do, and what has gone wrong in other engines when they did.
+
+use std::{
+    io::Write,
+    process::{Command, Stdio},
+    thread,
+    time::Duration,
+};
+
+use crate::harness::*;
+
+#[test]
+fn a_stop_that_outruns_its_search_still_stops_it() {
+    let mut engine = Live::engine();
+    for _ in 0..50 {
+        assert_plays_legally(&engine.ask("go infinite\nstop", "bestmove"), "standard");
+    }
+}
+
+#[test]
+fn a_stale_stop_never_cuts_the_next_search() {
+    let lines = replies("stop\nponderhit\ngo infinite\nstop\nstop\ngo depth 7");
+    assert_eq!(field(assert_plays_legally(&lines, "standard"), "depth"), "7");
+}
+
+#[test]
+fn a_race_of_stop_and_ponderhit_gives_one_bestmove_for_each_go() {
+    let mut engine = Live::engine();
+    for nth in 0..200 {
+        engine.send("go ponder btime 50 wtime 50");
+        thread::sleep(Duration::from_micros(nth * 10));
+        engine.send(["stop\nponderhit", "ponderhit\nstop", "ponderhit", "stop"][nth as usize % 4]);
+    }
+    assert_eq!(starting_with(&engine.finish().0, "bestmove").len(), 200);
+}
+
+#[test]
+fn piped_searches_each_finish_in_order() {
+    let lines = replies(
+        "position layout belgian\ngo depth 6\nposition startpos moves a1b2\ngo depth 5\nposition layout alien\ngo depth 4",
+    );
+    let searches: Vec<_> = lines.split_inclusive(|line| line.starts_with("bestmove")).collect();
+    let positions = ["belgian", "sssss/ssssss/2sss2/8/9/3S4/2SSS2/SSSSSS/1SSSS 0 0 w", "alien"];
+    let depths =
+        searches.iter().zip(positions).map(|(lines, position)| field(assert_plays_legally(lines, position), "depth"));
+    assert_eq!(depths.collect::<Vec<_>>(), ["6", "5", "4"]);
+}
+
+#[test]
+fn at_the_end_of_input_bounded_searches_finish_and_others_stop() {
+    let lines = replies("go infinite\ngo ponder depth 30\ngo\nfen\ngo depth 8");
+    assert_eq!((starting_with(&lines, "bestmove").len(), starting_with(&lines, "fen").len()), (4, 1));
+    assert_eq!(field(assert_plays_legally(&lines, "standard"), "depth"), "8");
+}
+
+#[test]
+fn quit_ends_a_search_with_its_bestmove() {
+    let mut engine = Live::engine();
+    engine.ask("go depth 99", "info depth 3");
+    engine.send("perft 12\nquery p1turn\nquit\nfen");
+    let (lines, status) = engine.wait();
+    assert!(status.success());
+    assert_eq!((starting_with(&lines, "bestmove").len(), starting_with(&lines, "perft 12 nodes 0").len()), (1, 1));
+    assert_eq!(lines.last().unwrap(), "response true");
+}
+
+#[test]
+fn a_forced_win_is_held_until_asked_for() {
+    for (go, release) in [("go infinite", "stop"), ("go ponder depth 5", "ponderhit")] {
+        let mut engine = Live::engine();
+        engine.ask(&format!("position fen {WIN_IN_ONE}\n{go}"), "info depth 1");
+        #[cfg(target_os = "linux")]
+        wait_for("the search to sleep", || read(format!("/proc/{}/stat", engine.child.id())).contains(") S "));
+        thread::sleep(Duration::from_millis(100));
+        assert!(starting_with(&engine.ask("isready", "readyok"), "bestmove").is_empty());
+        assert_eq!(engine.ask(release, "bestmove").last().unwrap(), "bestmove e7e8");
+    }
+}
+
+#[test]
+fn limits_that_leave_no_time_still_give_a_scored_move() {
+    let mut engine = Live::engine();
+    for limits in
+        ["btime 0 wtime 0", "btime -500 wtime -1", "depth 0", "nodes 1", "nodes 0", "movetime 0", "wtime 900000000"]
+    {
+        assert_plays_legally(&engine.ask(&format!("go {limits}"), "bestmove"), "standard");
+    }
+}
+
+#[test]
+fn with_no_move_there_is_a_score_and_none() {
+    for fen in [STUCK, "5/6/7/8/1ss3SSs/8/7/6/5 6 0 w"] {
+        let lines = replies(format!("position fen {fen}\ngo movetime 900000000\nlegalmoves"));
+        assert!(lines[0].starts_with("info depth 0 ") && lines[0].contains(" score mate 0 "), "{lines:?}");
+        assert_eq!(lines[1..], ["bestmove (none)", "legalmoves 0"]);
+    }
+}
+
+#[test]
+fn too_large_a_hash_or_thread_count_is_refused() {
+    let lines = replies("setoption name Hash value 999999999\nsetoption name Threads value 257\ngo depth 3");
+    assert!(lines[0].starts_with("info string error: Hash: ") && lines[1].starts_with("info string error: Threads: "));
+    assert_plays_legally(&lines, "standard");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_the_machine_cannot_supply_is_refused() {
+    let mut engine = Live::spawn(Command::new("sh").args(["-c", "ulimit -v 400000; exec \"$0\"", PROGRAM]));
+    let lines = engine.ask("setoption name Hash value 2000\nsetoption name Threads value 256\ngo depth 3", "bestmove");
+    assert!(lines[0].starts_with("info string error: Hash: ") && lines[1].starts_with("info string error: Threads: "));
+    assert_plays_legally(&lines, "standard");
+}
+
+#[test]
+fn unknown_options_are_reported_and_lower_case_ones_work() {
+    let lines = replies(
+        "setoption name debug value true\nsetoption name multipv value 2\nSETOPTION NAME move overhead VALUE 5\ngo depth 1",
+    );
+    assert!(lines[0].starts_with("info string error: unknown option \"debug\": expected one of Hash, "));
+    assert_eq!(lines[1..3].iter().map(|line| field(line, "multipv")).collect::<Vec<_>>(), ["1", "2"]);
+}
+
+#[test]
+fn bestmove_is_two_plain_words_unless_ponder_is_on() {
+    let lines = replies("go depth 5\nsetoption name Ponder value true\ngo depth 5");
+    let words: Vec<Vec<_>> = starting_with(&lines, "bestmove").iter().map(|line| line.split(' ').collect()).collect();
+    assert_eq!((words[0].len(), words[1].len(), words[1][2]), (2, 4, "ponder"));
+    assert!(words.concat().iter().all(|word| word.chars().all(|symbol| symbol.is_ascii_alphanumeric())));
+}
+
+#[test]
+fn resending_the_game_keeps_what_was_learnt() {
+    let position = format!("position startpos moves {}a1b2\n", "c3d3 g5f5 d3c3 f5g5 ".repeat(50));
+    let lines = replies(format!("{position}go depth 9\n{}go depth 9", position.repeat(2000)));
+    let nodes: Vec<u64> =
+        starting_with(&lines, "info depth 9").iter().map(|line| field(line, "nodes").parse().unwrap()).collect();
+    assert!(nodes[1] < nodes[0], "{nodes:?}");
+}
+
+#[test]
+fn untidy_lines_read_as_clean_ones() {
+    let lines = replies(b"\xef\xbb\xbfisready\r\n\r\n \t\n\tPOSITION\tLayout  Belgian Daisy \tMOVES A1-B2\r\nquery\tP1TURN \r\n\xff\xfe\nisready");
+    assert_eq!([&lines[0], &lines[1], &lines[3]], ["readyok", "response false", "readyok"]);
+    assert!(lines[2].starts_with("info string error: unknown command"));
+}
+
+#[test]
+fn a_closed_stdout_is_a_quiet_exit() {
+    let mut child =
+        Command::new(PROGRAM).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    // Another test's child may hold a copy of the pipe for a moment, so one write is not enough.
+    wait_for("the engine to exit", || {
+        let _ = child.stdin.as_ref().unwrap().write_all(b"go infinite\nisready\n");
+        child.try_wait().unwrap().is_some()
+    });
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn isready_overtakes_a_search_and_nothing_else() {
+    let mut engine = Live::engine();
+    let lines = engine.ask("uci\nperft 4\ngo infinite\nfen\nisready", "readyok");
+    assert_eq!(
+        [
+            starting_with(&lines, "uciok").len(),
+            starting_with(&lines, "perft 4").len(),
+            starting_with(&lines, "fen").len()
+        ],
+        [1, 1, 0]
+    );
+    let lines = engine.ask("stop", "fen");
+    assert!(lines[lines.len() - 2].starts_with("bestmove"));
+}
+
+#[test]
+fn a_stop_gets_through_behind_any_number_of_commands() {
+    let mut engine = Live::engine();
+    engine.ask(&format!("go infinite\n{}stop", "position startpos\n".repeat(100_000)), "bestmove");
+    assert_eq!(engine.ask("isready", "readyok"), ["readyok"]);
+}

@@ -1,0 +1,111 @@
+//! Real games and positions, from the folder that `SUMITO_CORPUS` names. They are not the project's to distribute.
+
+use std::path::PathBuf;
+
+use crate::harness::*;
+
+fn corpus(name: &str) -> String {
+    let folder = PathBuf::from(std::env::var_os("SUMITO_CORPUS").expect("SUMITO_CORPUS names the corpus folder"));
+    folder.join(name).to_str().unwrap().to_owned()
+}
+
+fn table(name: &str) -> Vec<Vec<String>> {
+    read(corpus(name)).lines().skip(1).map(|row| row.split('\t').map(str::to_owned).collect()).collect()
+}
+
+/// Each file of games, with the last positions.
+fn game_files() -> [(String, String); 2] {
+    ["migs", "championship-2026"]
+        .map(|name| (corpus(&format!("games/{name}.apgn")), read(corpus(&format!("games/{name}.final.txt")))))
+}
+
+#[test]
+#[ignore = "needs SUMITO_CORPUS"]
+fn layouts_match() {
+    for row in table("layouts.tsv") {
+        let lines = replies(format!("position layout {}\nfen\nperft 1\nperft 2\nperft 3", row[0]));
+        assert_eq!(
+            [&lines[0][4..], field(&lines[1], "nodes"), field(&lines[2], "nodes"), field(&lines[3], "nodes")],
+            row[1..]
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs SUMITO_CORPUS"]
+fn real_games_go_through_the_protocol() {
+    let (mut script, mut expected) = (String::new(), Vec::new());
+    for (file, last_positions) in game_files() {
+        for game in read(file).split("[Event ").skip(1) {
+            let layout = game.split("[Variant \"").nth(1).unwrap().split('"').next().unwrap();
+            let words = game.rsplit(']').next().unwrap().split_whitespace();
+            let moves: Vec<_> = words.filter(|word| word.starts_with(char::is_alphabetic)).collect();
+            script += &format!("position layout {layout} moves {}\nfen\n", moves.join(" "));
+        }
+        expected.extend(last_positions.lines().map(|fen| format!("fen {fen}")));
+    }
+    for row in table("games/playstrategy.tsv").iter().filter(|row| row[1] == "playstrategy") {
+        script += &format!("position layout belgian moves {}\nfen\n", row[2]);
+        expected.push(format!("fen {}", row[3]));
+    }
+    assert_eq!(expected.len(), 614);
+    assert_eq!(replies(script), expected);
+}
+
+#[test]
+#[ignore = "needs SUMITO_CORPUS"]
+fn real_games_convert_and_survive_each_notation() {
+    let mut sources: Vec<_> =
+        game_files().into_iter().map(|(file, last)| (read(file), "apgn".to_owned(), last)).collect();
+    sources.extend(
+        table("games/playstrategy.tsv")
+            .into_iter()
+            .map(|row| (row[2].clone(), row[1].clone(), format!("{}\n", row[3]))),
+    );
+    for (text, format, last_positions) in sources {
+        let convert = |flags: &[&str]| run(&[&["convert", "-", "--from", &format], flags].concat(), &text).succeeded();
+        assert_eq!(convert(&["--to", "fen"]), last_positions);
+        for notation in ["abapro", "nacre", "playstrategy"] {
+            let written = convert(&["--to", "apgn", "--notation", notation]);
+            assert_eq!(run(&["convert", "-", "--to", "apgn"], &written).succeeded(), convert(&["--to", "apgn"]));
+            assert_eq!(run(&["convert", "-", "--to", "fen"], &written).succeeded(), last_positions);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs SUMITO_CORPUS"]
+fn bcit_inputs_give_their_boards() {
+    let sorted = |text: String| {
+        let mut lines: Vec<_> = text.split_whitespace().map(str::to_owned).collect();
+        lines.sort();
+        lines
+    };
+    let folders = std::fs::read_dir(corpus("bcit")).unwrap().flatten();
+    let files = folders.flat_map(|folder| std::fs::read_dir(folder.path()).unwrap().flatten()).map(|file| file.path());
+    let inputs: Vec<_> = files.filter(|file| file.extension().is_some_and(|extension| extension == "input")).collect();
+    assert!(!inputs.is_empty());
+    for input in inputs {
+        let boards = run(&["convert", input.to_str().unwrap(), "--to", "bcit-board"], "").succeeded();
+        assert_eq!(sorted(boards), sorted(read(input.with_extension("board"))), "{}", input.display());
+    }
+}
+
+#[test]
+#[ignore = "needs SUMITO_CORPUS"]
+fn forced_wins_are_proved_and_found() {
+    let (rows, mut engine, mut found) = (table("forced-wins.tsv"), Live::engine(), 0);
+    for row in &rows {
+        let mut firsts: Vec<_> = row[2].split(' ').collect();
+        firsts.sort_unstable();
+        assert_eq!(
+            run(&["solve", "--position", &row[0], "--moves", "4"], "").succeeded(),
+            format!("win {} {}\n", row[1], firsts.join(" "))
+        );
+
+        let lines = engine.ask(&format!("ucinewgame\nposition fen {}\ngo nodes 400000", row[0]), "bestmove");
+        let info = assert_plays_legally(&lines, &row[0]);
+        found += usize::from(info.contains(&format!(" mate {} ", row[1])) && firsts.contains(&field(info, "pv")));
+    }
+    assert!(rows.len() == 60 && found >= 58, "{found}");
+}

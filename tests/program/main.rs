@@ -1,0 +1,11 @@
+//! Tests of the `sumito` program, through real pipes and files.
+
+mod bad_input;
+mod clients;
+mod commands;
+mod corpus;
+mod harness;
+mod research;
+#[cfg(unix)]
+mod tournament;
+mod training;

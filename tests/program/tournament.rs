@@ -1,0 +1,236 @@
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+const SELF: [&str; 4] = ["--engine", "cmd=self,name=net", "--engine", "cmd=self,name=classic,option.EvalFile=classic"];
+const QUICK: [&str; 4] = ["--nodes", "300", "--max-plies", "60"];
+
+fn script(name: &str) -> String {
+    format!("cmd={}/tests/engines/{name}.sh", env!("CARGO_MANIFEST_DIR"))
+}
+
+fn arguments<'a>(out: &'a str, flags: &[&[&'a str]]) -> Vec<&'a str> {
+    [&["match", "--out", out], flags.concat().as_slice()].concat()
+}
+
+fn play(out: &str, flags: &[&[&str]]) -> Finished {
+    run(&arguments(out, flags), "")
+}
+
+fn summary(out: &str) -> Value {
+    serde_json::from_str(&read(format!("{out}/summary.json"))).unwrap()
+}
+
+fn tags(out: &str, name: &str) -> Vec<String> {
+    let (text, start) = (read(format!("{out}/games.apgn")), format!("[{name} \""));
+    text.lines().filter_map(|line| Some(line.strip_prefix(&start)?.strip_suffix("\"]")?.to_owned())).collect()
+}
+
+/// The games in a fixed order, without their comments, which have times in them.
+fn games(out: &str) -> Vec<String> {
+    let text = read(format!("{out}/games.apgn"));
+    let bare: String = text.split('{').map(|part| part.rsplit('}').next().unwrap()).collect();
+    let mut games: Vec<_> =
+        bare.split("[Event ").skip(1).map(|game| game.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    games.sort();
+    games
+}
+
+fn assert_all_gone(ids_file: &str) {
+    let ids = read(ids_file);
+    assert!(!ids.is_empty());
+    for id in ids.lines() {
+        let state =
+            || String::from_utf8(Command::new("ps").args(["-o", "stat=", "-p", id]).output().unwrap().stdout).unwrap();
+        wait_for(&format!("process {id} to end"), || matches!(state().trim().chars().next(), None | Some('Z')));
+    }
+}
+
+fn assert_forfeits(fault: &str, limit: &[&str], cause: &str) {
+    let scratch = Scratch::new();
+    let (out, ids) = (scratch.path("out"), scratch.path("ids"));
+    let faulty = format!("{},arg={fault},arg={ids}", script("faulty"));
+    let good = "cmd=self,nodes=100";
+    play(&out, &[&["--engine", &faulty, "--engine", good, "--games", "2", "--concurrency", "2"], limit]).succeeded();
+    let (engines, terminations) = (&summary(&out)["engines"], tags(&out, "Termination"));
+    assert_eq!(
+        [&engines[0]["forfeits"], &engines[0]["losses"], &engines[1]["forfeits"], &engines[1]["wins"]],
+        [2, 2, 0, 2]
+    );
+    assert!(terminations.iter().all(|tag| tag.starts_with("forfeit: ") && tag.contains(cause)), "{terminations:?}");
+    assert_all_gone(&ids);
+}
+
+#[test]
+fn each_fault_forfeits_with_its_cause() {
+    let (patient, hasty) = (["--movetime", "60000"], ["--tc", "0.1", "--margin", "100"]);
+    assert_forfeits("crash", &patient, "crashed (exit status: 3");
+    assert_forfeits("flood", &patient, "flooded its output");
+    assert_forfeits("endless", &patient, "flooded its output");
+    assert_forfeits("illegal", &patient, "played an illegal move, a1i9: ");
+    assert_forfeits("noisy", &patient, "played an illegal move, (none): ");
+    assert_forfeits("late", &hasty, "timed out with no move in 200 ms");
+    assert_forfeits("hang", &hasty, "timed out");
+    assert_forfeits("hang", &["--depth", "1", "--timeout", "2"], "timed out");
+}
+
+#[test]
+fn an_engine_that_never_finishes_the_handshake_forfeits() {
+    assert_forfeits("mute", &[], "timed out in the handshake");
+}
+
+#[test]
+fn an_engine_that_ignores_quit_is_killed() {
+    let scratch = Scratch::new();
+    let (out, ids) = (scratch.path("out"), scratch.path("ids"));
+    let stubborn = format!("{},arg={PROGRAM},arg={ids}", script("stubborn"));
+    play(&out, &[&["--engine", &stubborn, "--engine", "cmd=self", "--games", "2"], &QUICK]).succeeded();
+    assert_eq!(summary(&out)["games"], 2);
+    assert_all_gone(&ids);
+}
+
+#[test]
+fn a_match_that_is_interrupted_or_killed_resumes_with_nothing_lost_or_repeated() {
+    let scratch = Scratch::new();
+    let flags: [&[&str]; 3] = [&SELF, &QUICK, &["--games", "40", "--concurrency", "2"]];
+    play(&scratch.path("whole"), &flags).succeeded();
+    for signal in ["-INT", "-KILL"] {
+        let out = scratch.path(signal);
+        let mut running = Live::start(&arguments(&out, &flags));
+        wait_for("some games", || {
+            std::fs::read_to_string(format!("{out}/games.apgn")).is_ok_and(|text| text.matches("[Event ").count() >= 3)
+        });
+        Command::new("kill").args([signal, &running.child.id().to_string()]).status().unwrap();
+        assert!(!running.wait().1.success());
+
+        let finished = read(format!("{out}/games.apgn"));
+        scratch.write(
+            &format!("{signal}/games.apgn"),
+            format!("{finished}[Event \"Sumito match\"]\n[Round \"40\"]\n[Result \"1-0"),
+        );
+        play(&out, &flags).failed_with("is not empty");
+        play(&out, &[&SELF, &["--resume", "--nodes", "301"]]).failed_with("differs in its time control");
+        play(&out, &[flags.concat().as_slice(), &["--resume"]]).succeeded();
+        assert!(read(format!("{out}/games.apgn")).starts_with(&finished));
+        assert_eq!(games(&out), games(&scratch.path("whole")));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn engines_die_with_a_referee_that_is_killed() {
+    let scratch = Scratch::new();
+    let (out, ids) = (scratch.path("out"), scratch.path("ids"));
+    let stubborn = format!("{},arg={PROGRAM},arg={ids}", script("stubborn"));
+    let running = Live::start(&arguments(&out, &[&["--engine", &stubborn, "--engine", "cmd=self"]]));
+    wait_for("the first game", || std::fs::read_to_string(&ids).is_ok_and(|ids| ids.lines().count() == 2));
+    drop(running);
+    assert_all_gone(&ids);
+}
+
+#[test]
+fn a_file_that_cannot_grow_gives_a_clear_error_and_whole_games() {
+    let scratch = Scratch::new();
+    let (out, flags): (_, [&[&str]; 3]) = (scratch.path("out"), [&SELF, &QUICK, &["--games", "20"]]);
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "trap '' XFSZ; ulimit -f 16; exec \"$0\" \"$@\"", PROGRAM]).args(arguments(&out, &flags));
+    finish(&mut limited, "").failed_with("games.apgn: cannot write: ");
+    let kept = run(&["convert", &format!("{out}/games.apgn"), "--to", "fen"], "").succeeded().lines().count();
+    assert!(kept > 0 && summary(&out)["games"] == kept);
+}
+
+#[test]
+fn mistakes_in_the_flags_show_before_anything_is_written() {
+    let scratch = Scratch::new();
+    let (out, book) = (scratch.path("out"), scratch.write("book", "# two\nstandard\n\nnowhere\n"));
+    for (flags, cause) in [
+        (vec!["--engine", "cmd=/no/such/engine"], "cannot start \"/no/such/engine\""),
+        (vec!["--engine", "cmd=self,option.Hsah=4"], "unknown option \"Hsah\""),
+        (vec!["--engine", "cmd=self,option.Hash=4\nquit"], "line break"),
+        (vec!["--engine", "cmd=self,colour=red"], "unknown key \"colour\""),
+        (vec!["--engine", "cmd=self,proto=fenline", "--nodes", "5"], "no limit by nodes"),
+        (vec!["--engine", "cmd=self", "--book", &book], "book: line 4: unknown layout"),
+        (vec![], "at least two engines"),
+    ] {
+        play(&out, &[&["--engine", "cmd=self"], &flags]).failed_with(cause);
+        assert!(!std::fs::exists(&out).unwrap());
+    }
+}
+
+#[test]
+fn merged_shards_are_the_whole_match() {
+    let scratch = Scratch::new();
+    let [whole, first, second] = ["1/1", "1/2", "2/2"].map(|shard| {
+        let out = scratch.path(&shard.replace('/', "-"));
+        play(&out, &[&SELF, &QUICK, &["--games", "11", "--seed", "5", "--at-max-plies", "lead", "--shard", shard]])
+            .succeeded();
+        out
+    });
+    let merged = scratch.path("merged");
+    let report = run(&["report", &second, &first, &first, "--json", "--out", &merged], "").succeeded();
+    assert_eq!((games(&merged).len(), games(&merged)), (11, games(&whole)));
+    assert_eq!(serde_json::from_str::<Value>(&report).unwrap(), summary(&whole));
+}
+
+#[test]
+fn a_folder_of_format_1_opens() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/match-v1");
+    assert_eq!(
+        serde_json::from_str::<Value>(&run(&["report", folder, "--json"], "").succeeded()).unwrap(),
+        summary(folder)
+    );
+}
+
+#[test]
+fn every_protocol_plays_in_a_round_robin_and_names_stay_text() {
+    let scratch = Scratch::new();
+    let (out, book) = (scratch.path("out"), scratch.write("book", "german daisy\n"));
+    let (fenline, odd_name) =
+        (format!("{},arg={PROGRAM},proto=fenline", script("fenline")), "a \"b\", c\n[Result \"1-0\"]");
+    let ugi = format!("cmd=self,proto=ugi,notation=playstrategy,tc=60+0d0.001,option.Level=3,name={odd_name}");
+    let flags = [
+        "--engine",
+        "cmd=self",
+        "--engine",
+        &ugi,
+        "--engine",
+        &fenline,
+        "--depth",
+        "1",
+        "--max-plies",
+        "8",
+        "--book",
+        &book,
+    ];
+    play(&out, &[&flags, &["--games", "2"]]).succeeded();
+    assert_eq!((tags(&out, "Termination"), tags(&out, "Result").len()), (vec!["maxplies".to_owned(); 6], 6));
+    assert_eq!(
+        (&summary(&out)["engines"][1]["name"], &summary(&out)["engines"][2]["draws"]),
+        (&json!(odd_name), &json!(4))
+    );
+    assert!(read(format!("{out}/games.apgn")).contains("{+0.12/1 "));
+    assert_eq!(run(&["report", &out], "").succeeded().lines().count(), 9);
+
+    play(&scratch.path("gauntlet"), &[&flags, &["--games", "2", "--gauntlet"]]).succeeded();
+    assert_eq!(summary(&scratch.path("gauntlet"))["games"], 4);
+}
+
+#[test]
+fn an_sprt_stops_the_match_and_adjudication_its_games() {
+    let scratch = Scratch::new();
+    let out = scratch.path("out");
+    let engines = ["--engine", "cmd=self", "--engine", "cmd=self,option.Level=1"];
+    play(&out, &[&engines, &["--nodes", "500", "--sprt", "0,100", "--resign", "150,2"]]).succeeded();
+    assert!(summary(&out)["sprt"]["state"] == "H1" && summary(&out)["games"].as_u64() < Some(60));
+    assert!(tags(&out, "Termination").contains(&"adjudication".to_owned()));
+}
+
+#[test]
+fn repeated_games_are_counted() {
+    let scratch = Scratch::new();
+    let (out, book) = (scratch.path("out"), scratch.write("book", "belgian\n"));
+    play(&out, &[&SELF, &QUICK, &["--games", "6", "--book", &book]]).succeeded();
+    assert_eq!(summary(&out)["duplicates"], 4);
+}
