@@ -2,6 +2,8 @@
 
 mod analysis;
 mod atomic_file;
+#[cfg(feature = "board")]
+mod board;
 #[doc(hidden)]
 pub mod cli;
 mod engine;

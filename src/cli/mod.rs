@@ -3,6 +3,8 @@
 mod analyze;
 mod annotate;
 mod bench;
+#[cfg(feature = "board")]
+mod board;
 mod convert;
 mod datagen;
 mod diagram;
@@ -44,6 +46,8 @@ enum Command {
     Diagram(diagram::Arguments),
     Datagen(datagen::Arguments),
     Train(train::Arguments),
+    #[cfg(feature = "board")]
+    Board(board::Arguments),
     #[cfg(feature = "tune")]
     Tune(tune::Arguments),
 }
@@ -66,6 +70,8 @@ pub fn main() -> ExitCode {
         Some(Command::Datagen(arguments)) => arguments.run(),
         #[cfg(feature = "tune")]
         Some(Command::Tune(arguments)) => arguments.run(),
+        #[cfg(feature = "board")]
+        Some(Command::Board(arguments)) => arguments.run(),
         Some(Command::Train(arguments)) => arguments.run(),
     };
     match result {

@@ -176,9 +176,11 @@ impl Options {
             }
             "Notation" => self.notation = Notation::named(value)?,
             "Level" => {
-                self.level = number()? as u8;
+                let level = number()? as u8;
                 // A low level would otherwise see as far as the searches before it did.
-                apply(Change::Forget)?;
+                if std::mem::replace(&mut self.level, level) != level {
+                    apply(Change::Forget)?;
+                }
             }
             "Seed" => self.seed = number()? as u64,
             "Contempt" => search.contempt = number()? as i32,

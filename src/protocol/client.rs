@@ -22,8 +22,8 @@ use crate::notation::Quoted;
 
 pub(crate) const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 const QUIT_TIME: Duration = Duration::from_millis(500);
-/// How often a wait looks to see whether it has been called off.
-const PATIENCE: Duration = Duration::from_millis(50);
+/// How often a wait looks to see whether it has been called off or is to stop.
+const PATIENCE: Duration = Duration::from_millis(20);
 /// More output than this for one reply, plus as much again for every ten seconds, is a flood.
 const FLOOD_BYTES: f64 = (4 << 20) as f64;
 const FLOOD_LINES: f64 = 50_000.0;
@@ -106,6 +106,8 @@ pub(crate) struct Client {
     process: Process,
     protocol: Protocol,
     called_off: Arc<AtomicBool>,
+    /// Once this is set, a wait sends `stop`.
+    pub stop_request: Option<Arc<AtomicBool>>,
 }
 
 impl Client {
@@ -113,7 +115,7 @@ impl Client {
     pub fn spawn(launch: &Launch, called_off: Arc<AtomicBool>) -> io::Result<Client> {
         let mut command = Command::new(&launch.program);
         command.args(&launch.arguments);
-        Ok(Client { process: Process::spawn(command)?, protocol: launch.protocol, called_off })
+        Ok(Client { process: Process::spawn(command)?, protocol: launch.protocol, called_off, stop_request: None })
     }
 
     pub fn send(&self, lines: impl Into<String>) {
@@ -132,6 +134,9 @@ impl Client {
             let left = longest.saturating_sub(started.elapsed());
             if self.called_off.load(Ordering::Relaxed) {
                 return Err(Fault::CalledOff);
+            }
+            if self.stop_request.take_if(|requested| requested.load(Ordering::Relaxed)).is_some() {
+                self.send("stop");
             }
             match self.process.listen(left.min(PATIENCE)) {
                 Heard::Line(line, arrived) => {

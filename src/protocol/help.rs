@@ -56,6 +56,12 @@ const TOPICS: &[Topic] = &[
         details: "Their number comes first. Also called movelist.",
     },
     Topic {
+        names: &["actions"],
+        usage: "actions",
+        summary: "Lists the legal moves with their action numbers.",
+        details: "A number from 0 to 1733 stands for a group of cells and a direction, to index a policy.",
+    },
+    Topic {
         names: &["enumerate"],
         usage: "enumerate [depth D|nodes N|movetime MS]",
         summary: "Describes and scores every legal move.",

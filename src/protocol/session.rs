@@ -59,6 +59,7 @@ fn closing_line(command: &Command) -> Option<String> {
         Command::Perft { depth, .. } => return Some(format!("perft {depth} nodes 0")),
         Command::Go(_) => "go",
         Command::LegalMoves => "legalmoves",
+        Command::Actions => "actions",
         Command::Enumerate(_) => "enumerate",
         Command::Query(_) => "query",
         Command::Fen | Command::Diagram => "fen",
@@ -69,6 +70,7 @@ fn closing_line(command: &Command) -> Option<String> {
     let line = match keyword {
         "go" => "bestmove (none)",
         "legalmoves" | "movelist" => "legalmoves 0",
+        "actions" => "actions 0",
         "enumerate" => "enumerateok",
         "query" => "response none",
         "fen" | "d" => "fen (none)",
@@ -122,6 +124,12 @@ impl Session<'_> {
                 let moves = self.position()?.legal_moves();
                 let list = reply::move_list(&moves, self.engine.options.notation);
                 Ok(Some(format!("legalmoves {} {list}", moves.len()).trim_end().to_owned()))
+            }
+            Command::Actions => {
+                let (moves, notation) = (self.position()?.legal_moves(), self.engine.options.notation);
+                let pairs: String =
+                    moves.iter().map(|&next| format!(" {} {}", notation.write(next), next.action())).collect();
+                Ok(Some(format!("actions {}{pairs}", moves.len())))
             }
             Command::Enumerate(limits) => self.enumerate(limits, control),
             Command::Eval => {

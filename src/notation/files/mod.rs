@@ -13,6 +13,8 @@ mod writer;
 
 pub(crate) use apgn::numbered_move;
 pub(crate) use reader::{InputFormat, ReadOptions, Reader};
+#[cfg(feature = "board")]
+pub(crate) use record::COLOR_TAGS;
 pub(crate) use record::{GameResult, Note, ReadError, Record};
 pub(crate) use writer::{OutputFormat, Writer};
 

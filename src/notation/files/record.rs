@@ -88,7 +88,7 @@ pub(crate) struct Record {
 }
 
 /// The tags that carry the marbles' colours, as `#rrggbb`, from an Abalone V1.1 file.
-const COLOR_TAGS: [&str; 2] = ["BlackColor", "WhiteColor"];
+pub(crate) const COLOR_TAGS: [&str; 2] = ["BlackColor", "WhiteColor"];
 
 impl Record {
     pub fn new(game: Game) -> Record {

@@ -1,0 +1,186 @@
+"""Measures the figures of docs/performance.md. Linux only; run it on an idle machine.
+
+    PYTHONPATH=scripts/python SUMITO=target/release/sumito python3 scripts/benchmarks/measure.py [NAME...]
+
+NATIVE may name a second build for `bench` to be compared with.
+"""
+
+from __future__ import annotations
+
+import os
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import sumito
+
+SUMITO = os.environ.get("SUMITO", "sumito")
+
+
+class Pipe:
+    def __init__(self) -> None:
+        self.child = subprocess.Popen([SUMITO], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    def ask(self, lines: str, last: str) -> list[str]:
+        assert self.child.stdin and self.child.stdout
+        print(lines, file=self.child.stdin, flush=True)
+        replies = [self.child.stdout.readline()]
+        while not replies[-1].startswith(last):
+            replies.append(self.child.stdout.readline())
+            assert replies[-1], "the engine has exited"
+        return replies
+
+    def milliseconds(self, lines: str, last: str) -> float:
+        started = time.perf_counter()
+        self.ask(lines, last)
+        return 1000 * (time.perf_counter() - started)
+
+    def peak_mebibytes(self) -> float:
+        return int(Path(f"/proc/{self.child.pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
+    def close(self) -> None:
+        self.child.communicate("quit\n")
+
+
+def spread(values: list[float]) -> str:
+    return f"median {statistics.median(values):.2f}, worst {max(values):.2f}"
+
+
+def after(line: str, name: str) -> int:
+    words = line.split()
+    return int(words[words.index(name) + 1])
+
+
+def timed(*arguments: object) -> float:
+    """The seconds that a subcommand takes."""
+    started = time.perf_counter()
+    subprocess.run([SUMITO, *map(str, arguments)], stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - started
+
+
+def speed(_: Path) -> None:
+    builds = {path: (SUMITO, path) for path in ("avx512", "avx2", "portable")}
+    if "NATIVE" in os.environ:
+        builds["native"] = (os.environ["NATIVE"], "avx512")
+    runs: dict[str, list[tuple[int, int, int]]] = {name: [] for name in builds}
+    for _round in range(3):
+        for name, (program, path) in builds.items():
+            script, environment = "position layout belgian\nperft 5\nbench\n", os.environ | {"SUMITO_SIMD": path}
+            lines = subprocess.check_output([program], input=script, text=True, env=environment).splitlines()
+            runs[name].append((after(lines[0], "nps"), int(lines[-1].split()[0]), after(lines[-1], "nodes")))
+    for name, results in runs.items():
+        perft, nodes, bench = (statistics.median(column) for column in zip(*results, strict=True))
+        print(f"{name}: perft 5 at {perft / 1e9:.2f} G/s; bench {nodes} nodes at {bench / 1e6:.2f} M/s")
+
+
+def threads(_: Path) -> None:
+    engine, speeds = Pipe(), {1: 0, 2: 0}
+    for layout in ("belgian", "standard", "german", "alien"):
+        for count in speeds:
+            engine.ask(f"setoption name Threads value {count}\nucinewgame\nisready", "readyok")
+            speeds[count] += after(engine.ask(f"position layout {layout}\ngo movetime 1000", "bestmove")[-2], "nps")
+    print(f"two threads search {speeds[2] / speeds[1]:.2f} times the nodes a second of one")
+    engine.close()
+
+
+def latency(_: Path) -> None:
+    starts, stops, overruns = [], [], []
+    for nth in range(30):
+        started, engine = time.perf_counter(), Pipe()
+        engine.ask("uci", "uciok")
+        starts.append(1000 * (time.perf_counter() - started))
+        engine.ask(f"setoption name Threads value {1 + nth % 2}\nisready", "readyok")
+        engine.ask("position layout belgian\ngo infinite", "info depth 9")
+        stops.append(engine.milliseconds("stop", "bestmove"))
+        overruns.append(engine.milliseconds("go movetime 20", "bestmove") - 20)
+        engine.close()
+    print(f"ms from start to uciok: {spread(starts)}\nms from stop to bestmove: {spread(stops)}")
+    print(f"ms past movetime: {spread(overruns)}")
+    engine, position = Pipe(), "position startpos moves " + "c3d3 g5f5 d3c3 f5g5 " * 25 + "\n"
+    print(
+        f"microseconds for a position of 100 plies: {engine.milliseconds(position * 1000 + 'isready', 'readyok'):.0f}"
+    )
+    engine.close()
+
+
+def memory(_: Path) -> None:
+    engine = Pipe()
+    for game in range(1, 1001):
+        engine.ask(f"ucinewgame\nposition layout belgian\nsetoption name Seed value {game}\nisready", "readyok")
+        move = ""
+        for ply in range(200):
+            # Two weak moves make the games differ, and a long search now and then fills the table.
+            level, nodes = (1 if ply < 2 else 10), (3_000_000 if ply == 2 and game % 500 == 1 else 150)
+            request = f"moves {move}\nsetoption name Level value {level}\ngo nodes {nodes}"
+            if (move := engine.ask(request, "bestmove")[-1].split()[1]) == "(none)":
+                break
+        if game in (1, 10, 100, 1000):
+            print(f"peak MiB with Hash 64, after {game} games: {engine.peak_mebibytes():.1f}")
+    engine.close()
+
+
+def games_file(folder: Path) -> Path:
+    """About a million plies: 100 games of the engine's, repeated."""
+    if not (folder / "games.apgn").exists():
+        engines = ["--engine=cmd=self"] * 2
+        timed("match", *engines, "--nodes=100", "--games=100", "--max-plies=200", "--out", folder / "match")
+        text = re.sub(r"\{.*?\}( \d+\.\.\.|\n\d+\.\.\.)?", "", (folder / "match/games.apgn").read_text())
+        (folder / "games.apgn").write_text(text * 70)
+    return folder / "games.apgn"
+
+
+def positions(folder: Path) -> list[str]:
+    command = [SUMITO, "convert", str(games_file(folder)), "--to=fen", "--every-ply"]
+    return subprocess.check_output(command, text=True).splitlines()
+
+
+def research(folder: Path) -> None:
+    fens = positions(folder)
+    plies = len(fens) - 7000
+    print(f"convert: {plies / timed('convert', games_file(folder), '--to=fen') / 1e6:.2f} M plies a second")
+    random.Random(1).shuffle(fens)
+    for count in (100_000, 1_000_000):
+        (folder / "fens").write_text("\n".join((fens * 2)[:count]) + "\n")
+        started = time.perf_counter()
+        child = subprocess.Popen(
+            [SUMITO, "analyze", folder / "fens", "--depth=1", "--jobs=1"], stdout=subprocess.DEVNULL
+        )
+        peak = ""
+        while child.poll() is None:
+            peak = "".join(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{child.pid}/status").read_text())) or peak
+            time.sleep(0.02)
+        rate = count / (time.perf_counter() - started)
+        print(f"analyze --depth 1, {count} positions: {rate:.0f} a second, peak {int(peak) / 1024:.1f} MiB")
+    (folder / "fens").write_text("\n".join(fens[:2000]) + "\n")
+    seconds = [
+        timed("analyze", folder / "fens", "--nodes=10000", "-j", jobs, "-o", folder / f"{jobs}") for jobs in (1, 2)
+    ]
+    is_same = (folder / "1").read_bytes() == (folder / "2").read_bytes()
+    print(f"analyze --nodes 10000: two jobs are {seconds[0] / seconds[1]:.2f} times as fast; same results: {is_same}")
+    with sumito.Engine() as engine:
+        started = time.perf_counter()
+        for fen in fens[:30_000]:
+            engine.legal_moves(fen)
+        print(f"Python's legal_moves: {30_000 / (time.perf_counter() - started):.0f} a second")
+
+
+def referee(folder: Path) -> None:
+    flags = ["--engine=cmd=self"] * 2 + ["--nodes=1", "--games=100", "--max-plies=200"]
+    seconds = timed("match", *flags, "--out", folder / "referee")
+    plies = sum(map(int, re.findall(r'\[Plies "(\d+)"', (folder / "referee/games.apgn").read_text())))
+    print(f"ms a move for the referee, the pipes and engines that answer at once: {1000 * seconds / plies:.3f}")
+
+
+BENCHMARKS: list[Callable[[Path], None]] = [speed, threads, latency, memory, research, referee]
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        for benchmark in BENCHMARKS:
+            if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                benchmark(Path(scratch))

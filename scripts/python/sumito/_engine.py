@@ -1,0 +1,165 @@
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable
+from typing import Literal
+
+from ._errors import EngineError
+from ._process import Command, Process, command_line
+from ._types import Analysis, Limit, Line, MoveInfo, Options, Outcome, PlayResult, Position, Score, one_line
+
+_ERROR = "info string error: "
+_WINNERS: dict[str, Literal["black", "white"]] = {"p1win": "black", "p2win": "white"}
+
+
+class Engine:
+    """A running engine. Use it in a `with` block, or call `close`. Threads may share it.
+
+    A position is a `Position`, a FEN or a layout's name. `timeout` is the seconds that a reply may take beyond the time
+    that its `Limit` gives. A search by depth or nodes alone has no bound, unless the call gives its own `timeout`.
+    """
+
+    def __init__(self, command: Command = None, *, options: Options | None = None, timeout: float | None = 10) -> None:
+        self.timeout = timeout
+        self._process = Process(command_line(command))
+        self._lock = threading.Lock()
+        self._multipv = 1
+        try:
+            self.name = next((line[8:] for line in self._ask("uci", "uciok") if line.startswith("id name ")), "")
+            self.configure(options or {})
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Engine:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Ends the engine."""
+        self._process.close()
+
+    def configure(self, options: Options) -> None:
+        """Sets options, such as `{"Threads": 2}`."""
+        for name, value in options.items():
+            self._ask(f"setoption name {one_line(name)} value {one_line(value)}\nisready", "readyok")
+            if name.lower() == "multipv":
+                self._multipv = int(value)
+
+    def new_game(self) -> None:
+        """Makes the engine forget its earlier searches, so that one by depth or nodes is repeatable."""
+        self._ask("ucinewgame\nisready", "readyok")
+
+    def legal_moves(self, position: Position | str) -> list[str]:
+        """Every legal move."""
+        return self._ask(f"{_set(position)}\nlegalmoves", "legalmoves")[-1].split()[2:]
+
+    def fen(self, position: Position | str) -> str:
+        """The FEN after the position's moves."""
+        return self._ask(f"{_set(position)}\nfen", "fen ")[-1][4:]
+
+    def evaluate(self, position: Position | str) -> int:
+        """The static evaluation for the side to move, where 100 is about one marble."""
+        return int(self._ask(f"{_set(position)}\neval", "eval ")[-1].split()[2])
+
+    def outcome(self, position: Position | str) -> Outcome | None:
+        """How the game has ended, if it has."""
+        lines = self._ask(f"{_set(position)}\nquery result\nquery reason\nisready", "readyok")
+        result, reason = (line.split()[1] for line in lines[-3:-1])
+        return None if result == "none" else Outcome(_WINNERS.get(result), reason)
+
+    def enumerate(
+        self, position: Position | str, limit: Limit | None = None, *, timeout: float | None = None
+    ) -> list[MoveInfo]:
+        """Every legal move with its effect and score, best first. With no limit, the scores are static."""
+        request = f"{_set(position)}\nactions\nenumerate {_limit_words(limit)}"
+        lines = self._ask(request, "enumerateok", limit, timeout)
+        numbered = next(line for line in lines if line.startswith("actions ")).split()[2:]
+        actions = dict(zip(numbered[::2], map(int, numbered[1::2]), strict=True))
+        return [_move_info(line, actions) for line in lines if line.startswith("move ")]
+
+    def analyse(
+        self,
+        position: Position | str,
+        limit: Limit,
+        *,
+        multipv: int | None = None,
+        root_moves: Iterable[str] = (),
+        timeout: float | None = None,
+    ) -> Analysis:
+        """Searches, for the best `multipv` lines, and among only `root_moves` if any are given."""
+        go = f"go {_limit_words(limit)}"
+        if only := one_line(" ".join(root_moves)):
+            go += f" searchmoves {only}"
+        if multipv is not None:
+            go = f"setoption name MultiPV value {int(multipv)}\n{go}\nsetoption name MultiPV value {self._multipv}"
+        lines = self._ask(f"{_set(position)}\n{go}", "bestmove", limit, timeout)
+        infos = [line.split() for line in lines if line.startswith("info depth ")]
+        latest = {_after(words, "multipv"): words for words in infos}
+        return Analysis(tuple(map(_line, latest.values())), int(_after(infos[-1], "nodes")))
+
+    def play(self, position: Position | str, limit: Limit, *, timeout: float | None = None) -> PlayResult:
+        """The engine's move."""
+        analysis = self.analyse(position, limit, timeout=timeout)
+        return PlayResult(analysis.best_move, analysis)
+
+    def _ask(self, request: str, last: str, limit: Limit | None = None, timeout: float | None = None) -> list[str]:
+        """The lines up to one that starts with `last`. The engine sends that line even after an error."""
+        if timeout is None and self.timeout is not None:
+            searching = 0 if limit is None else limit._longest()
+            timeout = None if searching is None else self.timeout + max(searching, 0)
+        with self._lock, self._process.within(timeout):
+            self._process.send(request)
+            lines = [self._process.read_line()]
+            while not lines[-1].startswith(last):
+                lines.append(self._process.read_line())
+        for line in lines:
+            if line.startswith(_ERROR):
+                raise EngineError(line.removeprefix(_ERROR))
+        return lines
+
+
+def _set(position: Position | str) -> str:
+    if isinstance(position, str):
+        return f"position fen {one_line(position.strip())}"
+    return f"position fen {one_line(position.start.strip())} moves {one_line(' '.join(position.moves))}"
+
+
+def _limit_words(limit: Limit | None) -> str:
+    return "" if limit is None else " ".join(f"{word} {number}" for word, number in limit._words().items())
+
+
+def _after(words: list[str], name: str) -> str:
+    return words[words.index(name) + 1]
+
+
+def _score(words: list[str]) -> Score:
+    unit = _after(words, "score")
+    return Score(**{unit: int(_after(words, unit))})
+
+
+def _line(words: list[str]) -> Line:
+    moves = words[words.index("pv") + 1 :] if "pv" in words else []
+    return Line(_score(words), int(_after(words, "depth")), tuple(moves))
+
+
+def _move_info(line: str, actions: dict[str, int]) -> MoveInfo:
+    described, fen = line.split(" fen ")
+    words = described.split()
+
+    def cells(name: str) -> tuple[str, ...]:
+        return tuple(cell for cell in _after(words, name).split(",") if cell != "-")
+
+    return MoveInfo(
+        move=words[1],
+        marbles=cells("marbles"),
+        direction=_after(words, "direction"),
+        kind=_after(words, "kind"),
+        pushed=cells("pushed"),
+        ejected=next(iter(cells("ejected")), None),
+        score=_score(words),
+        fen=fen,
+        action=actions[words[1]],
+    )

@@ -1,0 +1,85 @@
+from __future__ import annotations
+
+import contextlib
+import os
+import subprocess
+import threading
+import time
+from collections.abc import Iterator, Sequence
+
+from ._errors import EngineTerminatedError, EngineTimeoutError
+
+Command = str | os.PathLike[str] | Sequence[str] | None
+
+_WATCH_SECONDS = 0.05
+
+
+def command_line(command: Command) -> list[str]:
+    """With no command, the program that `SUMITO` names, or else `sumito` on the PATH."""
+    if command is None:
+        return [os.environ.get("SUMITO", "sumito")]
+    return [os.fspath(command)] if isinstance(command, str | os.PathLike) else list(command)
+
+
+class Process:
+    """A child that is read and written by lines. A watchdog enforces deadlines, so a request needs no thread switch."""
+
+    def __init__(self, arguments: Sequence[str], stderr: int | None = None) -> None:
+        try:
+            self.child = subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
+        except OSError as error:
+            advice = "install it, or give its path as the command or in SUMITO"
+            raise EngineTerminatedError(f"cannot start {arguments[0]!r}: {error.strerror}; {advice}") from error
+        assert self.child.stdin and self.child.stdout
+        self.stdin, self._stdout = self.child.stdin, self.child.stdout
+        self._deadline: float | None = None
+        self._timed_out = False
+        self._closed = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _watch(self) -> None:
+        while not self._closed.wait(_WATCH_SECONDS) and self.child.poll() is None:
+            deadline = self._deadline
+            if deadline is not None and time.monotonic() > deadline:
+                self._timed_out = True
+                self.child.kill()
+
+    @contextlib.contextmanager
+    def within(self, seconds: float | None) -> Iterator[None]:
+        """Bounds an exchange. One that is broken off ends the child, whose replies would be out of step."""
+        if self._closed.is_set():
+            raise EngineTerminatedError("the engine is closed")
+        self._deadline = None if seconds is None else time.monotonic() + seconds
+        try:
+            yield
+        except (EOFError, BrokenPipeError) as error:
+            # Its own exit status follows the closing of its pipes by a moment.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self.child.wait(1)
+            self.close()
+            if self._timed_out:
+                raise EngineTimeoutError(f"the engine did not answer within {seconds} s") from None
+            raise EngineTerminatedError(f"the engine exited with status {self.child.returncode}") from error
+        except BaseException:
+            self.close()
+            raise
+        finally:
+            self._deadline = None
+
+    def send(self, lines: str) -> None:
+        self.stdin.write(lines.encode() + b"\n")
+        self.stdin.flush()
+
+    def read_line(self) -> str:
+        line = self._stdout.readline()
+        if not line:
+            raise EOFError
+        return line.decode(errors="replace").rstrip()
+
+    def close(self) -> None:
+        self._closed.set()
+        self.child.kill()
+        self.child.wait()
+        self._stdout.close()
+        with contextlib.suppress(OSError):
+            self.stdin.close()

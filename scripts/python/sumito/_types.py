@@ -1,0 +1,148 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+ACTION_COUNT = 1734
+"""How many action numbers there are."""
+
+OptionValue = str | int | bool
+Options = Mapping[str, OptionValue]
+
+
+def one_line(text: object) -> str:
+    """Refuses text that would end a command and begin another."""
+    words = str(text)
+    if "\n" in words or "\r" in words:
+        raise ValueError(f"{words!r} has a line break")
+    return words
+
+
+@dataclass(frozen=True)
+class Position:
+    """A layout's name or a FEN, and the moves played from it. The engine checks them when they are used."""
+
+    start: str = "standard"
+    moves: tuple[str, ...] = ()
+
+    def play(self, *moves: str) -> Position:
+        """The position after further moves."""
+        return Position(self.start, (*self.moves, *moves))
+
+
+@dataclass(frozen=True)
+class Limit:
+    """When a search ends: at the first of these that it reaches. Times are in seconds."""
+
+    time: float | None = None
+    depth: int | None = None
+    nodes: int | None = None
+    mate: int | None = None
+    black_clock: float | None = None
+    white_clock: float | None = None
+    black_inc: float | None = None
+    white_inc: float | None = None
+
+    def __post_init__(self) -> None:
+        if not self._words():
+            raise ValueError("a Limit needs a time, a depth, nodes, a mate or clocks")
+
+    def _words(self) -> dict[str, int]:
+        counts = {"depth": self.depth, "nodes": self.nodes, "mate": self.mate}
+        times = {
+            "movetime": self.time,
+            "btime": self.black_clock,
+            "wtime": self.white_clock,
+            "binc": self.black_inc,
+            "winc": self.white_inc,
+        }
+        words = {word: int(count) for word, count in counts.items() if count is not None}
+        return words | {word: round(seconds * 1000) for word, seconds in times.items() if seconds is not None}
+
+    def _longest(self) -> float | None:
+        """The seconds that the search may take, if anything bounds them."""
+        clocks = [clock for clock in (self.black_clock, self.white_clock) if clock is not None]
+        return self.time if self.time is not None else max(clocks, default=None)
+
+
+@dataclass(frozen=True)
+class Score:
+    """For the side to move. One of the two is set."""
+
+    cp: int | None = None
+    """100 is about one marble."""
+    mate: int | None = None
+    """Moves to a forced win, or to a loss if negative; 0 if the game is over."""
+
+    def value(self, mate_score: int = 100_000) -> int:
+        """One number to sort by, in which a faster win is better."""
+        if self.mate is None:
+            return self.cp or 0
+        return (mate_score if self.mate > 0 else -mate_score) - self.mate
+
+
+@dataclass(frozen=True)
+class MoveInfo:
+    """A legal move, with its effect and its score for the mover."""
+
+    move: str
+    marbles: tuple[str, ...]
+    direction: str
+    kind: str
+    pushed: tuple[str, ...]
+    ejected: str | None
+    score: Score
+    fen: str
+    """The position after the move."""
+    action: int
+    """A fixed number below `ACTION_COUNT` for this group of cells and direction."""
+
+
+@dataclass(frozen=True)
+class Line:
+    """A first move and the play that is expected to follow."""
+
+    score: Score
+    depth: int
+    pv: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A search's best lines, the best first. There is always one, and it has no moves if the game is over."""
+
+    lines: tuple[Line, ...]
+    nodes: int
+
+    @property
+    def score(self) -> Score:
+        return self.lines[0].score
+
+    @property
+    def depth(self) -> int:
+        return self.lines[0].depth
+
+    @property
+    def pv(self) -> tuple[str, ...]:
+        return self.lines[0].pv
+
+    @property
+    def best_move(self) -> str | None:
+        return self.pv[0] if self.pv else None
+
+
+@dataclass(frozen=True)
+class PlayResult:
+    """The engine's move, or None if there is no legal one."""
+
+    move: str | None
+    analysis: Analysis
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a game ended. The reason is `ejections`, `nomoves`, `repetition` or `maxplies`."""
+
+    winner: Literal["black", "white"] | None
+    reason: str

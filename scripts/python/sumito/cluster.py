@@ -1,0 +1,209 @@
+"""Spreads shards of `sumito match`, `analyze` or `datagen` over a Dask cluster, and merges the results.
+
+Workers need this package and the engine, but no shared file system: inputs and results travel through Dask.
+"""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import ctypes
+import itertools
+import json
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ._errors import EngineError
+from ._process import command_line
+
+_EXAMPLE = """example:
+  sumito-cluster --scheduler tcp://head:8786 --shards 64 --out result \\
+      match --engine cmd=self --engine cmd=self,option.Level=9 --nodes 10000 --games 2000"""
+
+_DATA_HEADER_BYTES = 20
+_PR_SET_PDEATHSIG = 1
+
+
+@dataclass(frozen=True)
+class Job:
+    """A subcommand with its own arguments, less `--out` and `--shard`."""
+
+    subcommand: str
+    arguments: Sequence[str]
+    out: Path
+    shards: int
+    engine: str | None = None
+    """The engine's path on the workers."""
+
+
+def run(job: Job, client: Any, retries: int = 3) -> bool:
+    """Runs the job on a `distributed.Client`. Returns False if `analyze` met a position that it could not read.
+
+    Finished shards are kept in a folder beside the output until all are merged, so running it again continues.
+    """
+    from distributed import as_completed
+
+    if job.out.exists() and not (job.out.is_dir() and not any(job.out.iterdir())):
+        raise EngineError(f"{job.out} exists: name another output")
+    arguments, inputs = _pack_inputs(job)
+    parts = _claim_parts(job)
+    # Inputs are part of the graph, and not scattered, so that they outlive the worker that held them.
+    shipped = client.submit(dict, inputs, pure=False)
+    missing = [part for part in range(1, job.shards + 1) if not (parts / str(part)).exists()]
+    futures = {
+        client.submit(
+            _run_shard, job.engine, [*arguments, f"--shard={part}/{job.shards}"], shipped, retries=retries, pure=False
+        ): part
+        for part in missing
+    }
+    for done, (future, files) in enumerate(as_completed(futures, with_results=True), job.shards - len(missing) + 1):
+        draft = Path(tempfile.mkdtemp(dir=parts))
+        _unpack(files, draft)
+        draft.rename(parts / str(futures.pop(future)))
+        print(f"{done} of {job.shards} shards are done", file=sys.stderr, flush=True)
+    is_clean = _merge(job, [parts / str(part) / "out" for part in range(1, job.shards + 1)], parts / "merged")
+    shutil.rmtree(parts)
+    return is_clean
+
+
+def _claim_parts(job: Job) -> Path:
+    parts = job.out.with_name(job.out.name + ".shards")
+    parts.mkdir(parents=True, exist_ok=True)
+    description, path = json.dumps([job.subcommand, list(job.arguments), job.shards]), parts / "job.json"
+    if (any(part.name.isdigit() for part in parts.iterdir())) and path.read_text() != description:
+        raise EngineError(f"{parts} has the shards of another job: repeat its arguments, or remove it")
+    path.write_text(description)
+    return parts
+
+
+def _pack_inputs(job: Job) -> tuple[list[str], dict[str, bytes]]:
+    """The arguments for a worker, and the files that they name."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    for flag in ("--book", "--out", "--shard", "--sprt"):
+        parser.add_argument(flag)
+    known, arguments = parser.parse_known_args(job.arguments)
+    if known.out or known.shard or known.sprt:
+        raise EngineError("--out, --shard and --sprt cannot apply to shards; give --out before the subcommand")
+    inputs = {}
+    if job.subcommand == "analyze":
+        if not arguments or arguments[0].startswith("--"):
+            raise EngineError("expected the input file right after analyze")
+        inputs["input"] = sys.stdin.buffer.read() if arguments[0] == "-" else Path(arguments[0]).read_bytes()
+        arguments[0] = "input"
+    if known.book:
+        inputs["book"] = Path(known.book).read_bytes()
+        arguments.append("--book=book")
+    # Dask already runs one shard on each core.
+    if job.subcommand != "match" and not any(word.startswith(("--jobs", "-j")) for word in arguments):
+        arguments.append("--jobs=1")
+    return [job.subcommand, *arguments, "--out=out"], inputs
+
+
+def _unpack(files: dict[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
+        path = (folder / name).resolve()
+        if not path.is_relative_to(folder.resolve()):
+            raise EngineError(f"{name!r} is not a file of the shard")
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content)
+
+
+def _run_shard(engine: str | None, arguments: list[str], inputs: dict[str, bytes]) -> dict[str, bytes]:
+    """Runs on a worker, and returns the files that the engine wrote."""
+    with tempfile.TemporaryDirectory(prefix="sumito-shard-") as name:
+        folder = Path(name)
+        _unpack(inputs, folder)
+        # The engine runs where the worker does, so that relative paths in the arguments mean what they would there.
+        local = {
+            "input": str(folder / "input"),
+            "--book=book": f"--book={folder}/book",
+            "--out=out": f"--out={folder}/out",
+        }
+        command = [*command_line(engine), *(local.get(word, word) for word in arguments)]
+        finished = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", preexec_fn=_die_with_worker()
+        )
+        # `analyze` fails for a bad position, but its output is whole and says so.
+        if finished.returncode != 0 and not (arguments[0] == "analyze" and (folder / "out").exists()):
+            raise EngineError(finished.stderr.strip()[-2000:] or f"the engine exited with status {finished.returncode}")
+        written = (path for path in folder.rglob("*") if path.is_file() and path.relative_to(folder).parts[0] == "out")
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in written}
+
+
+def _die_with_worker() -> Any:
+    if sys.platform != "linux":
+        return None
+    prctl = ctypes.CDLL(None).prctl
+    return lambda: prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+
+
+def _merge(job: Job, outputs: list[Path], draft: Path) -> bool:
+    if job.subcommand == "match":
+        if subprocess.run([*command_line(None), "report", *map(str, outputs), f"--out={job.out}"]).returncode != 0:
+            raise EngineError("the shards could not be merged")
+        return True
+    is_clean = True
+    with draft.open("wb") as merged:
+        if job.subcommand == "datagen":
+            for nth, output in enumerate(outputs):
+                merged.write(output.read_bytes()[_DATA_HEADER_BYTES if nth else 0 :])
+        else:
+            for line in _interleave(outputs):
+                is_clean &= b'"error":' not in line
+                merged.write(line)
+    draft.replace(job.out)
+    return is_clean
+
+
+def _interleave(paths: list[Path]) -> Iterator[bytes]:
+    with contextlib.ExitStack() as stack:
+        files = [stack.enter_context(path.open("rb")) for path in paths]
+        yield from filter(None, itertools.chain.from_iterable(itertools.zip_longest(*files)))
+
+
+def _positive(text: str) -> int:
+    if not text.isdigit() or int(text) < 1:
+        raise argparse.ArgumentTypeError("expected a whole number from 1")
+    return int(text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="sumito-cluster", description=__doc__, epilog=_EXAMPLE, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--out", type=Path, required=True, help="the merged folder or file")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler (default: a cluster on this machine)")
+    parser.add_argument("--workers", type=_positive, help="workers of the local cluster (default: one for each core)")
+    parser.add_argument("--shards", type=_positive, default=16, help="how many parts to make (default: 16)")
+    parser.add_argument("--retries", type=int, default=3, help="further tries of a shard that fails (default: 3)")
+    parser.add_argument("--sumito", metavar="PATH", help="the engine on the workers (default: $SUMITO or sumito)")
+    parser.add_argument("subcommand", choices=["match", "analyze", "datagen"])
+    parser.add_argument("arguments", nargs=argparse.REMAINDER, help="the subcommand's own")
+    flags = parser.parse_args()
+    try:
+        import distributed
+    except ImportError:
+        sys.exit("error: Dask is not installed: pip install 'sumito[cluster]'")
+    job = Job(flags.subcommand, flags.arguments, flags.out, flags.shards, flags.sumito)
+    dask: Any = distributed
+    try:
+        with contextlib.ExitStack() as stack:
+            address = flags.scheduler or stack.enter_context(
+                dask.LocalCluster(n_workers=flags.workers, threads_per_worker=1, dashboard_address=None)
+            )
+            is_clean = run(job, stack.enter_context(dask.Client(address)), flags.retries)
+    except (EngineError, OSError, dask.KilledWorker) as error:
+        sys.exit(f"error: {error}")
+    if not is_clean:
+        sys.exit(f"error: some positions could not be read: {job.out} has the cause in their place")
+
+
+if __name__ == "__main__":
+    main()

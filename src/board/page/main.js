@@ -1,0 +1,58 @@
+// Shows the screen that the address names.
+
+import { isHost, signIn } from "./api.js";
+import { attempt, fill, html, messageOf } from "./dom.js";
+import { editorScreen } from "./editor.js";
+import { openImport } from "./files.js";
+import { GameScreen } from "./game.js";
+import { openHelp } from "./help.js";
+import { applyLook } from "./preferences.js";
+import { welcomeScreen } from "./welcome.js";
+
+let visit = new AbortController();
+
+/**
+ * @param {URLSearchParams} address
+ * @param {AbortSignal} leaving
+ */
+async function screenFor(address, leaving) {
+  const game = address.get("game");
+  if (game) return new GameScreen(game, address.get("seat"), leaving).element;
+  if (!isHost())
+    return html(
+      "p",
+      { className: "card" },
+      "To start games, open the link that “sumito board” printed in its terminal. To join one, open your invitation.",
+    );
+  return address.has("editor") ? editorScreen(address.get("fen")) : welcomeScreen(address.get("fen"));
+}
+
+async function route() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const token = address.get("host");
+  if (token) {
+    signIn(token);
+    // The secret leaves the address bar, so that it is not passed on by mistake.
+    history.replaceState(null, "", location.pathname);
+  }
+  visit.abort();
+  const { signal } = (visit = new AbortController());
+  document.body.classList.toggle("guest", !isHost());
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  applyLook();
+  const screen = await screenFor(address, signal).catch((error) =>
+    html("p", { className: "card problem" }, messageOf(error)),
+  );
+  if (signal.aborted) return;
+  fill(/** @type {HTMLElement} */ (document.querySelector("main")), screen);
+  scrollTo(0, 0);
+}
+
+addEventListener("hashchange", route);
+addEventListener("paste", (event) => {
+  const text = event.clipboardData?.getData("text");
+  const isTaken = event.target instanceof Element && event.target.closest("input, textarea, dialog");
+  if (text && isHost() && !isTaken) attempt(() => openImport(text));
+});
+document.getElementById("open-help")?.addEventListener("click", openHelp);
+route();
