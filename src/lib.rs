@@ -1,4 +1,23 @@
-//! Sumito.
+//! Sumito is an engine for the board game Abalone.
+//!
+//! A [`Position`] lists and plays [`Move`]s, a [`Game`] adds the history that repetitions need, and an [`Engine`]
+//! searches a game within [`Limits`].
+//!
+//! ```
+//! use sumito::{Engine, Game, Limits, Notation};
+//!
+//! let mut game = Game::new("belgian-daisy".parse()?);
+//! game.play(game.position().parse_move("a1b2")?)?;
+//!
+//! let mut engine = Engine::new();
+//! while game.outcome(&engine.rules()).is_none() && game.moves().len() < 6 {
+//!     let best = engine.search(&game, &Limits::depth(4)).best_move().expect("the game is not over");
+//!     println!("{}", Notation::AbaPro.write(best));
+//!     game.play(best)?;
+//! }
+//! assert_eq!(game.moves().len(), 6);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod analysis;
 mod atomic_file;

@@ -23,6 +23,7 @@ const MOVE_TIME: Duration = Duration::from_millis(1500);
 const HINT_TIME: Duration = Duration::from_millis(600);
 /// Analysis ends by itself, so that a forgotten tab does not keep a core busy.
 const ANALYSIS_TIME: Duration = Duration::from_secs(20);
+const FIRST_LOOK: Duration = Duration::from_millis(60);
 const ANALYSIS_LINES: usize = 3;
 const ENUMERATE_NODES: u64 = 150_000;
 const GRAPH_NODES: u64 = 10_000;
@@ -113,6 +114,19 @@ impl Question {
         client.stop_request = Some(stop.clone());
         tell(json!({ "type": "scores", "id": self.id, "moves": read_moves(client)? }));
 
+        // A long game's graph takes a moment, so a short search fills in the lines first.
+        let show_lines = |client: &mut Client, time: Duration| {
+            let commands =
+                self.setup.then(&format!("{}\ngo movetime {}", options(10, ANALYSIS_LINES), time.as_millis()));
+            let show = |Info { depth, rank, score, pv, .. }| {
+                tell(json!({ "type": "line", "id": self.id, "rank": rank, "depth": depth, "score": score, "pv": pv }));
+            };
+            if is_wanted() { search(client, &commands, time, stop, show).map(drop) } else { Ok(()) }
+        };
+        if self.graph.len() > 1 {
+            show_lines(client, FIRST_LOOK)?;
+            client.send(options(10, 1));
+        }
         for (ply, setup) in self.graph.iter().take_while(|_| is_wanted()) {
             let mut score = None;
             search(client, &setup.then(&format!("go nodes {GRAPH_NODES}")), Duration::ZERO, stop, |info| {
@@ -120,13 +134,6 @@ impl Question {
             })?;
             tell(json!({ "type": "point", "id": self.id, "ply": ply, "score": score }));
         }
-        if is_wanted() {
-            let commands =
-                self.setup.then(&format!("{}\ngo movetime {}", options(10, ANALYSIS_LINES), ANALYSIS_TIME.as_millis()));
-            search(client, &commands, ANALYSIS_TIME, stop, |Info { depth, rank, score, pv, .. }| {
-                tell(json!({ "type": "line", "id": self.id, "rank": rank, "depth": depth, "score": score, "pv": pv }));
-            })?;
-        }
-        Ok(())
+        show_lines(client, ANALYSIS_TIME)
     }
 }

@@ -10,11 +10,11 @@ use super::{
     shared::{Jobs, progress_bar},
 };
 use crate::{
-    atomic_file::AtomicFile,
+    atomic_file::{self, AtomicFile},
     eval::{BUILT_IN_NETWORK, weights::Weights},
     training::{
         data::{DataError, DataReader},
-        trainer::{Dataset, Loss, Recipe, Targets, Trainer},
+        trainer::{Dataset, Loss, Recipe, Trainer},
     },
 };
 
@@ -34,7 +34,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Passes over the data
-    #[arg(long, value_name = "N", default_value_t = 8)]
+    #[arg(long, value_name = "N", default_value_t = 5)]
     epochs: u32,
     /// Positions for each step
     #[arg(long, value_name = "N", default_value_t = 4096, value_parser = clap::value_parser!(u32).range(1..))]
@@ -46,12 +46,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "D", default_value_t = 0.05, value_parser = fraction)]
     weight_decay: f32,
     /// How much of a position's target comes from the next position's, and not from its own search
-    #[arg(long, value_name = "L", default_value_t = 0.75, value_parser = fraction)]
+    #[arg(long, value_name = "L", default_value_t = 0.96, value_parser = fraction)]
     lambda: f32,
-    #[arg(long, default_value_t = 1.0)]
-    discount: f32,
-    #[arg(long, default_value_t = 0.0)]
-    result_weight: f32,
     /// The weight of predicting the best move, against predicting the result
     #[arg(long, value_name = "W", default_value_t = 0.03, value_parser = fraction)]
     policy_weight: f32,
@@ -72,8 +68,7 @@ impl Arguments {
         // Better to learn now than after the training that the output has nowhere to go.
         AtomicFile::create(&self.out).with_context(cannot_write)?;
         let start = self.from.as_deref().map(starting_weights).transpose()?;
-        let mut data =
-            Dataset::new(Targets { lambda: self.lambda, discount: self.discount, result_weight: self.result_weight });
+        let mut data = Dataset::new(self.lambda);
         for path in &self.data {
             read_games(path, &mut data).with_context(|| format!("cannot read {}", path.display()))?;
         }
@@ -95,7 +90,7 @@ impl Arguments {
             Ok(trainer.finish()?)
         })?;
         bar.finish_and_clear();
-        crate::atomic_file::write(&self.out, &weights.encode()).with_context(cannot_write)?;
+        atomic_file::write(&self.out, &weights.encode()).with_context(cannot_write)?;
         log::info!("{:?}", weights.calibration);
         Ok(writeln!(out, "wrote {}", self.out.display())?)
     }

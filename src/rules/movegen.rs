@@ -79,6 +79,17 @@ impl MoveList {
         self.codes[..self.len].iter().map(|&code| Move::from_slot(code.into()))
     }
 
+    /// Keeps the moves that are wanted or, if none is, any one.
+    #[inline(always)]
+    pub fn narrow(&mut self, is_wanted: impl Fn(Move) -> bool) {
+        let mut kept = 0;
+        for nth in 0..self.len {
+            self.codes[kept] = self.codes[nth];
+            kept += usize::from(is_wanted(Move::from_slot(self.codes[nth].into())));
+        }
+        self.len = kept.max(1).min(self.len);
+    }
+
     #[inline(always)]
     fn extend<const SHAPES: usize>(&mut self, simd: impl Simd, first_shape: usize, sets: &[Lanes; SHAPES]) {
         let mut len = self.len;

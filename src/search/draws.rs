@@ -63,8 +63,13 @@ impl Endings {
     }
 
     #[inline(always)]
+    pub fn reaches_length_limit(&self, ply: usize) -> bool {
+        ply >= self.last_ply
+    }
+
+    #[inline(always)]
     pub fn at_length_limit(&self, board: &Board, ply: usize) -> Option<Value> {
-        (ply >= self.last_ply).then(|| match self.rules.at_max_plies {
+        self.reaches_length_limit(ply).then(|| match self.rules.at_max_plies {
             AtMaxPlies::Draw => self.draw(ply),
             AtMaxPlies::Lead => self.by_lead(board, ply),
         })

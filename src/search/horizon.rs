@@ -1,9 +1,10 @@
 //! The search past its depth: one ply of pushes, and then ejections until the position is quiet.
 
 use super::{
+    endgame::faces_last_ejection,
     node::{Expect, Window},
     ordering::Scope,
-    worker::{Worker, faces_last_ejection},
+    worker::Worker,
 };
 use crate::{eval::Value, rules::Board, simd::Simd};
 

@@ -4,6 +4,7 @@ mod clock;
 mod control;
 mod correction;
 mod draws;
+mod endgame;
 mod horizon;
 mod limits;
 mod node;

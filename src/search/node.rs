@@ -3,11 +3,12 @@
 use std::sync::LazyLock;
 
 use super::{
+    endgame::faces_last_ejection,
     ordering::{FULL_HISTORY, Picker, Scope},
     params::PLY,
     table::{Bound, Entry},
-    value::{INFINITY, is_decisive, is_loss, loss_at, win_at},
-    worker::{Worker, faces_last_ejection},
+    value::{INFINITY, is_decisive, is_loss},
+    worker::Worker,
 };
 use crate::{
     eval::{LOGIT, Value},
@@ -15,8 +16,6 @@ use crate::{
     simd::Simd,
 };
 
-/// A search that has found a win this near proves that there is no faster one.
-const PROVEN_PLIES: u32 = 7;
 /// Moves past this many are not blamed for a late cut-off.
 const BLAMED_MOVES: usize = 24;
 
@@ -113,7 +112,10 @@ impl<S: Simd> Worker<'_, S> {
     fn search_steps(&mut self, board: &Board, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
         let (table, key) = (self.task.table, self.task.endings.table_key(self.memory.frames[ply].key, ply));
         table.prefetch(key);
-        if let Some(value) = self.enter(board, ply).or(out_of_reach(window, ply)) {
+        if let Some(value) = self.enter(board, ply).or_else(
+            #[inline(always)]
+            || self.out_of_reach(board, ply, window),
+        ) {
             return value;
         }
 
@@ -145,13 +147,6 @@ impl<S: Simd> Worker<'_, S> {
             self.learn_error(board, ply, &result);
         }
         result.value
-    }
-
-    /// Whether the window asks only about a win or loss so near that every move can be tried.
-    #[inline(always)]
-    fn is_proving(&self, window: Window) -> bool {
-        let plies = self.task.limits.mate_plies.map_or(PROVEN_PLIES, |plies| plies + 1);
-        window.alpha.max(-window.beta) >= win_at(plies as usize)
     }
 
     /// A position far above beta will stay above it.
@@ -234,7 +229,11 @@ impl<S: Simd> Worker<'_, S> {
         }
         let picker = match &mut candidates.picker {
             Some(picker) => picker,
-            none => none.insert(self.rank_moves(node.board, node.ply, Scope::All)),
+            none => none.insert(self.rank_moves(
+                node.board,
+                node.ply,
+                if node.selective { Scope::All } else { self.scope_of_proof(node.board, node.ply) },
+            )),
         };
         loop {
             let ranked = picker.next(&self.memory.moves)?;
@@ -354,15 +353,5 @@ impl Node<'_> {
     fn is_unexplored(&self) -> bool {
         let has_move = self.stored.is_some_and(|stored| stored.best != Move::NONE);
         self.selective && self.depth >= 4 && self.expect != Expect::FailLow && !has_move
-    }
-}
-
-/// The bound that ends the search of a node whose window lies beyond the fastest win or loss from it.
-#[inline(always)]
-fn out_of_reach(window: Window, ply: usize) -> Option<Value> {
-    if window.alpha >= win_at(ply + 1) {
-        Some(win_at(ply + 1))
-    } else {
-        (window.beta <= loss_at(ply + 1)).then_some(loss_at(ply + 1))
     }
 }

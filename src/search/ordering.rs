@@ -123,6 +123,8 @@ impl Picker {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scope {
     All,
+    /// Those that stop a sixth ejection or, if none does, any one.
+    Defences,
     Pushes,
     Ejections,
 }
@@ -135,6 +137,13 @@ impl<S: Simd> Worker<'_, S> {
         let memory = &mut *self.memory;
         match scope {
             Scope::All => board.list_moves(simd, &mut memory.moves.list),
+            Scope::Defences => {
+                board.list_moves(simd, &mut memory.moves.list);
+                memory.moves.list.narrow(
+                    #[inline(always)]
+                    |defence| !board.after(defence).can_eject(),
+                );
+            }
             Scope::Pushes => board.list_pushes(&mut memory.moves.list),
             Scope::Ejections => board.list_ejections(&mut memory.moves.list),
         }

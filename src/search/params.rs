@@ -22,67 +22,67 @@ macro_rules! params {
 }
 
 params! {
-    aspiration_window = 40, 12;
+    aspiration_window = 38, 12;
 
     reverse_futility_depth = 7, 1;
-    reverse_futility_base = 20, 20;
-    reverse_futility_per_ply = 55, 15;
-    reverse_futility_improving = 30, 20;
+    reverse_futility_base = 14, 20;
+    reverse_futility_per_ply = 42, 15;
+    reverse_futility_improving = 10, 20;
 
-    null_move_depth = 3, 1;
-    null_move_margin = 20, 30;
-    null_move_reduction = 3500, 600;
-    null_move_per_ply = 250, 80;
+    null_move_depth = 4, 1;
+    null_move_margin = 30, 30;
+    null_move_reduction = 3789, 600;
+    null_move_per_ply = 241, 80;
 
     /// In sixteenths of a move.
-    late_move_base = 56, 16;
-    late_move_per_ply_squared = 14, 4;
-    late_move_improving = 6, 4;
+    late_move_base = 44, 16;
+    late_move_per_ply_squared = 6, 4;
+    late_move_improving = 8, 4;
 
     /// A move is skipped if its order key falls this far short of the first.
-    unlikely_base = 900, 200;
-    unlikely_per_ply = 300, 100;
+    unlikely_base = 992, 200;
+    unlikely_per_ply = 326, 100;
 
     futility_depth = 5, 1;
     futility_base = 110, 40;
-    futility_per_ply = 80, 25;
+    futility_per_ply = 99, 25;
 
-    reduction_base = 700, 250;
+    reduction_base = 611, 250;
     /// Times the logarithms of the depth and of the move's rank.
-    reduction_scale = 520, 90;
-    reduction_pv = 1000, 300;
-    reduction_cut = 800, 300;
-    reduction_worsening = 400, 300;
-    reduction_push = 600, 300;
+    reduction_scale = 623, 90;
+    reduction_pv = 1093, 300;
+    reduction_cut = 507, 300;
+    reduction_worsening = 431, 300;
+    reduction_push = 448, 300;
     /// For a full history score.
-    reduction_history = 1000, 400;
+    reduction_history = 1168, 400;
     /// For each logit that the move's order key falls short of the first.
-    reduction_gap = 0, 100;
+    reduction_gap = 188, 100;
 
     singular_depth = 7, 1;
     /// In sixteenths, for each ply.
-    singular_margin = 80, 24;
+    singular_margin = 84, 24;
 
-    history_bonus_per_ply = 200, 60;
-    history_malus_per_ply = 150, 50;
-    history_step_limit = 2000, 500;
+    history_bonus_per_ply = 169, 60;
+    history_malus_per_ply = 207, 50;
+    history_step_limit = 1745, 500;
     /// Order keys are in the policy's units.
-    order_history = 900, 200;
-    order_killer = 300, 100;
-    order_counter = 200, 100;
-    order_push = 0, 100;
+    order_history = 942, 200;
+    order_killer = 279, 100;
+    order_counter = 270, 100;
+    order_push = 6, 100;
 
     /// What a full entry of each table adds to the evaluation.
-    correction_own = 60, 40;
-    correction_foe = 60, 40;
-    correction_move = 60, 40;
-    correction_rate = 64, 24;
+    correction_own = 84, 40;
+    correction_foe = 47, 40;
+    correction_move = 48, 40;
+    correction_rate = 62, 24;
 
     /// After so many plies without an ejection, the evaluation fades, in the end by so many 256ths.
-    stale_after = 30, 0;
-    stale_fade = 0, 0;
+    stale_after = 10, 4;
+    stale_fade = 200, 20;
 
     /// The most that a push which ejects nothing is expected to gain at the horizon.
-    horizon_push_margin = 300, 80;
-    horizon_push_count = 4, 1;
+    horizon_push_margin = 335, 80;
+    horizon_push_count = 3, 1;
 }

@@ -11,7 +11,7 @@ use super::{
     worker::Worker,
 };
 use crate::{
-    eval::Value,
+    eval::{LOGIT, Value},
     rules::{Board, Move},
     simd::Simd,
 };
@@ -20,6 +20,11 @@ use crate::{
 const SPARE_DEPTH: u32 = 8;
 /// Trying every move takes too long for a longer win than this.
 const LONGEST_EXHAUSTIVE_WIN: u32 = 9;
+
+/// A selective search overlooks wins that begin with an unlikely move. So from this value on, it also tries every line
+/// for a win of so many plies, once it has spent so many nodes that this costs little more.
+const WINNING: Value = 3 * LOGIT / 2;
+const WINS_TO_SEEK: [(u32, u64); 3] = [(3, 10_000), (5, 40_000), (7, 120_000)];
 
 struct RootMove {
     first: Move,
@@ -37,8 +42,13 @@ impl<S: Simd> Worker<'_, S> {
         let limits = self.task.limits;
         let mut moves = self.glance(moves);
         if let Some(plies) = limits.mate_plies.filter(|&plies| plies <= LONGEST_EXHAUSTIVE_WIN) {
-            self.seek_win(&mut moves, plies);
+            for plies in 1..=plies {
+                if !self.has_wanted_win(&moves[0]) {
+                    self.seek_win(&mut moves, plies);
+                }
+            }
         }
+        let mut wins_to_seek = WINS_TO_SEEK.into_iter().peekable();
         let depths = [limits.depth, limits.mate_plies.map(|plies| plies + SPARE_DEPTH), Some(MAX_DEPTH)];
         let last_depth = depths.into_iter().flatten().min().unwrap_or(MAX_DEPTH).max(1);
         for depth in 1..=last_depth {
@@ -46,6 +56,12 @@ impl<S: Simd> Worker<'_, S> {
                 break;
             }
             self.iterate(&mut moves, depth);
+            let is_promising = self.task.line_count == 1 && moves[0].value >= WINNING;
+            if let Some((plies, _)) = wins_to_seek.next_if(|&(_, nodes)| is_promising && self.nodes >= nodes)
+                && moves[0].value < win_at(plies as usize)
+            {
+                self.seek_win(&mut moves, plies);
+            }
             if let Some(on_iteration) = &mut on_iteration {
                 if self.aborted || depth == last_depth || self.has_done_enough(&moves, depth) {
                     break;
@@ -88,23 +104,20 @@ impl<S: Simd> Worker<'_, S> {
         self.report(&moves)
     }
 
-    /// Tries every line for the fastest win within so many plies, and puts it first.
-    fn seek_win(&mut self, moves: &mut [RootMove], most_plies: u32) {
-        for plies in 1..=most_plies {
-            let window = Window { alpha: win_at(plies as usize + 1), beta: INFINITY };
-            for nth in 0..moves.len() {
-                let child = self.play(&self.task.root.board, 0, moves[nth].first);
-                let value = -self.descend(&child, 1, plies as i32 - 1, window.flipped(), Expect::Exact);
-                if self.aborted {
-                    return;
-                }
-                if value > window.alpha {
-                    self.record(&mut moves[nth], value, plies);
-                    moves[..=nth].rotate_right(1);
-                    return;
-                }
+    /// Looks for a forced win of so many plies, and puts it first.
+    fn seek_win(&mut self, moves: &mut [RootMove], plies: u32) {
+        let window = Window { alpha: win_at(plies as usize + 1), beta: INFINITY };
+        let usual = std::mem::replace(&mut self.proven_plies, plies as usize + 1);
+        for nth in 0..moves.len() {
+            let child = self.play(&self.task.root.board, 0, moves[nth].first);
+            let value = -self.descend(&child, 1, plies as i32 - 1, window.flipped(), Expect::Exact);
+            if !self.aborted && value > window.alpha {
+                self.record(&mut moves[nth], value, self.root_depth.max(1) as u32);
+                moves[..=nth].rotate_right(1);
+                break;
             }
         }
+        self.proven_plies = usual;
     }
 
     /// One iteration. The best `line_count` moves get exact values, and stay sorted at the front.

@@ -26,6 +26,9 @@ use crate::{
 /// Nodes between looks at the clock and the stop flags: some tens of microseconds.
 const POLL_INTERVAL: u64 = 128;
 
+/// A search that has found a win this near proves that there is no faster one.
+const PROVEN_PLIES: usize = 7;
+
 /// What all threads of one search share.
 pub(super) struct Task<'a> {
     pub root: Position,
@@ -122,6 +125,8 @@ pub(super) struct Worker<'a, S> {
     pub selective_depth: usize,
     /// The depth of the current iteration.
     pub root_depth: i32,
+    /// Every move is tried in a window that asks only about a win or a loss within so many plies of the root.
+    pub proven_plies: usize,
     /// Once this is set, values mean nothing and the search unwinds.
     pub aborted: bool,
 }
@@ -138,6 +143,7 @@ impl<'a, S: Simd> Worker<'a, S> {
             next_poll,
             selective_depth: 0,
             root_depth: 0,
+            proven_plies: PROVEN_PLIES,
             aborted: false,
         }
     }
@@ -269,10 +275,4 @@ impl<'a, S: Simd> Worker<'a, S> {
         above[ply][1..=rest].copy_from_slice(&below[0][..rest]);
         self.memory.frames[ply].line_length = rest + 1;
     }
-}
-
-/// Whether the side to move loses at once if it passes: Abalone's check.
-#[inline(always)]
-pub(super) fn faces_last_ejection(board: &Board) -> bool {
-    board.foe_score + 1 >= WINNING_SCORE && board.passed().can_eject()
 }

@@ -20,6 +20,10 @@ use crate::{
 
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MOMENTUM: f32 = 0.995;
+/// Gradients, summed over a batch, that are much smaller than this move a weight less.
+const EPSILON: f32 = 0.01;
+/// The windows' own weights learn more slowly than the factors, which see far more examples.
+const WINDOW_RATE_SHARE: f32 = 0.5;
 /// Rows for each task of a parallel step.
 const CHUNK: usize = 1024;
 
@@ -36,8 +40,6 @@ struct Parameter {
 pub(super) struct Step {
     pub rate: f32,
     pub weight_decay: f32,
-    /// Gradients, summed over a batch, that are much smaller than this move a weight less.
-    pub epsilon: f32,
 }
 
 impl Parameter {
@@ -52,7 +54,7 @@ impl Parameter {
                 VARIANCE_MOMENTUM * self.variance.0[lane] + (1.0 - VARIANCE_MOMENTUM) * slope * slope + 1e-24;
             let weight = self.weights.0[lane];
             self.weights.0[lane] =
-                weight - step.rate * (mean / (variance.sqrt() + step.epsilon) + step.weight_decay * weight);
+                weight - step.rate * (mean / (variance.sqrt() + EPSILON) + step.weight_decay * weight);
             (self.mean.0[lane], self.variance.0[lane]) = (mean, variance);
         }
     }
@@ -83,7 +85,7 @@ impl Optimiser {
             Some(weights) => optimiser.copy(weights),
             None => optimiser.randomise(&factorisation.cells, rng),
         }
-        let idle = Step { rate: 0.0, weight_decay: 0.0, epsilon: 1.0 };
+        let idle = Step { rate: 0.0, weight_decay: 0.0 };
         optimiser.step(&mut [Pages::zeroed(ROW_COUNT)?], idle);
         Ok(optimiser)
     }
@@ -141,7 +143,7 @@ impl Optimiser {
                 || {
                     for (nth, ((model, own), gradient)) in model.iter_mut().zip(own).zip(gradient).enumerate() {
                         let row = chunk * CHUNK + nth;
-                        let rate = if WINDOWS.rows.contains(&row) { step.rate * knob("WR", 0.5) } else { step.rate };
+                        let rate = if WINDOWS.rows.contains(&row) { step.rate * WINDOW_RATE_SHARE } else { step.rate };
                         own.update(&std::mem::replace(gradient, Floats::zeroed()), Step { rate, ..step });
                         let mut sum = own.weights;
                         for &factor in &self.factors_of[row] {
@@ -169,11 +171,6 @@ impl Optimiser {
         }
         Weights { rows, calibration }
     }
-}
-
-fn knob(name: &str, default: f32) -> f32 {
-    static K: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-    *K.get_or_init(|| std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default))
 }
 
 /// Which factors each row has. Factor 0 is the first layer's bias.

@@ -27,32 +27,20 @@ impl Sample {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Targets {
-    pub lambda: f32,
-    pub discount: f32,
-    pub result_weight: f32,
-}
-
 /// A game's samples, with TD(λ) targets: each is `1 - lambda` of its own search's value and `lambda` of the next
 /// ply's target, back from the result. What follows a random move says nothing about the position before it.
-pub(super) fn of_game(game: &SelfPlayGame, targets: Targets) -> Vec<Sample> {
+pub(super) fn of_game(game: &SelfPlayGame, lambda: f32) -> Vec<Sample> {
     let mut samples: Vec<_> =
         game.boards().zip(&game.plies).map(|(board, ply)| Sample::new(&board, ply.best, 0.0)).collect();
-    let result = f32::from(game.half_points) / 2.0;
     let mut later = match game.plies.last() {
         // A game that was won may have been given up, which the last value describes better than a certain win does.
         Some(last) if game.half_points != 1 => expected_points(last.value),
-        _ => result,
+        _ => 0.5,
     };
     for (sample, ply) in samples.iter_mut().zip(&game.plies).rev() {
-        let weight = if ply.played == ply.best { targets.lambda } else { 0.0 };
+        let weight = if ply.played == ply.best { lambda } else { 0.0 };
         sample.target = (1.0 - weight) * expected_points(ply.value) + weight * later;
-        sample.target = 0.5 + targets.discount * (sample.target - 0.5);
         later = 1.0 - sample.target;
-    }
-    for (nth, sample) in samples.iter_mut().enumerate() {
-        sample.target += targets.result_weight * (if nth % 2 == 0 { result } else { 1.0 - result } - sample.target);
     }
     samples
 }

@@ -6,6 +6,7 @@ use rand::{Rng, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
+pub(crate) use super::model::Loss;
 use super::{
     calibrate,
     data::SelfPlayGame,
@@ -13,7 +14,6 @@ use super::{
     optimiser::{Optimiser, Step},
     samples::{self, Sample},
 };
-pub(crate) use super::{model::Loss, samples::Targets};
 use crate::{
     eval::{
         Evaluator,
@@ -44,19 +44,19 @@ pub(crate) struct Recipe {
 
 /// The games to learn from, and those held out to judge by.
 pub(crate) struct Dataset {
-    targets: Targets,
+    lambda: f32,
     training: Vec<Sample>,
     validation: Vec<Sample>,
     held_out: Vec<SelfPlayGame>,
 }
 
 impl Dataset {
-    pub fn new(targets: Targets) -> Dataset {
-        Dataset { targets, training: Vec::new(), validation: Vec::new(), held_out: Vec::new() }
+    pub fn new(lambda: f32) -> Dataset {
+        Dataset { lambda, training: Vec::new(), validation: Vec::new(), held_out: Vec::new() }
     }
 
     pub fn add(&mut self, game: SelfPlayGame) {
-        let samples = samples::of_game(&game, self.targets);
+        let samples = samples::of_game(&game, self.lambda);
         if game.number.is_multiple_of(VALIDATION_STRIDE) && self.held_out.len() < MOST_VALIDATION_GAMES {
             self.validation.extend(samples);
             self.held_out.push(game);
@@ -122,8 +122,7 @@ impl Trainer {
             let cosine = (1.0 + (PI * self.steps_done as f32 / total_steps as f32).cos()) / 2.0;
             let warmth = (self.steps_done as f32 / WARM_UP_STEPS).min(1.0);
             let rate = recipe.rate * warmth * (FINAL_RATE_SHARE + (1.0 - FINAL_RATE_SHARE) * cosine);
-            let epsilon = std::env::var("EPS").ok().and_then(|v| v.parse().ok()).unwrap_or(0.01);
-            self.optimiser.step(&mut self.gradients, Step { rate, weight_decay: recipe.weight_decay, epsilon });
+            self.optimiser.step(&mut self.gradients, Step { rate, weight_decay: recipe.weight_decay });
             on_batch(batch.len());
         }
         loss

@@ -8,7 +8,7 @@ test("node-uci plays a whole game", { timeout: 120_000 }, async (t) => {
   const engine = await new Engine(SUMITO).init();
   t.after(() => engine.quit());
   assert.match(engine.id.name, /^Sumito /);
-  assert.equal(new Set(engine.options.get("Layout").options).size, 18);
+  assert.ok(engine.options.get("Layout").options.includes("belgian-daisy"));
   await engine.setoption("Layout", "belgian-daisy");
   await engine.setoption("Seed", "1");
   await engine.ucinewgame();

@@ -82,7 +82,7 @@ class _Feeder(threading.Thread):
 
 def _is_answered(text: str) -> bool:
     """False for what a file's reader might pass over as a blank line, a comment or a header."""
-    return text[:1].isalnum() and not re.search(r"(?i)fen|position|sep=|\0", text)
+    return text[:1].isalnum() and not re.search(r"(?i)fen|position|^sep=|\0", text)
 
 
 def _analysis(result: dict[str, Any]) -> Analysis:

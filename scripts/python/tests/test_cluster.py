@@ -8,7 +8,6 @@ import time
 
 import pytest
 from distributed import Client, LocalCluster
-
 from sumito import EngineError, cluster
 
 SUMITO = os.environ["SUMITO"]

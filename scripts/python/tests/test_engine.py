@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 import sumito
 from sumito import Limit, Position, Score
 

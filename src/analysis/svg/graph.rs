@@ -13,7 +13,7 @@ const RIGHT: f64 = WIDTH - 20.0;
 const TOP: f64 = 44.0;
 const BOTTOM: f64 = HEIGHT - 52.0;
 /// Marbles at the top of the scale. Larger scores and forced wins are drawn there.
-const RANGE: i32 = 4;
+const RANGE: i32 = 5;
 const LONGEST_NAME: usize = 30;
 
 /// Told apart by size as well as colour, for print in grey.

@@ -35,7 +35,7 @@ export class Analysis {
     this.#depth,
     this.#linesView,
     this.#graph,
-    div("quiet", "Scores are in marbles. Positive is good for White."),
+    div("quiet", "In marbles. Plus is good for White."),
   );
   /** @type {Line[]} */
   #lines = [];

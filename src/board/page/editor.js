@@ -13,7 +13,7 @@ import { titled } from "./words.js";
 const EXAMPLES = [
   ["5/6/7/8/9/8/7/6/5 0 0 b 0 1", "An empty board"],
   ["5/6/7/8/9/8/7/ss4/Ss3 0 0 b 0 1", "No legal move: one marble, cornered"],
-  ["5/6/7/8/9/8/sss4/SSss2/SSSs1 3 3 b 0 1", "No legal move: a group in pac"],
+  ["5/6/7/8/9/ss1s4/sss4/SSss2/SSss1 3 3 b 0 1", "No legal move: a group in pac"],
   ["4s/6/7/8/9/8/7/SS4/sS1S1 5 0 b 0 1", "Black wins in two moves"],
   ["SSSSS/SSSSSS/SSSSSSS/SSSSSSSS/SSSSsssss/ssssssss/sssssss/ssssss/sssss 0 0 b 0 1", "All 61 cells filled"],
 ];

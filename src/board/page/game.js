@@ -76,10 +76,10 @@ export class GameScreen {
 
   #layOut() {
     const steps = {
-      "⏮": ["First position", -Infinity],
+      "|◀": ["First position", -Infinity],
       "◀": ["Previous position", -1],
       "▶": ["Next position", 1],
-      "⏭": ["Latest position", Infinity],
+      "▶|": ["Latest position", Infinity],
     };
     const stepping = Object.entries(steps).map(([sign, [label, by]]) =>
       button(`${sign}\ufe0e`, () => this.#seek(this.#ply + Number(by)), {
@@ -108,10 +108,8 @@ export class GameScreen {
           "card stack",
           this.#status,
           this.#prompt,
-          this.#analysis.bar,
-          div("row tight", ...Object.values(this.#actions)),
-        ),
-        div("card stack", this.#tabs, this.#panel, div("row tight", ...stepping)),
+          this.#analysis.bar, div("row tight actions", ...Object.values(this.#actions)), div("row tight", ...stepping)),
+        div("card stack", this.#tabs, this.#panel),
         tools,
       ),
     );
@@ -238,7 +236,7 @@ export class GameScreen {
     const turn = titled(readFen(this.#fens()[this.#ply]).turn);
     if (!this.#isConnected) return "The connection is lost. Trying again…";
     if (game.trouble) return `${game.trouble} “Move now” tries again.`;
-    if (this.#ply < game.history.length) return `After ${this.#ply} of ${game.history.length} plies. ${turn} to move.`;
+    if (this.#ply < game.history.length) return `Ply ${this.#ply} of ${game.history.length}. ${turn} to move.`;
     if (game.ending) return endingWords(game.ending);
     if (game.paused) return "Paused.";
     if (game.thinking) return `${turn} is thinking…`;

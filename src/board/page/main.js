@@ -33,7 +33,8 @@ async function route() {
   if (token) {
     signIn(token);
     // The secret leaves the address bar, so that it is not passed on by mistake.
-    history.replaceState(null, "", location.pathname);
+    address.delete("host");
+    history.replaceState(null, "", `#${address}`);
   }
   visit.abort();
   const { signal } = (visit = new AbortController());

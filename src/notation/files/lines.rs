@@ -118,5 +118,9 @@ fn decode(bytes: Vec<u8>) -> Result<String, String> {
     let is_padding = |symbol: char| symbol.is_whitespace() || matches!(symbol, '\u{feff}' | '\u{200b}' | '\x1a');
     text.truncate(text.trim_end_matches(|symbol| is_padding(symbol) || symbol == '\0').len());
     text.drain(..text.len() - text.trim_start_matches(is_padding).len());
+    // These say how to show the text, and are no part of it: Markdown's fences, and Excel's note of its separator.
+    if text.starts_with("```") || (text.starts_with("sep=") && text.len() <= 5) {
+        text.clear();
+    }
     if text.contains('\0') { Err("this is not a text file".to_owned()) } else { Ok(text) }
 }

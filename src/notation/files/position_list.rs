@@ -22,11 +22,10 @@ fn has_rows(text: &str) -> bool {
     text.split(|symbol: char| symbol.is_whitespace() || SEPARATORS.contains(&symbol)).any(is_board)
 }
 
-/// A table's header, or the line that tells Excel its separator.
 fn is_header(text: &str) -> bool {
     let is_title =
         |field: &str| ["fen", "position", "positions"].iter().any(|title| essence(field).eq_ignore_ascii_case(title));
-    !has_rows(text) && (text.split(SEPARATORS).any(is_title) || text.starts_with("sep="))
+    !has_rows(text) && text.split(SEPARATORS).any(is_title)
 }
 
 pub(super) fn resembles(text: &str) -> bool {
@@ -65,9 +64,9 @@ impl PositionList {
         if cells::resembles(text) {
             return cells::parse(text, side);
         }
-        // With no header, fields beside a board may be the rest of its FEN, so only a table's are passed over.
+        // With no header, fields beside a board may be the rest of its FEN, unless that is complete.
         let column = text.split(SEPARATORS).map(essence).find(|field| has_rows(field) && field.contains(' '));
-        let parsed = match column.filter(|_| self.is_table) {
+        let parsed = match column.filter(|field| self.is_table || field.split_whitespace().count() == 6) {
             Some(field) => field.parse(),
             None if text.contains(SEPARATORS) => text.replace(SEPARATORS, " ").replace('"', "").parse(),
             None => text.parse(),

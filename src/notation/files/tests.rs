@@ -142,6 +142,7 @@ fn a_list_of_positions_may_come_from_a_spreadsheet() {
         format!("\"{daisy}\",,\n,,\n"),
         format!("name\tfen\tscore\nfirst\t{daisy}\t12\n"),
         daisy.replace(' ', ";"),
+        format!("```\n{daisy},a remark\n```"),
         "Belgian Daisy".to_owned(),
         DAISY_CELLS.to_owned(),
         DAISY_CELLS.replace('_', ",").replace("a12b123", "ab12b3"),

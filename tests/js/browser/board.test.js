@@ -169,12 +169,12 @@ describe("the board", { timeout: 600_000 }, () => {
   test("the editor, and its examples with no legal move", async () => {
     const page = await visit(`${server.link}&editor`);
     await page.getByLabel("Examples").selectOption({ label: "No legal move: a group in pac" });
-    await shows(page, "5/6/7/8/9/8/sss4/");
+    await shows(page, "5/6/7/8/9/ss1s4/");
     await page.getByText("White", { exact: true }).first().click();
     await click(page, "e5");
     await press(page, "Analyse");
     await sees(page, "White wins: Black has no legal move.");
-    await shows(page, "5/6/7/8/4s4/8/sss4/");
+    await shows(page, "5/6/7/8/4s4/ss1s4/");
   });
 
   test("two browsers play and chat, and markup stays text", async () => {

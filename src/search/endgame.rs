@@ -1,0 +1,59 @@
+//! What the search knows of the sixth ejection: when it threatens, and how soon it can come.
+
+use super::{
+    node::Window,
+    ordering::Scope,
+    value::{is_decisive, loss_at, win_at},
+    worker::Worker,
+};
+use crate::{
+    eval::Value,
+    rules::{Board, WINNING_SCORE},
+    simd::Simd,
+};
+
+/// A side with so many moves is not about to be left without one.
+const AMPLE_MOVES: u64 = 20;
+
+/// Whether the side to move loses at once if it passes: Abalone's check.
+#[inline(always)]
+pub(super) fn faces_last_ejection(board: &Board) -> bool {
+    board.foe_score + 1 >= WINNING_SCORE && board.passed().can_eject()
+}
+
+impl<S: Simd> Worker<'_, S> {
+    /// Whether the window asks only about a win or loss so near that every move can be tried.
+    #[inline(always)]
+    pub fn is_proving(&self, window: Window) -> bool {
+        window.alpha.max(-window.beta) >= win_at(self.proven_plies)
+    }
+
+    /// The moves that a proof has to try.
+    #[inline(always)]
+    pub fn scope_of_proof(&self, board: &Board, ply: usize) -> Scope {
+        let must_defend = faces_last_ejection(board) && !self.task.endings.reaches_length_limit(ply + 1);
+        if must_defend { Scope::Defences } else { Scope::All }
+    }
+
+    /// The bound that ends the search of a node whose window lies beyond the fastest win or loss from it.
+    #[inline(always)]
+    pub fn out_of_reach(&self, board: &Board, ply: usize, window: Window) -> Option<Value> {
+        if !is_decisive(window.alpha.max(-window.beta).max(0)) {
+            return None;
+        }
+        let win = win_at(self.earliest_loss(&board.passed(), ply, ply + 1));
+        let loss = loss_at(self.earliest_loss(board, ply, ply + 2));
+        if window.alpha >= win { Some(win) } else { (window.beta <= loss).then_some(loss) }
+    }
+
+    /// The first ply at which the board's own side could have lost, when the foe's next move leads to `next`.
+    #[inline(always)]
+    fn earliest_loss(&self, board: &Board, ply: usize, next: usize) -> usize {
+        let ejections_needed = (WINNING_SCORE - board.foe_score) as usize;
+        let moves_needed = ejections_needed + usize::from(!board.passed().can_eject());
+        let by_ejections = next + 2 * (moves_needed - 1);
+        let may_end_otherwise =
+            self.task.endings.reaches_length_limit(by_ejections) || board.count_moves() < AMPLE_MOVES;
+        if may_end_otherwise { ply + 1 } else { by_ejections }
+    }
+}
