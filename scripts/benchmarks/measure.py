@@ -171,10 +171,14 @@ def research(folder: Path) -> None:
 
 
 def referee(folder: Path) -> None:
-    flags = ["--engine=cmd=self"] * 2 + ["--nodes=1", "--games=100", "--max-plies=200"]
-    seconds = timed("match", *flags, "--out", folder / "referee")
+    flags = ["--engine=cmd=self"] * 2 + ["--nodes=1", "--games=200", "--max-plies=200", f"--out={folder}/referee"]
+    started, child = time.perf_counter(), subprocess.Popen([SUMITO, "match", *flags], stdout=subprocess.DEVNULL)
+    os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
+    ticks = sum(map(int, Path(f"/proc/{child.pid}/stat").read_text().split()[13:15]))
+    own, whole = ticks / os.sysconf("SC_CLK_TCK"), time.perf_counter() - started
+    child.wait()
     plies = sum(map(int, re.findall(r'\[Plies "(\d+)"', (folder / "referee/games.apgn").read_text())))
-    print(f"ms a move for the referee, the pipes and engines that answer at once: {1000 * seconds / plies:.3f}")
+    print(f"ms a move: {1000 * own / plies:.3f} of the referee's CPU; {1000 * whole / plies:.3f} with the engines")
 
 
 BENCHMARKS: list[Callable[[Path], None]] = [speed, threads, latency, memory, research, referee]

@@ -117,6 +117,14 @@ impl Evaluator {
         }
     }
 
+    /// Starts to fetch the weights that [`Evaluator::advance`] will need, which in a new position are not in the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, simd: impl Simd, played: Move, parent: &Accumulator) {
+        if let Evaluator::Network(network) = self {
+            network.prefetch(simd, played, parent);
+        }
+    }
+
     /// How likely a move is to be best, in [`LOGIT`] units up to a constant, on the board of `accumulator`.
     #[inline(always)]
     pub fn promise(&self, simd: impl Simd, accumulator: &Accumulator, candidate: Move) -> i32 {

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     rules::{Board, MOVE_SLOTS, Move},
-    simd::{Block, Pages, Simd},
+    simd::{Block, Pages, Simd, prefetch},
 };
 
 /// The whole number that stands for 1 in either layer's output.
@@ -99,6 +99,19 @@ impl Network {
             for lane in 0..=SCORE_LANE {
                 *sums = add(sums, self.row(patterns, lane));
             }
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, simd: impl Simd, played: Move, parent: &Accumulator) {
+        let change = self.patterns.change(played);
+        let patterns = [parent.patterns[0] + change[0], parent.patterns[1] + change[1]];
+        let mut lanes = simd.nonzero_lanes(&change[0]) & !(1 << SCORE_LANE);
+        while lanes != 0 {
+            for patterns in &patterns {
+                self.row(patterns, lanes.trailing_zeros() as usize).iter().for_each(prefetch);
+            }
+            lanes &= lanes - 1;
         }
     }
 

@@ -47,6 +47,8 @@ struct State {
     queued_readies: usize,
     /// In order, so the first is the one that is running or is next to.
     jobs: VecDeque<Job>,
+    /// The other thread is running a command.
+    busy: bool,
     searching: bool,
     ended: bool,
 }
@@ -63,8 +65,9 @@ impl Inbox {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Reads commands up to `quit` or the end of the input.
-    pub fn fill(&self, mut input: impl BufRead, output: &Output) {
+    /// Reads commands up to `quit` or the end of the input. A short one that finds the engine idle goes to `run_now`,
+    /// since waking another thread would take longer than the command does.
+    pub fn fill(&self, mut input: impl BufRead, output: &Output, run_now: impl Fn(Queued)) {
         while let Ok(Some(line)) = wire::read_line(&mut input) {
             let (command, bytes) = match line {
                 WireLine::Text(text) => {
@@ -86,7 +89,7 @@ impl Inbox {
                     self.stop_all();
                     break;
                 }
-                Some(command) => self.push(command, bytes, output),
+                Some(command) => self.push(command, bytes, output).into_iter().for_each(&run_now),
             }
             if output.is_closed() {
                 self.stop_all();
@@ -103,23 +106,24 @@ impl Inbox {
         self.lock().jobs.iter().for_each(|job| job.control.stop());
     }
 
-    fn push(&self, command: Command, text_bytes: usize, output: &Output) {
+    /// Queues the command, or hands it back if it may run at once.
+    fn push(&self, command: Command, text_bytes: usize, output: &Output) -> Option<Queued> {
         let mut state = self.lock();
         let job = |infinite, pondering| Some(Job { control: Arc::default(), infinite, pondering });
         let job = match &command {
             Command::IsReady if state.searching => {
                 output.send("readyok");
-                return;
-            }
-            Command::IsReady => {
-                state.queued_readies += 1;
-                None
+                return None;
             }
             Command::Go(go) => job(go.is_infinite(), go.is_pondering()),
             Command::Enumerate(_) | Command::Perft { .. } | Command::Bench => job(false, false),
             _ => None,
         };
         let bytes = text_bytes + 4 * size_of::<Queued>();
+        if job.is_none() && !state.busy && state.queue.is_empty() {
+            return Some(Queued { command, control: None, bytes });
+        }
+        state.queued_readies += usize::from(matches!(command, Command::IsReady));
         state.bytes += bytes;
         state.queue.push_back(Queued { command, control: job.as_ref().map(|job| job.control.clone()), bytes });
         state.jobs.extend(job);
@@ -131,13 +135,17 @@ impl Inbox {
             state.bytes > MAX_QUEUED_BYTES && !(state.searching && state.jobs.front().is_some_and(Job::is_waiting))
         };
         drop(self.has_room.wait_while(self.lock(), is_full));
+        None
     }
 
     /// The next command, or `None` once there will be no more.
     pub fn next(&self) -> Option<Queued> {
-        let waited = self.has_command.wait_while(self.lock(), |state| state.queue.is_empty() && !state.ended);
+        let mut state = self.lock();
+        state.busy = false;
+        let waited = self.has_command.wait_while(state, |state| state.queue.is_empty() && !state.ended);
         let mut state = waited.unwrap_or_else(PoisonError::into_inner);
         let queued = state.queue.pop_front()?;
+        state.busy = true;
         let was_full = state.bytes > MAX_QUEUED_BYTES;
         state.bytes -= queued.bytes;
         state.queued_readies -= usize::from(matches!(queued.command, Command::IsReady));

@@ -1,6 +1,9 @@
 //! Runs commands in order, against one engine and one game.
 
-use std::{io, sync::Arc};
+use std::{
+    io,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use super::{
     command::{Command, Dialect, Query},
@@ -21,30 +24,31 @@ use crate::{
 /// Speaks the protocol on stdin and stdout, until `quit`, the end of the input, or stdout closes.
 pub(crate) fn serve() -> io::Result<()> {
     let (inbox, output) = (Arc::new(Inbox::default()), Arc::new(Output::stdout()));
-    let (reader_inbox, reader_output) = (inbox.clone(), output.clone());
-    // The reader is not joined: it may be blocked on stdin for ever.
-    std::thread::Builder::new()
-        .name("input".into())
-        .spawn(move || reader_inbox.fill(io::stdin().lock(), &reader_output))?;
-
     let engine = Engine::new();
     let game = Some(Game::new(engine.options.layout.position()));
-    let mut session = Session { engine, game, dialect: Dialect::Uci, inbox: &inbox, output: &output };
+    let session = Session { engine, game, dialect: Dialect::Uci, inbox: inbox.clone(), output: output.clone() };
+    let session = Arc::new(Mutex::new(session));
+    let run = move |queued| session.lock().unwrap_or_else(PoisonError::into_inner).run(queued);
+
+    let (reader_inbox, reader_output, run_now) = (inbox.clone(), output.clone(), run.clone());
+    let read = move || reader_inbox.fill(io::stdin().lock(), &reader_output, run_now);
+    // The reader is not joined: it may be blocked on stdin for ever.
+    std::thread::Builder::new().name("input".into()).spawn(read)?;
     while !output.is_closed()
         && let Some(queued) = inbox.next()
     {
-        session.run(queued);
+        run(queued);
     }
     Ok(())
 }
 
-struct Session<'a> {
+struct Session {
     engine: Engine,
     /// `None` after a rejected `position`, so that nobody gets an answer about the one before.
     game: Option<Game>,
     dialect: Dialect,
-    inbox: &'a Inbox,
-    output: &'a Output,
+    inbox: Arc<Inbox>,
+    output: Arc<Output>,
 }
 
 /// The last lines of a reply, if it has any, or the cause of an error.
@@ -80,7 +84,7 @@ fn closing_line(command: &Command) -> Option<String> {
     Some(line.to_owned())
 }
 
-impl Session<'_> {
+impl Session {
     fn run(&mut self, queued: Queued) {
         let reply = self.answer(&queued.command, queued.control.as_deref().unwrap_or(&Control::default()));
         // A job is over before its last line is written, so that whatever that line prompts finds the engine idle.
@@ -147,7 +151,7 @@ impl Session<'_> {
                 perft.run(self.position()?, control).map(Some).map_err(|error| format!("perft: {error}"))
             }
             Command::Bench => {
-                jobs::bench(control, self.output).map(|()| None).map_err(|error| format!("bench: {error}"))
+                jobs::bench(control, &self.output).map(|()| None).map_err(|error| format!("bench: {error}"))
             }
             Command::Help(topic) => help::about(topic).map(Some),
             Command::Rejected { keyword, cause } => {
@@ -185,7 +189,7 @@ impl Session<'_> {
 
     fn go(&mut self, go: &Go, control: &Control) -> Reply {
         let game = self.game.as_ref().ok_or(NO_POSITION)?;
-        let (options, dialect, output) = (self.engine.options.clone(), self.dialect, self.output);
+        let (options, dialect, output) = (self.engine.options.clone(), self.dialect, &self.output);
         let limits = go.limits(game.position(), dialect)?;
         self.inbox.begin_search(output);
         let report = self.engine.search_with(game, &limits, control, &mut |report, fullness| {

@@ -6,7 +6,7 @@ use super::{
     cell::{ALL_CELLS, CELL_COUNT, Cell, Direction},
     moves::{FIRST_PUSH_SHAPE, Move, SHAPE_COUNT},
 };
-use crate::simd::{BIT_LIST_SLACK, Simd};
+use crate::simd::{BIT_LIST_SLACK, Portable, Simd};
 
 /// No position has more moves. A group needs an empty cell or a foe ahead, so fewer than half of the actions are legal
 /// at once: an action and its reverse exclude each other.
@@ -144,15 +144,26 @@ impl Board {
     }
 
     #[inline(always)]
-    pub fn count_moves(&self) -> u64 {
+    fn count_in_lane(&self, lane: usize) -> u64 {
+        let mut count = 0;
+        for anchors in self.quiet_anchors(lane) {
+            count += u64::from(anchors.count_ones());
+        }
+        let [two_one, three_one, three_two] = self.any_push_anchors(lane);
+        // No head has both one foe and two to push.
+        count + u64::from((two_one | three_two).count_ones()) + u64::from(three_one.count_ones())
+    }
+
+    #[inline(always)]
+    pub fn count_moves<S: Simd>(&self, _: S) -> u64 {
+        if !S::COUNTS_BITS_IN_VECTORS {
+            // Written out, each direction is scalar code with constant shifts.
+            let upwards = self.count_in_lane(0) + self.count_in_lane(1) + self.count_in_lane(2);
+            return upwards + self.count_in_lane(3) + self.count_in_lane(4) + self.count_in_lane(5);
+        }
         let mut count = 0;
         for lane in 0..LANES {
-            for anchors in self.quiet_anchors(lane) {
-                count += u64::from(anchors.count_ones());
-            }
-            let [two_one, three_one, three_two] = self.any_push_anchors(lane);
-            // No head has both one foe and two to push.
-            count += u64::from((two_one | three_two).count_ones()) + u64::from(three_one.count_ones());
+            count += self.count_in_lane(lane);
         }
         count
     }
@@ -160,7 +171,7 @@ impl Board {
     #[inline(always)]
     pub fn has_moves(&self) -> bool {
         let empty = ALL_CELLS & !(self.own | self.foe);
-        self.own & Direction::East.before(empty) != 0 || self.count_moves() != 0
+        self.own & Direction::East.before(empty) != 0 || self.count_moves(Portable) != 0
     }
 
     #[inline(always)]

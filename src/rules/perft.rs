@@ -29,7 +29,7 @@ fn count_paths<S: Simd>(simd: S, board: &Board, lists: &mut [MoveList], stop: &A
             if board.is_decided() {
                 return Some(0);
             } else if deeper.is_empty() {
-                return Some(board.count_moves());
+                return Some(board.count_moves(simd));
             } else if deeper.len() >= PROMPT_PLIES && stop.load(Ordering::Relaxed) {
                 return None;
             }
@@ -39,7 +39,7 @@ fn count_paths<S: Simd>(simd: S, board: &Board, lists: &mut [MoveList], stop: &A
                 let child = board.after(next);
                 paths += match deeper.len() {
                     1 if child.is_decided() => 0,
-                    1 => child.count_moves(),
+                    1 => child.count_moves(simd),
                     _ => count_paths(simd, &child, deeper, stop)?,
                 };
             }

@@ -87,7 +87,7 @@ proptest! {
                 board.list_moves(simd, &mut lists[0]);
                 board.list_pushes(&mut lists[1]);
                 board.list_ejections(&mut lists[2]);
-                (board.count_moves(), board.has_moves(), board.can_eject())
+                (board.count_moves(simd), board.has_moves(), board.can_eject())
             }));
             prop_assert_eq!(answers, (moves.len() as u64, !moves.is_empty(), !only(Move::ejects).is_empty()));
             prop_assert_eq!(lists.map(|list| list.iter().collect::<Vec<_>>()), [moves.clone(), only(Move::pushes), only(Move::ejects)]);

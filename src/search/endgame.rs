@@ -28,9 +28,9 @@ impl<S: Simd> Worker<'_, S> {
         window.alpha.max(-window.beta) >= win_at(self.proven_plies)
     }
 
-    /// The moves that a proof has to try.
+    /// All moves, less those that lose at once.
     #[inline(always)]
-    pub fn scope_of_proof(&self, board: &Board, ply: usize) -> Scope {
+    pub fn necessary_scope(&self, board: &Board, ply: usize) -> Scope {
         let must_defend = faces_last_ejection(board) && !self.task.endings.reaches_length_limit(ply + 1);
         if must_defend { Scope::Defences } else { Scope::All }
     }
@@ -53,7 +53,7 @@ impl<S: Simd> Worker<'_, S> {
         let moves_needed = ejections_needed + usize::from(!board.passed().can_eject());
         let by_ejections = next + 2 * (moves_needed - 1);
         let may_end_otherwise =
-            self.task.endings.reaches_length_limit(by_ejections) || board.count_moves() < AMPLE_MOVES;
+            self.task.endings.reaches_length_limit(by_ejections) || board.count_moves(self.simd) < AMPLE_MOVES;
         if may_end_otherwise { ply + 1 } else { by_ejections }
     }
 }

@@ -2,8 +2,9 @@
 
 use super::{
     endgame::faces_last_ejection,
-    node::{Expect, Window},
+    node::Window,
     ordering::Scope,
+    value::{INFINITY, is_loss},
     worker::Worker,
 };
 use crate::{eval::Value, rules::Board, simd::Simd};
@@ -13,41 +14,44 @@ impl<S: Simd> Worker<'_, S> {
         self.simd.run(
             #[inline(always)]
             || {
-                // Standing still is no option, and any move may be the defence.
-                if faces_last_ejection(board) {
-                    let expect = if window.is_null() { Expect::FailLow } else { Expect::Exact };
-                    return self.search(board, ply, 1, window, expect);
-                }
                 if let Some(value) = self.enter(board, ply) {
                     return value;
                 }
                 let eval = self.assess(board, ply);
-                if eval >= window.beta {
-                    return eval;
-                }
-                let hopeless = eval + self.params().horizon_push_margin <= window.alpha;
-                self.try_pushes(board, ply, window, if hopeless { Scope::Ejections } else { scope }, eval)
+                let is_hopeless = eval + self.params().horizon_push_margin <= window.alpha;
+                let (scope, standing) = match scope {
+                    // Standing still is no option, and any move may be the defence.
+                    _ if faces_last_ejection(board) => (self.necessary_scope(board, ply), -INFINITY),
+                    _ if eval >= window.beta => return eval,
+                    Scope::Pushes if !is_hopeless => (Scope::Pushes, eval),
+                    _ if board.can_eject() => (Scope::Ejections, eval),
+                    _ => return eval,
+                };
+                self.try_forcing_moves(board, ply, window, scope, standing)
             },
         )
     }
 
+    /// `standing` is the value of making none of the moves.
     #[inline(always)]
-    fn try_pushes(&mut self, board: &Board, ply: usize, mut window: Window, scope: Scope, eval: Value) -> Value {
-        if scope == Scope::Ejections && !board.can_eject() {
-            return eval;
-        }
+    fn try_forcing_moves(
+        &mut self,
+        board: &Board,
+        ply: usize,
+        mut window: Window,
+        scope: Scope,
+        standing: Value,
+    ) -> Value {
         let on_main_line = !window.is_null();
-        let mut best = eval;
-        window.alpha = window.alpha.max(eval);
+        let mut best = standing;
+        window.alpha = window.alpha.max(standing);
         let mut picker = self.rank_moves(board, ply, scope);
         let mut tried = 0;
-        while let Some(ranked) = picker.next(&self.memory.moves) {
-            let push = ranked.candidate();
-            if tried >= self.params().horizon_push_count {
-                break;
-            }
+        while (tried < self.params().horizon_push_count || is_loss(best))
+            && let Some(ranked) = picker.next(&self.memory.moves)
+        {
             tried += 1;
-            let child = self.play(board, ply, push);
+            let child = self.play(board, ply, ranked.candidate());
             let value = -self.quiesce(&child, ply + 1, window.flipped(), Scope::Ejections);
             best = best.max(value);
             if value >= window.beta || self.aborted {
@@ -56,7 +60,7 @@ impl<S: Simd> Worker<'_, S> {
             if value > window.alpha {
                 window.alpha = value;
                 if on_main_line {
-                    self.extend_line(ply, push);
+                    self.extend_line(ply, ranked.candidate());
                 }
             }
         }

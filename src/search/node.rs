@@ -232,7 +232,7 @@ impl<S: Simd> Worker<'_, S> {
             none => none.insert(self.rank_moves(
                 node.board,
                 node.ply,
-                if node.selective { Scope::All } else { self.scope_of_proof(node.board, node.ply) },
+                if node.selective { Scope::All } else { self.necessary_scope(node.board, node.ply) },
             )),
         };
         loop {

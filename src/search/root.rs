@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{
     draws::position_key,
+    endgame::faces_last_ejection,
     node::{Expect, Window},
     params::PLY,
     report::{Line, Report, Score},
@@ -83,6 +84,9 @@ impl<S: Simd> Worker<'_, S> {
                 root.eval = task.evaluator.refresh(self.simd, board, &mut root.accumulator);
                 root.quiet_plies = task.root.quiet_plies.min(1000) as i32;
                 (root.key, root.repeats_from) = (position_key(board, task.root.side.index()), 1);
+                for &first in moves {
+                    task.evaluator.prefetch(self.simd, first, &root.accumulator);
+                }
                 (self.memory.frames[1].moves_from, self.memory.frames[1].killer) = (0, Move::NONE);
                 for &first in moves {
                     let child = self.play(board, 0, first);
@@ -146,6 +150,11 @@ impl<S: Simd> Worker<'_, S> {
 
     /// Whether a later move beats `alpha`. If so, it gets its value and line.
     fn challenge(&mut self, child: &Board, challenger: &mut RootMove, rank: usize, depth: u32, alpha: Value) -> bool {
+        // In the first iteration the foe may stand still, which the static value has already shown to be enough.
+        let is_static = depth == 1 && challenger.depth == 0 && !faces_last_ejection(child);
+        if is_static && !is_decisive(challenger.value) && -self.corrected(child, 1, -challenger.value) <= alpha {
+            return false;
+        }
         let (full, scout) = (depth as i32 - 1, Window::above(alpha).flipped());
         let reduction = (self.base_reduction(depth as i32, rank) - self.params().reduction_pv) / PLY;
         let reduction = if is_decisive(alpha) { 0 } else { reduction.clamp(0, (full - 1).max(0)) };

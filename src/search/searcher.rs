@@ -5,7 +5,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bytemuck::Zeroable;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{
@@ -13,7 +12,6 @@ use super::{
     control::Control,
     draws::Endings,
     limits::Limits,
-    ordering::Histories,
     params::Params,
     report::{Line, Report},
     table::Table,
@@ -117,7 +115,7 @@ impl Searcher {
     pub fn clear(&mut self) {
         self.table.clear();
         for memory in self.helpers.iter_mut().flat_map(|helpers| &mut helpers.memories).chain([&mut self.main]) {
-            memory.histories = Histories::zeroed();
+            memory.forget();
         }
     }
 

@@ -93,6 +93,12 @@ pub(super) struct Memory {
 }
 
 impl Memory {
+    /// Clears all that one search could pass to the next.
+    pub fn forget(&mut self) {
+        self.histories = Histories::zeroed();
+        self.frames.iter_mut().for_each(|frame| frame.killer = Move::NONE);
+    }
+
     pub fn new() -> Box<Memory> {
         let frame = Frame {
             accumulator: Accumulator::zeroed(),

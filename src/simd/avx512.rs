@@ -32,6 +32,8 @@ const LANE_NUMBERS: [u8; 64] = {
 };
 
 impl Simd for Avx512 {
+    const COUNTS_BITS_IN_VECTORS: bool = true;
+
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]

@@ -59,6 +59,8 @@ impl Sub for Block {
 
 /// Proof that the processor has a set of instructions, and the kernels written for it. The defaults are portable.
 pub(crate) trait Simd: Copy + Send + Sync {
+    const COUNTS_BITS_IN_VECTORS: bool = false;
+
     /// Runs `work` as compiled for these instructions. That holds only for code that is inlined into it.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 
