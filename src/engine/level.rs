@@ -29,10 +29,10 @@ const HANDICAPS: [Handicap; 9] = {
     [
         handicap(0, 40, 40.0),
         handicap(0, 24, 20.0),
-        handicap(1, 16, 13.0),
+        handicap(1, 16, 15.0),
         handicap(1, 12, 9.0),
-        handicap(2, 8, 7.0),
-        handicap(2, 6, 4.5),
+        handicap(2, 8, 8.5),
+        handicap(2, 6, 4.0),
         handicap(3, 4, 3.0),
         handicap(5, 3, 2.0),
         handicap(8, 2, 1.0),

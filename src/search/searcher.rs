@@ -73,7 +73,6 @@ pub(crate) struct Searcher {
 
 struct Helpers {
     pool: ThreadPool,
-    #[expect(clippy::vec_box, reason = "a `Memory` is too large to move about on the stack")]
     memories: Vec<Box<Memory>>,
 }
 

@@ -48,8 +48,6 @@ def run(job: Job, client: Any, retries: int = 3) -> bool:
 
     Finished shards are kept in a folder beside the output until all are merged, so running it again continues.
     """
-    from distributed import as_completed
-
     if job.out.exists() and not (job.out.is_dir() and not any(job.out.iterdir())):
         raise EngineError(f"{job.out} exists: name another output")
     arguments, inputs = _pack_inputs(job)
@@ -63,7 +61,9 @@ def run(job: Job, client: Any, retries: int = 3) -> bool:
         ): part
         for part in missing
     }
-    for done, (future, files) in enumerate(as_completed(futures, with_results=True), job.shards - len(missing) + 1):
+    for done, (future, files) in enumerate(
+        _dask().as_completed(futures, with_results=True), job.shards - len(missing) + 1
+    ):
         draft = Path(tempfile.mkdtemp(dir=parts))
         _unpack(files, draft)
         draft.rename(parts / str(futures.pop(future)))
@@ -71,6 +71,14 @@ def run(job: Job, client: Any, retries: int = 3) -> bool:
     is_clean = _merge(job, [parts / str(part) / "out" for part in range(1, job.shards + 1)], parts / "merged")
     shutil.rmtree(parts)
     return is_clean
+
+
+def _dask() -> Any:
+    try:
+        import distributed
+    except ImportError:
+        sys.exit("error: Dask is not installed: install this package with its extra, [cluster]")
+    return distributed
 
 
 def _claim_parts(job: Job) -> Path:
@@ -187,12 +195,8 @@ def main() -> None:
     parser.add_argument("subcommand", choices=["match", "analyze", "datagen"])
     parser.add_argument("arguments", nargs=argparse.REMAINDER, help="the subcommand's own")
     flags = parser.parse_args()
-    try:
-        import distributed
-    except ImportError:
-        sys.exit("error: Dask is not installed: pip install 'sumito[cluster]'")
     job = Job(flags.subcommand, flags.arguments, flags.out, flags.shards, flags.sumito)
-    dask: Any = distributed
+    dask = _dask()
     try:
         with contextlib.ExitStack() as stack:
             address = flags.scheduler or stack.enter_context(
