@@ -15,5 +15,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/**", "scripts/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -60,6 +60,7 @@ impl Arguments {
         let with_lines = self.multipv.is_some() || engines[0].options.search.line_count > 1;
         let (input, mut output) = (self.input.open()?, self.output.open()?);
         let (mut tally, bar) = (Tally::new(&input), progress_bar(None, "positions"));
+        tally.errors_are_output = true;
         let mut numbers = 0..;
         let items =
             items(input.reader, self.last).filter(|_| numbers.next().is_some_and(|nth| self.shard.includes(nth)));

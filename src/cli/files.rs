@@ -70,11 +70,13 @@ pub(super) struct Tally {
     name: String,
     pub good: u64,
     bad: u64,
+    /// A bad record has its place in the output, which is whole even so.
+    pub errors_are_output: bool,
 }
 
 impl Tally {
     pub fn new(input: &Input) -> Tally {
-        Tally { name: input.name.clone(), good: 0, bad: 0 }
+        Tally { name: input.name.clone(), good: 0, bad: 0, errors_are_output: false }
     }
 
     pub fn count<T>(&mut self, record: Result<T, ReadError>, bar: &ProgressBar) -> Option<T> {
@@ -87,14 +89,14 @@ impl Tally {
         self.good + self.bad == 0
     }
 
-    /// Completes the output, and fails if any record was bad. An existing file is replaced only if none was.
+    /// Completes the output, and fails if any record was bad. An existing file is replaced only by a whole one.
     pub fn finish(self, output: Output) -> Result<()> {
         let (name, total) = (&self.name, self.good + self.bad);
         if total == 0 {
             log::warn!("{name} has no game or position");
         }
         let kept = output
-            .finish(self.bad == 0 && total > 0)?
+            .finish((self.bad == 0 || self.errors_are_output) && total > 0)?
             .map_or_else(String::new, |path| format!(", so {} is left as it was", path.display()));
         ensure!(self.bad == 0, "{name}: {} of {total} could not be read{kept}", self.bad);
         ensure!(kept.is_empty(), "there is nothing to write{kept}");

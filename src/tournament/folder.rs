@@ -100,9 +100,13 @@ impl Folder {
     pub fn open_log(&self) -> Result<GameLog, FolderError> {
         fs::create_dir_all(&self.0).map_err(at(&self.0))?;
         let path = self.0.join(GAMES);
-        let file = OpenOptions::new().write(true).create(true).truncate(false).open(&path).map_err(at(&path))?;
+        let mut options = OpenOptions::new();
+        // A lock on Windows would keep readers out too, so there the file is opened to be shared only with them.
+        #[cfg(windows)]
+        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 1);
+        let file = options.write(true).create(true).truncate(false).open(&path).map_err(at(&path))?;
         // Some network file systems have no locks, and that is no reason to refuse.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        if !cfg!(windows) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(at(&self.0)("another match is running in this folder"));
         }
         Ok(GameLog { file, path, length: 0 })

@@ -59,6 +59,15 @@ fn analyze_answers_each_line_in_its_place() {
 }
 
 #[test]
+fn one_bad_line_does_not_cost_analyze_its_output_file() {
+    let scratch = Scratch::new();
+    let out = scratch.write("labels.jsonl", "from an earlier run\n");
+    run(&["analyze", "-", "--depth", "1", "--out", &out], "standard\nnowhere\n")
+        .failed_with("1 of 2 could not be read");
+    assert_eq!(json_lines(&read(&out)).len(), 2);
+}
+
+#[test]
 fn analyze_gives_the_same_on_any_number_of_jobs_and_shards_and_as_go_does() {
     let analyze =
         |flags: &[&str]| run(&[&["analyze", "-", "--nodes", "3000"], flags].concat(), &GAME.repeat(5)).succeeded();

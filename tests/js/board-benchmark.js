@@ -1,12 +1,12 @@
 // Plays 50 games between people at once, and reports how long a move takes to reach the other side, and the memory.
 // With CHROMIUM set, it then times moves from one real browser to another while those games stay open. Linux only.
 //
-//   SUMITO=target/release/sumito CHROMIUM=$(which chromium) node scripts/benchmarks/board.js
+//   SUMITO=target/release/sumito CHROMIUM=$(which chromium) node tests/js/board-benchmark.js
 
 import { readFileSync, readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
-import { Server } from "../../tests/js/server.js";
+import { Server } from "./server.js";
 
 const [GAMES, PLIES, THOUGHT_MS] = [50, 60, 200];
 

@@ -1,6 +1,6 @@
 """Measures the figures of docs/performance.md. Linux only; run it on an idle machine.
 
-    PYTHONPATH=scripts/python SUMITO=target/release/sumito python3 scripts/benchmarks/measure.py [NAME...]
+    PYTHONPATH=scripts/python SUMITO=target/release/sumito python3 scripts/measure.py [NAME...]
 
 NATIVE may name a second build for `bench` to be compared with.
 """
