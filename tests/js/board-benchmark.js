@@ -63,16 +63,14 @@ async function playInBrowsers(server) {
   const times = [];
   for (let ply = 0; ply < 30; ply++) {
     await sleep(400);
-    const drawn = pages[1 - (ply % 2)]
-      .locator(".board")
-      .evaluate(
-        (board) =>
-          new Promise((done) =>
-            new MutationObserver(() => requestAnimationFrame(() => done(Date.now()))).observe(board, {
-              attributeFilter: ["data-fen"],
-            }),
-          ),
-      );
+    const drawn = pages[1 - (ply % 2)].locator(".board").evaluate(
+      (board) =>
+        new Promise((done) =>
+          new MutationObserver(() => requestAnimationFrame(() => done(Date.now()))).observe(board, {
+            attributeFilter: ["data-fen"],
+          }),
+        ),
+    );
     await sleep(100);
     for (let skipped = 0; skipped < ply; skipped++)
       await pages[ply % 2].getByRole("button", { name: "Next", exact: true }).dispatchEvent("click");
