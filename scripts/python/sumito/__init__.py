@@ -9,7 +9,7 @@
 from ._batch import analyse_many
 from ._engine import Engine
 from ._errors import EngineError, EngineTerminatedError, EngineTimeoutError
-from ._types import ACTION_COUNT, Analysis, Limit, Line, MoveInfo, Outcome, PlayResult, Position, Score
+from ._types import ACTION_COUNT, Analysis, Limit, Line, MoveInfo, Outcome, PlayResult, Position, Score, Wdl
 
 __all__ = [
     "ACTION_COUNT",
@@ -25,5 +25,6 @@ __all__ = [
     "PlayResult",
     "Position",
     "Score",
+    "Wdl",
     "analyse_many",
 ]

@@ -1,19 +1,22 @@
 from __future__ import annotations
 
 import threading
+import weakref
 from collections.abc import Iterable
 from typing import Literal
 
+from . import _replies
 from ._errors import EngineError
 from ._process import Command, Process, command_line
-from ._types import Analysis, Limit, Line, MoveInfo, Options, Outcome, PlayResult, Position, Score, one_line
+from ._types import Analysis, Limit, MoveInfo, Options, Outcome, PlayResult, Position, one_line
 
 _ERROR = "info string error: "
+_STOP_SECONDS = 5
 _WINNERS: dict[str, Literal["black", "white"]] = {"p1win": "black", "p2win": "white"}
 
 
 class Engine:
-    """A running engine. Use it in a `with` block, or call `close`. Threads may share it.
+    """A running engine. It ends with its `with` block, on `close`, or when it is dropped. Threads may share it.
 
     A position is a `Position`, a FEN or a layout's name. `timeout` is the seconds that a reply may take beyond the time
     that its `Limit` gives. A search by depth or nodes alone has no bound, unless the call gives its own `timeout`.
@@ -22,6 +25,8 @@ class Engine:
     def __init__(self, command: Command = None, *, options: Options | None = None, timeout: float | None = 10) -> None:
         self.timeout = timeout
         self._process = Process(command_line(command))
+        # The process's watchdog then collects the exit status.
+        weakref.finalize(self, self._process.child.kill)
         self._lock = threading.Lock()
         self._multipv = 1
         try:
@@ -56,6 +61,10 @@ class Engine:
         """Every legal move."""
         return self._ask(f"{_set(position)}\nlegalmoves", "legalmoves")[-1].split()[2:]
 
+    def actions(self, position: Position | str) -> dict[str, int]:
+        """Every legal move, with its action number."""
+        return _replies.actions(self._ask(f"{_set(position)}\nactions", "actions "))
+
     def fen(self, position: Position | str) -> str:
         """The FEN after the position's moves."""
         return self._ask(f"{_set(position)}\nfen", "fen ")[-1][4:]
@@ -76,9 +85,7 @@ class Engine:
         """Every legal move with its effect and score, best first. With no limit, the scores are static."""
         request = f"{_set(position)}\nactions\nenumerate {_limit_words(limit)}"
         lines = self._ask(request, "enumerateok", limit, timeout)
-        numbered = next(line for line in lines if line.startswith("actions ")).split()[2:]
-        actions = dict(zip(numbered[::2], map(int, numbered[1::2]), strict=True))
-        return [_move_info(line, actions) for line in lines if line.startswith("move ")]
+        return _replies.move_infos(lines)
 
     def analyse(
         self,
@@ -95,10 +102,7 @@ class Engine:
             go += f" searchmoves {only}"
         if multipv is not None:
             go = f"setoption name MultiPV value {int(multipv)}\n{go}\nsetoption name MultiPV value {self._multipv}"
-        lines = self._ask(f"{_set(position)}\n{go}", "bestmove", limit, timeout)
-        infos = [line.split() for line in lines if line.startswith("info depth ")]
-        latest = {_after(words, "multipv"): words for words in infos}
-        return Analysis(tuple(map(_line, latest.values())), int(_after(infos[-1], "nodes")))
+        return _replies.analysis(self._ask(f"{_set(position)}\n{go}", "bestmove", limit, timeout))
 
     def play(self, position: Position | str, limit: Limit, *, timeout: float | None = None) -> PlayResult:
         """The engine's move."""
@@ -110,15 +114,30 @@ class Engine:
         if timeout is None and self.timeout is not None:
             searching = 0 if limit is None else limit._longest()
             timeout = None if searching is None else self.timeout + max(searching, 0)
-        with self._lock, self._process.within(timeout):
-            self._process.send(request)
-            lines = [self._process.read_line()]
-            while not lines[-1].startswith(last):
-                lines.append(self._process.read_line())
+        lines: list[str] = []
+        interrupt = None
+        try:
+            with self._lock, self._process.within(timeout):
+                self._process.send(request)
+                try:
+                    self._read(lines, last)
+                except KeyboardInterrupt as error:
+                    # Once it has answered, the engine is in step again and can still be used.
+                    interrupt = error
+                    self._process.allow(_STOP_SECONDS)
+                    self._process.send("stop")
+                    self._read(lines, last)
+        finally:
+            if interrupt is not None:
+                raise interrupt from None
         for line in lines:
             if line.startswith(_ERROR):
                 raise EngineError(line.removeprefix(_ERROR))
         return lines
+
+    def _read(self, lines: list[str], last: str) -> None:
+        while not (lines and lines[-1].startswith(last)):
+            lines.append(self._process.read_line())
 
 
 def _set(position: Position | str) -> str:
@@ -129,37 +148,3 @@ def _set(position: Position | str) -> str:
 
 def _limit_words(limit: Limit | None) -> str:
     return "" if limit is None else " ".join(f"{word} {number}" for word, number in limit._words().items())
-
-
-def _after(words: list[str], name: str) -> str:
-    return words[words.index(name) + 1]
-
-
-def _score(words: list[str]) -> Score:
-    unit = _after(words, "score")
-    return Score(**{unit: int(_after(words, unit))})
-
-
-def _line(words: list[str]) -> Line:
-    moves = words[words.index("pv") + 1 :] if "pv" in words else []
-    return Line(_score(words), int(_after(words, "depth")), tuple(moves))
-
-
-def _move_info(line: str, actions: dict[str, int]) -> MoveInfo:
-    described, fen = line.split(" fen ")
-    words = described.split()
-
-    def cells(name: str) -> tuple[str, ...]:
-        return tuple(cell for cell in _after(words, name).split(",") if cell != "-")
-
-    return MoveInfo(
-        move=words[1],
-        marbles=cells("marbles"),
-        direction=_after(words, "direction"),
-        kind=_after(words, "kind"),
-        pushed=cells("pushed"),
-        ejected=next(iter(cells("ejected")), None),
-        score=_score(words),
-        fen=fen,
-        action=actions[words[1]],
-    )

@@ -2,7 +2,9 @@ from __future__ import annotations
 
 import contextlib
 import os
+import signal
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -21,12 +23,26 @@ def command_line(command: Command) -> list[str]:
     return [os.fspath(command)] if isinstance(command, str | os.PathLike) else list(command)
 
 
+def _start(arguments: Sequence[str], stderr: int | None) -> subprocess.Popen[bytes]:
+    """Starts a child that is deaf to the terminal's Ctrl-C, since it is for the script to say what that means."""
+    pipe = subprocess.PIPE
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
+        return subprocess.Popen(arguments, stdin=pipe, stdout=pipe, stderr=stderr, creationflags=flags)
+    # The child inherits the mask. It stays in the process group, so that a hang-up or Ctrl-Z still reaches it.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return subprocess.Popen(arguments, stdin=pipe, stdout=pipe, stderr=stderr)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
 class Process:
     """A child that is read and written by lines. A watchdog enforces deadlines, so a request needs no thread switch."""
 
     def __init__(self, arguments: Sequence[str], stderr: int | None = None) -> None:
         try:
-            self.child = subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
+            self.child = _start(arguments, stderr)
         except OSError as error:
             advice = "install it, or give its path as the command or in SUMITO"
             raise EngineTerminatedError(f"cannot start {arguments[0]!r}: {error.strerror}; {advice}") from error
@@ -49,7 +65,7 @@ class Process:
         """Bounds an exchange. One that is broken off ends the child, whose replies would be out of step."""
         if self._closed.is_set():
             raise EngineTerminatedError("the engine is closed")
-        self._deadline = None if seconds is None else time.monotonic() + seconds
+        self.allow(seconds)
         try:
             yield
         except (EOFError, BrokenPipeError) as error:
@@ -66,8 +82,12 @@ class Process:
         finally:
             self._deadline = None
 
+    def allow(self, seconds: float | None) -> None:
+        """Gives the exchange so long from now."""
+        self._deadline = None if seconds is None else time.monotonic() + seconds
+
     def send(self, lines: str) -> None:
-        self.stdin.write(lines.encode() + b"\n")
+        self.stdin.write(lines.encode(errors="replace") + b"\n")
         self.stdin.flush()
 
     def read_line(self) -> str:

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 ACTION_COUNT = 1734
 """How many action numbers there are."""
@@ -43,6 +43,9 @@ class Limit:
     white_clock: float | None = None
     black_inc: float | None = None
     white_inc: float | None = None
+    black_delay: float | None = None
+    """Simple delay: time that passes before the clock runs."""
+    white_delay: float | None = None
 
     def __post_init__(self) -> None:
         if not self._words():
@@ -56,13 +59,16 @@ class Limit:
             "wtime": self.white_clock,
             "binc": self.black_inc,
             "winc": self.white_inc,
+            "bdelay": self.black_delay,
+            "wdelay": self.white_delay,
         }
         words = {word: int(count) for word, count in counts.items() if count is not None}
         return words | {word: round(seconds * 1000) for word, seconds in times.items() if seconds is not None}
 
     def _longest(self) -> float | None:
         """The seconds that the search may take, if anything bounds them."""
-        clocks = [clock for clock in (self.black_clock, self.white_clock) if clock is not None]
+        sides = (self.black_clock, self.black_delay), (self.white_clock, self.white_delay)
+        clocks = [(clock or 0) + (delay or 0) for clock, delay in sides if (clock, delay) != (None, None)]
         return self.time if self.time is not None else max(clocks, default=None)
 
 
@@ -80,6 +86,14 @@ class Score:
         if self.mate is None:
             return self.cp or 0
         return (mate_score if self.mate > 0 else -mate_score) - self.mate
+
+
+class Wdl(NamedTuple):
+    """The chances of the side to move, per mille, in play between engines."""
+
+    win: int
+    draw: int
+    loss: int
 
 
 @dataclass(frozen=True)
@@ -106,6 +120,8 @@ class Line:
     score: Score
     depth: int
     pv: tuple[str, ...]
+    wdl: Wdl | None = None
+    """An `Engine` gives it with the option `UCI_ShowWDL`."""
 
 
 @dataclass(frozen=True)
@@ -126,6 +142,10 @@ class Analysis:
     @property
     def pv(self) -> tuple[str, ...]:
         return self.lines[0].pv
+
+    @property
+    def wdl(self) -> Wdl | None:
+        return self.lines[0].wdl
 
     @property
     def best_move(self) -> str | None:

@@ -1,10 +1,13 @@
 import itertools
 import json
 import os
+import signal
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
+import psutil
 import pytest
 import sumito
 from sumito import Limit, Position, Score
@@ -48,6 +51,74 @@ def test_searches(engine):
     assert Score(mate=1).value() > Score(mate=2).value() > Score(cp=5).value() > Score(mate=-2).value()
 
 
+def test_wdl_comes_with_its_option(engine):
+    assert engine.analyse("belgian", Limit(depth=2)).wdl is None
+    engine.configure({"UCI_ShowWDL": True})
+    assert engine.analyse(WIN_IN_ONE, Limit(depth=2)).wdl == sumito.Wdl(win=1000, draw=0, loss=0)
+    engine.new_game()
+    analysis = engine.analyse("belgian", Limit(depth=3), multipv=2)
+    assert [sum(line.wdl) for line in analysis.lines] == [1000, 1000]
+    assert [*sumito.analyse_many(["belgian"], Limit(depth=3), multipv=2, options={"UCI_ShowWDL": True})] == [analysis]
+
+
+def test_actions_number_the_legal_moves(engine):
+    actions = engine.actions("belgian")
+    assert actions == {move.move: move.action for move in engine.enumerate("belgian")} and len(actions) == 52
+    assert engine.actions(Position(WIN_IN_ONE).play("e7e8")) == {}
+
+
+def test_another_engine_need_give_only_its_best_move(engine):
+    with sumito.Engine([sys.executable, str(EXAMPLES / "bot.py")], timeout=60) as terse:
+        assert terse.play(WIN_IN_ONE, Limit(black_clock=60, black_delay=2)).move == "e7e8"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
+def test_a_caught_ctrl_c_leaves_the_engine_usable():
+    script = """
+        import os, signal, threading, time, sumito
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        with sumito.Engine(timeout=60) as engine:
+            read_line = engine._process.read_line
+
+            def press_and_read():
+                engine._process.read_line = read_line
+                os.killpg(0, signal.SIGINT)
+                time.sleep(60)
+
+            for wait in press_and_read, lambda: engine.analyse("belgian", sumito.Limit(depth=99)):
+                try:
+                    engine._process.read_line = press_and_read
+                    wait()
+                except KeyboardInterrupt:
+                    print(len(engine.legal_moves("standard")))
+    """
+    printed = subprocess.check_output([sys.executable, "-c", textwrap.dedent(script)], start_new_session=True)
+    assert printed.split() == [b"44", b"44"]
+    assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])
+
+
+def test_a_dropped_engine_ends():
+    engine = sumito.Engine()
+    child = psutil.Process(engine._process.child.pid)
+    del engine
+    child.wait(60)
+    assert not child.is_running()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it forks")
+def test_a_forked_copy_does_not_end_the_engine():
+    script = """
+        import os, sumito
+        engine = sumito.Engine(timeout=60)
+        if os.fork() == 0:
+            del engine
+            os._exit(0)
+        os.wait()
+        print(len(engine.legal_moves("standard")))
+    """
+    assert subprocess.check_output([sys.executable, "-c", textwrap.dedent(script)]).strip() == b"44"
+
+
 def test_errors_are_exceptions_and_the_engine_goes_on(engine):
     with pytest.raises(sumito.EngineError, match="move 2, e5e6: the side to move has no marble on e5"):
         engine.analyse(Position().play("a1b2", "e5e6"), Limit(depth=1))
@@ -80,12 +151,56 @@ def test_a_batch_keeps_its_order_and_its_errors(engine):
     assert list(sumito.analyse_many([], Limit(depth=1))) == []
 
 
+@pytest.mark.parametrize("limit", [Limit(depth=2), Limit(mate=2), Limit(black_clock=0.1, white_clock=0.1)])
+def test_a_batch_takes_any_position_and_limit(limit):
+    repeated = Position("standard", ("c3d3", "g5f5", "d3c3", "f5g5") * 2)
+    won = Position(WIN_IN_ONE).play("e7e8")
+    bad = ["standard\nbelgian", "standard\rbelgian", "9" * 5_000_000, "a\ud800", None, Position().play("e5e6")]
+    bad.append(Position().play("a1b2\nquit"))
+    positions = [WIN_IN_ONE, *bad, Position(WIN_IN_ONE), repeated, won, "5/6/7/8/1ss4SS/8/7/6/5 6 0 w 0 1"]
+    first, *errors, second, drawn, lost, lost_as_text = sumito.analyse_many(
+        positions, limit, jobs=2, options={"UCI_ShowWDL": True, "Level": 1, "Hash": 1}
+    )
+    assert [type(error) for error in errors] == [sumito.EngineError] * len(bad)
+    assert (first.best_move, first.score, second.best_move) == ("e7e8", Score(mate=1), "e7e8")
+    assert (drawn.best_move, drawn.score, drawn.wdl) == (None, Score(cp=0), (0, 1000, 0))
+    assert lost == lost_as_text and lost.wdl == (0, 0, 1000)
+
+
+def test_a_batch_searches_a_game_as_a_fresh_engine_does(engine):
+    game = Position("belgian").play("a1b2", "i5h5")
+    expected = engine.analyse(game, Limit(nodes=3000), multipv=2)
+    results = sumito.analyse_many([game] * 5, Limit(nodes=3000), multipv=2, jobs=2, options={"Level": 3})
+    assert list(results) == [expected] * 5
+
+
+def test_a_closed_batch_leaves_no_engine():
+    before = psutil.Process().children()
+    results = sumito.analyse_many(itertools.repeat(Position().play("a1b2")), Limit(depth=2), jobs=2)
+    next(results)
+    started = [child for child in psutil.Process().children() if child not in before]
+    results.close()
+    assert len(started) >= 2 and psutil.wait_procs(started, 60)[1] == []
+
+
+def test_a_failing_source_raises_after_its_results():
+    def source():
+        yield "standard"
+        raise KeyError("the source")
+
+    results = sumito.analyse_many(source(), Limit(depth=1))
+    assert next(results).depth == 1
+    with pytest.raises(KeyError, match="the source"):
+        next(results)
+
+
 def test_a_batch_streams_and_reports_a_bad_option():
     endless = sumito.analyse_many(itertools.repeat("standard"), Limit(depth=1))
     assert len(list(itertools.islice(endless, 3000))) == 3000
     endless.close()
-    with pytest.raises(sumito.EngineTerminatedError, match="unknown option"):
-        list(sumito.analyse_many(["standard"], Limit(depth=1), options={"Hsah": 1}))
+    for positions in [], ["standard"], [Position().play("a1b2")]:
+        with pytest.raises(sumito.EngineTerminatedError, match="unknown option"):
+            list(sumito.analyse_many(positions, Limit(depth=1), options={"Hsah": 1}))
 
 
 def test_the_examples_run(tmp_path):
