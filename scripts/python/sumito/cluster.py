@@ -8,14 +8,17 @@ from __future__ import annotations
 import argparse
 import contextlib
 import ctypes
+import hashlib
 import itertools
 import json
+import logging
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,26 +54,63 @@ def run(job: Job, client: Any, retries: int = 3) -> bool:
     if job.out.exists() and not (job.out.is_dir() and not any(job.out.iterdir())):
         raise EngineError(f"{job.out} exists: name another output")
     arguments, inputs = _pack_inputs(job)
-    parts = _claim_parts(job)
-    # Inputs are part of the graph, and not scattered, so that they outlive the worker that held them.
-    shipped = client.submit(dict, inputs, pure=False)
+    parts = _claim_parts(job, inputs)
     missing = [part for part in range(1, job.shards + 1) if not (parts / str(part)).exists()]
-    futures = {
-        client.submit(
-            _run_shard, job.engine, [*arguments, f"--shard={part}/{job.shards}"], shipped, retries=retries, pure=False
-        ): part
-        for part in missing
-    }
-    for done, (future, files) in enumerate(
-        _dask().as_completed(futures, with_results=True), job.shards - len(missing) + 1
-    ):
-        draft = Path(tempfile.mkdtemp(dir=parts))
-        _unpack(files, draft)
-        draft.rename(parts / str(futures.pop(future)))
-        print(f"{done} of {job.shards} shards are done", file=sys.stderr, flush=True)
+    commands = {part: [*arguments, f"--shard={part}/{job.shards}"] for part in missing}
+    finished = _run_shards(client, job.engine, commands, inputs, retries)
+    try:
+        for done, (part, files) in enumerate(finished, job.shards - len(missing) + 1):
+            draft = Path(tempfile.mkdtemp(dir=parts))
+            _unpack(files, draft)
+            draft.rename(parts / str(part))
+            print(f"{done} of {job.shards} shards are done", file=sys.stderr, flush=True)
+    except Exception as error:
+        if isinstance(error, CancelledError) or client.status != "running":
+            raise EngineError("the scheduler was lost: run the same command again to continue") from error
+        raise
     is_clean = _merge(job, [parts / str(part) / "out" for part in range(1, job.shards + 1)], parts / "merged")
     shutil.rmtree(parts)
     return is_clean
+
+
+def _run_shards(
+    client: Any, engine: str | None, commands: dict[int, list[str]], inputs: dict[str, bytes], retries: int
+) -> Iterator[tuple[int, dict[str, bytes]]]:
+    """Each shard's files, as it ends. The tries are counted here, since Dask's `retries` leave out a worker's death."""
+    dask = _dask()
+    failures = dict.fromkeys(commands, 0)
+    running: dict[Any, int] = {}
+    ended = dask.as_completed()
+    shipped = None
+
+    def submit(part: int) -> None:
+        nonlocal shipped
+        # Inputs are part of the graph, and not scattered, so that they outlive the worker that held them.
+        if shipped is None or shipped.status == "error":
+            shipped = client.submit(dict, inputs, pure=False)
+        future = client.submit(_run_shard, engine, commands[part], shipped, pure=False)
+        running[future] = part
+        ended.add(future)
+
+    for part in commands:
+        submit(part)
+    for future in ended:
+        part = running.pop(future)
+        try:
+            files = future.result()
+        except CancelledError:
+            raise
+        except Exception as error:
+            has_died = isinstance(error, dask.KilledWorker)
+            failures[part] += getattr(error, "allowed_failures", 0) + 1
+            if failures[part] <= retries:
+                submit(part)
+            elif has_died:
+                raise EngineError(f"shard {part} lost its worker on each of {failures[part]} tries") from error
+            else:
+                raise
+        else:
+            yield part, files
 
 
 def _dask() -> Any:
@@ -81,12 +121,13 @@ def _dask() -> Any:
     return distributed
 
 
-def _claim_parts(job: Job) -> Path:
+def _claim_parts(job: Job, inputs: dict[str, bytes]) -> Path:
     parts = job.out.with_name(job.out.name + ".shards")
     parts.mkdir(parents=True, exist_ok=True)
-    description, path = json.dumps([job.subcommand, list(job.arguments), job.shards]), parts / "job.json"
+    digests = [hashlib.sha256(content).hexdigest() for content in inputs.values()]
+    description, path = json.dumps([job.subcommand, list(job.arguments), job.shards, *digests]), parts / "job.json"
     if (any(part.name.isdigit() for part in parts.iterdir())) and path.read_text() != description:
-        raise EngineError(f"{parts} has the shards of another job: repeat its arguments, or remove it")
+        raise EngineError(f"{parts} has the shards of other arguments or another input: repeat them, or remove it")
     path.write_text(description)
     return parts
 
@@ -154,7 +195,9 @@ def _die_with_worker() -> Any:
 
 def _merge(job: Job, outputs: list[Path], draft: Path) -> bool:
     if job.subcommand == "match":
-        if subprocess.run([*command_line(None), "report", *map(str, outputs), f"--out={job.out}"]).returncode != 0:
+        # The workers' path need not exist on this machine.
+        engine = command_line(shutil.which(job.engine) if job.engine else None)
+        if subprocess.run([*engine, "report", *map(str, outputs), f"--out={job.out}"]).returncode != 0:
             raise EngineError("the shards could not be merged")
         return True
     is_clean = True
@@ -190,21 +233,33 @@ def main() -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler (default: a cluster on this machine)")
     parser.add_argument("--workers", type=_positive, help="workers of the local cluster (default: one for each core)")
     parser.add_argument("--shards", type=_positive, default=16, help="how many parts to make (default: 16)")
-    parser.add_argument("--retries", type=int, default=3, help="further tries of a shard that fails (default: 3)")
+    parser.add_argument(
+        "--retries", type=int, default=3, help="further tries of a shard that fails or whose worker dies (default: 3)"
+    )
     parser.add_argument("--sumito", metavar="PATH", help="the engine on the workers (default: $SUMITO or sumito)")
     parser.add_argument("subcommand", choices=["match", "analyze", "datagen"])
     parser.add_argument("arguments", nargs=argparse.REMAINDER, help="the subcommand's own")
     flags = parser.parse_args()
     job = Job(flags.subcommand, flags.arguments, flags.out, flags.shards, flags.sumito)
     dask = _dask()
+    # Dask logs a traceback for each failure that is retried or reported here.
+    logging.disable(logging.ERROR)
     try:
         with contextlib.ExitStack() as stack:
             address = flags.scheduler or stack.enter_context(
-                dask.LocalCluster(n_workers=flags.workers, threads_per_worker=1, dashboard_address=None)
+                dask.LocalCluster(
+                    n_workers=flags.workers,
+                    threads_per_worker=1,
+                    dashboard_address=None,
+                    scheduler_kwargs={"allowed_failures": 0, "dashboard_address": "127.0.0.1:0"},
+                    silence_logs=logging.CRITICAL,
+                )
             )
             is_clean = run(job, stack.enter_context(dask.Client(address)), flags.retries)
-    except (EngineError, OSError, dask.KilledWorker) as error:
+    except (EngineError, OSError) as error:
         sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit("stopped: run the same command again to continue")
     if not is_clean:
         sys.exit(f"error: some positions could not be read: {job.out} has the cause in their place")
 

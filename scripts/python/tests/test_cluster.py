@@ -1,3 +1,4 @@
+import dataclasses
 import os
 import re
 import signal
@@ -11,6 +12,7 @@ from distributed import Client, LocalCluster
 from sumito import EngineError, cluster
 
 SUMITO = os.environ["SUMITO"]
+SCRIPT = [sys.executable, "-m", "sumito.cluster"]
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +65,71 @@ def test_a_failing_shard_gives_the_engines_reason(client, tmp_path):
 
 def test_the_script_starts_its_own_cluster(tmp_path):
     flags = ["--games=2", "--nodes=50"]
-    script = [sys.executable, "-m", "sumito.cluster", f"--out={tmp_path / 'spread'}", "--shards=2", "--workers=1"]
+    script = [*SCRIPT, f"--out={tmp_path / 'spread'}", "--shards=2", "--workers=1"]
     subprocess.check_call([*script, "datagen", *flags])
     subprocess.check_call([SUMITO, "datagen", *flags, "--jobs=1", f"--out={tmp_path / 'alone'}"])
     assert (tmp_path / "spread").read_bytes() == (tmp_path / "alone").read_bytes()
+
+
+def wrapped_engine(folder, before):
+    """The engine, behind a shell script that first runs `before`."""
+    path = folder / "engine"
+    path.write_text(f'#!/bin/sh\ncd {folder}\n{before}\nexec {SUMITO} "$@"\n')
+    path.chmod(0o755)
+    return str(path)
+
+
+def test_the_merge_uses_the_named_engine(client, tmp_path, monkeypatch):
+    monkeypatch.setenv("SUMITO", "/no/such/engine")
+    flags = ["--engine=cmd=self,name=A", "--engine=cmd=self,name=B", "--depth=1", "--max-plies=20", "--games=4"]
+    cluster.run(cluster.Job("match", flags, tmp_path / "out", shards=2, engine=SUMITO), client)
+    assert games(tmp_path / "out").count("[Result") == 4
+
+
+def test_shards_of_an_edited_input_are_refused(client, tmp_path):
+    positions = tmp_path / "positions"
+    positions.write_text("standard\nbelgian\n")
+    # The second shard fails once the first is kept.
+    wait = "while [ ! -e out.shards/1 ]; do sleep 0.05; done; exit 1"
+    fickle = wrapped_engine(tmp_path, f'case "$*" in *2/2*) {wait};; esac')
+    job = cluster.Job("analyze", [str(positions), "--depth=1"], tmp_path / "out", shards=2)
+    with pytest.raises(EngineError, match="status 1"):
+        cluster.run(dataclasses.replace(job, engine=fickle), client, retries=0)
+    positions.write_text("star\nbelgian\n")
+    with pytest.raises(EngineError, match="another input"):
+        cluster.run(job, client)
+    positions.write_text("standard\nbelgian\n")
+    assert cluster.run(job, client) and (tmp_path / "out").read_text().count("\n") == 2
+
+
+def test_retries_cover_a_workers_death(tmp_path):
+    deadly = wrapped_engine(tmp_path, "echo >> tries; [ $(wc -l < tries) -le 3 ] && kill -9 $PPID && exit")
+    script = [*SCRIPT, f"--out={tmp_path / 'out'}", "--shards=1", "--workers=1", f"--sumito={deadly}", "--retries=1"]
+    command = [*script, "datagen", "--games=1", "--nodes=50"]
+    failed = subprocess.run(command, capture_output=True, text=True)
+    assert (failed.returncode, failed.stderr) == (1, "error: shard 1 lost its worker on each of 2 tries\n")
+    subprocess.check_call(command)
+    assert (tmp_path / "tries").read_text().count("\n") == 4 and (tmp_path / "out").exists()
+
+
+def test_a_lost_scheduler_is_one_line(tmp_path):
+    def wait_for(name, process):
+        while not (tmp_path / name).exists() and process.poll() is None:
+            time.sleep(0.02)
+
+    address = f"--scheduler-file={tmp_path / 'address'}"
+    flags = ["--host=127.0.0.1", "--port=0", "--no-dashboard", "--dashboard-address=127.0.0.1:0", address]
+    scheduler = subprocess.Popen([sys.executable, "-m", "distributed.cli.dask_scheduler", *flags])
+    try:
+        wait_for("address", scheduler)
+        with Client(scheduler_file=tmp_path / "address", set_as_default=False) as probe:
+            script = [*SCRIPT, f"--out={tmp_path / 'out'}", f"--scheduler={probe.scheduler.address}", "datagen"]
+        # Dask would try to connect again for half a minute.
+        environment = {**os.environ, "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "5s"}
+        job = subprocess.Popen(script, stderr=subprocess.PIPE, text=True, env=environment)
+        wait_for("out.shards/job.json", job)
+    finally:
+        scheduler.kill()
+        scheduler.wait()
+    assert job.communicate()[1] == "error: the scheduler was lost: run the same command again to continue\n"
+    assert job.returncode == 1
