@@ -154,7 +154,7 @@ fn action_numbers_never_change() {
 
 #[test]
 fn perft_gives_the_known_counts() {
-    let rows = include_str!("../../tests/data/perft.tsv").lines().filter(|row| !row.starts_with('#'));
+    let rows = include_str!("perft.tsv").lines().filter(|row| !row.starts_with('#'));
     let mut layouts = 0;
     for row in rows {
         let (name, counts) = row.split_once('\t').unwrap();

@@ -224,3 +224,10 @@ fn perft_and_moves_work_from_a_shell() {
     });
     assert_eq!(moves[0], expected);
 }
+
+/// The count signs the search and the network. Change it only with a match that supports the change.
+#[test]
+fn bench_has_its_count() {
+    let lines = run(&["bench"], "").succeeded();
+    assert_eq!(lines.lines().last().and_then(|total| total.split(' ').next()), Some("1139465"));
+}
