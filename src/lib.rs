@@ -20,19 +20,18 @@
 //! ```
 
 mod analysis;
-mod atomic_file;
 #[cfg(feature = "board")]
 mod board;
 #[doc(hidden)]
 pub mod cli;
+mod client;
 mod engine;
 mod eval;
 mod notation;
+mod platform;
 mod protocol;
 mod rules;
 mod search;
-mod shard;
-mod simd;
 mod tournament;
 mod training;
 

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use crate::{
-    rules::{Board, Direction, Move, MoveList, NoMoves, Position, WINNING_SCORE},
-    simd::{Simd, with_simd},
+    platform::simd::{Simd, with_simd},
+    rules::{Bitboards, Direction, Move, MoveList, NoMoves, Position, WINNING_SCORE},
 };
 
 const TABLE_ENTRIES: usize = 1 << 16;
@@ -30,7 +30,7 @@ pub(crate) fn solve(position: &Position, most_moves: usize, no_moves: NoMoves) -
 struct Prover {
     no_moves_loses: bool,
     /// Whole boards, so that no two can be confused, each with a number of moves and whether they are enough to win.
-    table: Vec<(Board, usize, bool)>,
+    table: Vec<(Bitboards, usize, bool)>,
     /// The last defence that worked, by the attacker's moves that were left.
     defences: [Move; 64],
 }
@@ -42,7 +42,7 @@ impl Prover {
 
     /// Whether the side to move can force a win in so many moves, at least 1.
     #[inline(always)]
-    fn wins<S: Simd>(&mut self, simd: S, board: &Board, moves: usize, lists: &mut [MoveList]) -> bool {
+    fn wins<S: Simd>(&mut self, simd: S, board: &Bitboards, moves: usize, lists: &mut [MoveList]) -> bool {
         if board.own_score + 1 >= WINNING_SCORE && board.can_eject() {
             return true;
         }
@@ -51,7 +51,7 @@ impl Prover {
         (can_eject_enough || can_immobilise) && self.has_winning_move(simd, board, moves, lists)
     }
 
-    fn has_winning_move<S: Simd>(&mut self, simd: S, board: &Board, moves: usize, lists: &mut [MoveList]) -> bool {
+    fn has_winning_move<S: Simd>(&mut self, simd: S, board: &Bitboards, moves: usize, lists: &mut [MoveList]) -> bool {
         // Made on first need, since most proofs are too short to need it.
         self.table.resize(if moves > 2 { TABLE_ENTRIES } else { self.table.len() }, Default::default());
         let slot = board.key() as usize % TABLE_ENTRIES;
@@ -75,7 +75,7 @@ impl Prover {
     }
 
     /// Whether the side to move can avoid losing while the other makes so many more moves.
-    fn escapes<S: Simd>(&mut self, simd: S, board: &Board, moves: usize, lists: &mut [MoveList]) -> bool {
+    fn escapes<S: Simd>(&mut self, simd: S, board: &Bitboards, moves: usize, lists: &mut [MoveList]) -> bool {
         simd.run(
             #[inline(always)]
             || {
@@ -106,7 +106,7 @@ impl Prover {
 
 /// The empty cells next to the foe's marbles. While there is one, the foe has a move.
 #[inline(always)]
-fn liberties_of_foe(board: &Board) -> u32 {
+fn liberties_of_foe(board: &Bitboards) -> u32 {
     let mut beside = 0;
     for direction in Direction::ALL {
         beside |= direction.before(board.foe);

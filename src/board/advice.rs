@@ -17,7 +17,7 @@ use super::{
     limits,
     oracle::{Setup, read_moves},
 };
-use crate::protocol::client::{Client, Fault, Info};
+use crate::client::{Client, Fault, Info};
 
 const MOVE_TIME: Duration = Duration::from_millis(1500);
 const HINT_TIME: Duration = Duration::from_millis(600);

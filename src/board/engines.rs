@@ -9,7 +9,7 @@ use std::{
 use tokio::sync::oneshot;
 
 use super::Refusal;
-use crate::protocol::client::{Client, Fault, Launch};
+use crate::client::{Client, Fault, Launch};
 
 /// How long a reply may take beyond the time that was asked for.
 pub(super) const GRACE: Duration = Duration::from_secs(10);

@@ -29,7 +29,7 @@ use tokio::{
     sync::{Mutex, Semaphore},
 };
 
-use crate::protocol::client::Launch;
+use crate::client::Launch;
 
 pub(crate) struct Config {
     pub address: SocketAddr,

@@ -7,10 +7,8 @@ use super::{
     engines::{GRACE, Pool},
 };
 use crate::{
-    protocol::{
-        ReportedScore,
-        client::{Client, Fault, Launch},
-    },
+    client::{Client, Fault, Launch},
+    protocol::ReportedScore,
     rules::Position,
 };
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Refusal, guard::Token, table::Table};
-use crate::atomic_file;
+use crate::platform::atomic_file;
 
 const VERSION: u64 = 1;
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::{
     board::{self, Config},
-    protocol::client::{Launch, Protocol},
+    client::{Launch, Protocol},
 };
 
 const DEFAULT_PORT: u16 = 6161;

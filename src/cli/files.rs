@@ -11,13 +11,13 @@ use indicatif::ProgressBar;
 
 use super::shared::{complain, position};
 use crate::{
-    atomic_file::AtomicFile,
     notation::files::{InputFormat, ReadError, ReadOptions, Reader},
+    platform::atomic_file::AtomicFile,
     rules::{Color, Position},
 };
 
 #[derive(clap::Args)]
-pub(super) struct InputFlags {
+pub(crate) struct InputFlags {
     /// Games or positions; - is stdin
     #[arg(value_name = "FILE")]
     file: PathBuf,
@@ -47,11 +47,11 @@ impl InputFlags {
 }
 
 /// A file, or stdin for `-`.
-pub(super) fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+pub(crate) fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     Ok(if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }
 
-pub(super) struct Input {
+pub(crate) struct Input {
     pub name: String,
     pub reader: Reader<'static>,
 }
@@ -66,7 +66,7 @@ impl Input {
 }
 
 /// Counts an input's records, and reports the bad ones as they come.
-pub(super) struct Tally {
+pub(crate) struct RecordCount {
     name: String,
     pub good: u64,
     bad: u64,
@@ -74,9 +74,9 @@ pub(super) struct Tally {
     pub errors_are_output: bool,
 }
 
-impl Tally {
-    pub fn new(input: &Input) -> Tally {
-        Tally { name: input.name.clone(), good: 0, bad: 0, errors_are_output: false }
+impl RecordCount {
+    pub fn new(input: &Input) -> RecordCount {
+        RecordCount { name: input.name.clone(), good: 0, bad: 0, errors_are_output: false }
     }
 
     pub fn count<T>(&mut self, record: Result<T, ReadError>, bar: &ProgressBar) -> Option<T> {
@@ -105,7 +105,7 @@ impl Tally {
 }
 
 #[derive(clap::Args)]
-pub(super) struct OutputFlag {
+pub(crate) struct OutputFlag {
     /// Write to this file and not to stdout; it is replaced only once the new one is whole
     #[arg(long, short, visible_alias = "output", value_name = "FILE")]
     out: Option<PathBuf>,
@@ -123,11 +123,11 @@ impl OutputFlag {
     }
 }
 
-pub(super) fn cannot_write(path: &Path) -> String {
+pub(crate) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-pub(super) enum Output {
+pub(crate) enum Output {
     Stdout(BufWriter<io::Stdout>),
     File(BufWriter<AtomicFile>, PathBuf),
 }

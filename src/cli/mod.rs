@@ -1,23 +1,14 @@
-//! The command line: a file for each subcommand.
+//! The command line: flags and printing, with a file for each subcommand.
 
-mod analyze;
-mod annotate;
 mod bench;
 #[cfg(feature = "board")]
 mod board;
-mod convert;
-mod datagen;
-mod diagram;
 mod files;
-mod moves;
 mod perft;
-mod report;
+mod research;
 mod shared;
-mod solve;
 mod tournament;
-mod train;
-#[cfg(feature = "tune")]
-mod tune;
+mod training;
 
 use std::{io, process::ExitCode};
 
@@ -33,23 +24,16 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Bench(bench::Arguments),
-    Perft(perft::Arguments),
-    Moves(moves::Arguments),
-    Match(Box<tournament::Arguments>),
-    Report(report::Arguments),
-    Convert(convert::Arguments),
-    #[command(alias = "analyse")]
-    Analyze(analyze::Arguments),
-    Annotate(annotate::Arguments),
-    Solve(solve::Arguments),
-    Diagram(diagram::Arguments),
-    Datagen(datagen::Arguments),
-    Train(train::Arguments),
     #[cfg(feature = "board")]
     Board(board::Arguments),
-    #[cfg(feature = "tune")]
-    Tune(tune::Arguments),
+    #[command(flatten)]
+    Tournament(tournament::Command),
+    #[command(flatten)]
+    Research(research::Command),
+    #[command(flatten)]
+    Training(training::Command),
+    Bench(bench::Arguments),
+    Perft(perft::Arguments),
 }
 
 /// Runs the `sumito` program.
@@ -57,22 +41,13 @@ pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
     let result = match Arguments::parse().command {
         None => crate::protocol::serve().map_err(Into::into),
-        Some(Command::Bench(arguments)) => arguments.run(),
-        Some(Command::Perft(arguments)) => arguments.run(),
-        Some(Command::Moves(arguments)) => arguments.run(),
-        Some(Command::Match(arguments)) => arguments.run(),
-        Some(Command::Report(arguments)) => arguments.run(),
-        Some(Command::Convert(arguments)) => arguments.run(),
-        Some(Command::Analyze(arguments)) => arguments.run(),
-        Some(Command::Annotate(arguments)) => arguments.run(),
-        Some(Command::Solve(arguments)) => arguments.run(),
-        Some(Command::Diagram(arguments)) => arguments.run(),
-        Some(Command::Datagen(arguments)) => arguments.run(),
-        #[cfg(feature = "tune")]
-        Some(Command::Tune(arguments)) => arguments.run(),
         #[cfg(feature = "board")]
         Some(Command::Board(arguments)) => arguments.run(),
-        Some(Command::Train(arguments)) => arguments.run(),
+        Some(Command::Tournament(command)) => command.run(),
+        Some(Command::Research(command)) => command.run(),
+        Some(Command::Training(command)) => command.run(),
+        Some(Command::Bench(arguments)) => arguments.run(),
+        Some(Command::Perft(arguments)) => arguments.run(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

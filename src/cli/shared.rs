@@ -18,7 +18,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-pub(super) struct EngineOptions {
+pub(crate) struct EngineOptions {
     /// Set one of the protocol's options, such as EvalFile=classic; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value)]
     options: Vec<(String, String)>,
@@ -47,7 +47,7 @@ impl EngineOptions {
 }
 
 #[derive(clap::Args)]
-pub(super) struct SearchLimits {
+pub(crate) struct SearchLimits {
     /// Search so many plies deep
     #[arg(long, value_name = "D")]
     depth: Option<u32>,
@@ -70,7 +70,7 @@ impl SearchLimits {
 }
 
 /// A layout's name or a FEN, or `-` for the first position on stdin.
-pub(super) fn position(text: &str) -> Result<Position> {
+pub(crate) fn position(text: &str) -> Result<Position> {
     if text == "-" {
         let mut line = String::new();
         io::stdin().read_line(&mut line)?;
@@ -80,21 +80,21 @@ pub(super) fn position(text: &str) -> Result<Position> {
 }
 
 /// Reports an error on stderr, if there still is one.
-pub(super) fn complain(cause: &dyn Display) {
+pub(crate) fn complain(cause: &dyn Display) {
     let _ = writeln!(io::stderr(), "error: {cause}");
 }
 
-pub(super) fn all_cores() -> usize {
+pub(crate) fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_THREADS)
 }
 
-pub(super) fn thread_count(text: &str) -> Result<usize, String> {
+pub(crate) fn thread_count(text: &str) -> Result<usize, String> {
     let count = text.parse().ok().filter(|count| (1..=MAX_THREADS).contains(count));
     count.ok_or_else(|| format!("expected a number from 1 to {MAX_THREADS}"))
 }
 
 #[derive(clap::Args)]
-pub(super) struct Jobs {
+pub(crate) struct Jobs {
     /// How many threads to work on
     #[arg(long = "jobs", short = 'j', alias = "threads", value_name = "J", default_value_t = all_cores(), value_parser = thread_count)]
     pub count: usize,
@@ -107,7 +107,7 @@ impl Jobs {
 }
 
 /// A bar on stderr, or a counter if the total is unknown. It shows only on a terminal.
-pub(super) fn progress_bar(total: Option<u64>, unit: &str) -> ProgressBar {
+pub(crate) fn progress_bar(total: Option<u64>, unit: &str) -> ProgressBar {
     match total {
         Some(total) => show(
             ProgressBar::new(total),
@@ -118,7 +118,7 @@ pub(super) fn progress_bar(total: Option<u64>, unit: &str) -> ProgressBar {
 }
 
 /// For work that has nothing to count.
-pub(super) fn spinner(activity: &str) -> ProgressBar {
+pub(crate) fn spinner(activity: &str) -> ProgressBar {
     show(ProgressBar::no_length(), &format!("{{spinner}} {activity} for {{elapsed}}"))
 }
 

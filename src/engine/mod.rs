@@ -3,9 +3,11 @@
 pub(crate) mod bench;
 mod level;
 pub(crate) mod options;
+mod shard;
 
 pub use options::OptionError;
 use options::{Change, Options};
+pub(crate) use shard::Shard;
 
 use crate::{
     eval::MAX_EVAL,

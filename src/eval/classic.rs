@@ -1,7 +1,7 @@
 //! The hand-written evaluation. It plays the games that train a first network, and stays as a baseline.
 
-use super::{LOGIT, MAX_EVAL, Value, weights::Calibration};
-use crate::rules::{Board, Cell, Direction, Move, WINNING_SCORE};
+use super::value::{Calibration, LOGIT, MAX_EVAL, Value};
+use crate::rules::{Bitboards, Cell, Direction, Move, WINNING_SCORE};
 
 /// The worth of having ejected so many marbles.
 const MATERIAL: [Value; 7] = [0, 300, 610, 940, 1300, 1720, 2400];
@@ -27,12 +27,12 @@ const RINGS: [u64; 5] = {
 };
 
 #[inline(always)]
-pub(super) fn evaluate(board: &Board) -> Value {
+pub(super) fn evaluate(board: &Bitboards) -> Value {
     (merit(board) - merit(&board.passed())).clamp(-MAX_EVAL, MAX_EVAL)
 }
 
 #[inline(always)]
-fn merit(board: &Board) -> Value {
+fn merit(board: &Bitboards) -> Value {
     let count = |cells: u64| cells.count_ones() as Value;
     let mut merit = MATERIAL[board.own_score.min(WINNING_SCORE) as usize];
     for (ring, worth) in RINGS.into_iter().zip(CENTRE) {

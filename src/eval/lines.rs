@@ -1,15 +1,15 @@
 //! The network's inputs: what stands on each of the board's 27 straight lines, and the score.
 //!
 //! A line's *pattern* is a base-3 number with a digit for each cell, the alphabetically lowest cell least significant:
-//! 0 empty, 1 own, 2 foe. The network learns a row of weights for each pattern of each *window*, a run of five cells.
+//! 0 empty, 1 own, 2 foe. The network learns a row of weights for each pattern of each *run* of five cells.
 
 use std::sync::LazyLock;
 
 use bytemuck::Zeroable;
 
 use crate::{
-    rules::{Board, Cell, Direction, MOVE_SLOTS, Move, WINNING_SCORE, cells_in},
-    simd::Block,
+    platform::simd::Block,
+    rules::{Bitboards, Cell, Direction, MOVE_SLOTS, Move, WINNING_SCORE, cells_in},
 };
 
 pub(crate) const LINE_COUNT: usize = 27;
@@ -18,17 +18,17 @@ pub(crate) const SCORE_LANE: usize = LINE_COUNT;
 const SCORE_BASE: usize = WINNING_SCORE as usize;
 pub(crate) const SCORE_PATTERNS: usize = SCORE_BASE * SCORE_BASE;
 
-/// The longest push, three against two, fits one window.
-pub(crate) const WINDOW: usize = 5;
-pub(crate) const WINDOW_PATTERNS: usize = 3_usize.pow(WINDOW as u32);
-pub(crate) const WINDOW_COUNT: usize = 3 * (61 - 9 * (WINDOW - 1));
+/// The longest push, three against two, fits one run.
+pub(crate) const RUN_LENGTH: usize = 5;
+pub(crate) const RUN_PATTERNS: usize = 3_usize.pow(RUN_LENGTH as u32);
+pub(crate) const RUN_COUNT: usize = 3 * (61 - 9 * (RUN_LENGTH - 1));
 
 pub(crate) const fn line_length(line: usize) -> usize {
     9 - (line % 9).abs_diff(4)
 }
 
-pub(crate) const fn windows_in(line: usize) -> usize {
-    line_length(line) + 1 - WINDOW
+pub(crate) const fn runs_in(line: usize) -> usize {
+    line_length(line) + 1 - RUN_LENGTH
 }
 
 /// A line's cells. Nine lines run east, then nine north-east, then nine north-west, each nine by their first cells.
@@ -58,12 +58,12 @@ pub(crate) static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     };
     for line in 0..LINE_COUNT {
         for (place, cell) in line_cells(line).enumerate() {
-            patterns.digits[cell.index()].0[line] = 3_i16.pow(place as u32);
+            patterns.digits[cell.bit_index()].0[line] = 3_i16.pow(place as u32);
         }
     }
     for played in (0..MOVE_SLOTS).map(Move::from_slot).filter(|played| played.exists()) {
         let journeys = &mut patterns.journeys[played.slot()];
-        let index = |cell: Option<Cell>| cell.map_or(NOWHERE, |cell| cell.index() as u8);
+        let index = |cell: Option<Cell>| cell.map_or(NOWHERE, |cell| cell.bit_index() as u8);
         for (journey, from) in journeys.iter_mut().zip(played.marbles()) {
             *journey = [Some(from), from.step(played.direction())].map(index);
         }
@@ -78,11 +78,11 @@ pub(crate) static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
 impl Patterns {
     /// The patterns as the side to move sees them, and as the other side does. A winning score counts as one short.
     #[inline(always)]
-    pub fn of(&self, board: &Board) -> [Block; 2] {
+    pub fn of(&self, board: &Bitboards) -> [Block; 2] {
         let sum = |marbles| {
             let mut sum = Block::zeroed();
             for cell in cells_in(marbles) {
-                sum = sum + self.digits[cell.index()];
+                sum = sum + self.digits[cell.bit_index()];
             }
             sum
         };

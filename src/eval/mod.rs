@@ -1,139 +1,15 @@
 //! Static evaluation: the network, and the classic hand-written terms.
 
 mod classic;
+mod evaluator;
 pub(crate) mod lines;
 mod network;
+mod value;
 pub(crate) mod weights;
 
-use std::{
-    path::Path,
-    sync::{Arc, LazyLock},
-};
-
+pub(crate) use evaluator::{BUILT_IN_NETWORK, Evaluator};
 pub(crate) use network::Accumulator;
-use network::Network;
-use weights::{Calibration, NetworkError, Weights};
-
-use crate::{
-    rules::{Board, Move},
-    simd::{Simd, with_simd},
-};
-
-/// A position's worth to the side to move. [`LOGIT`] units multiply the odds of winning by e.
-pub(crate) type Value = i32;
-pub(crate) const LOGIT: Value = 256;
-/// No static evaluation goes past this.
-pub(crate) const MAX_EVAL: Value = 10_000;
-
-/// The points, from 0 to 1, that a value stands for.
-pub(crate) fn expected_points(value: Value) -> f32 {
-    sigmoid(value as f32 / LOGIT as f32)
-}
-
-pub(crate) fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
-}
-
-/// The built-in network's file.
-pub(crate) const BUILT_IN_NETWORK: &[u8] = include_bytes!("sumito.nnue");
-
-/// Either evaluation. Clones share the network.
-#[derive(Clone)]
-pub(crate) enum Evaluator {
-    Classic,
-    Network(Arc<Network>),
-}
-
-impl Evaluator {
-    /// What `EvalFile` calls the built-in network.
-    pub const BUILT_IN_NAME: &str = "<built-in>";
-
-    pub fn built_in() -> Evaluator {
-        static NETWORK: LazyLock<Evaluator> = LazyLock::new(|| {
-            Weights::decode(BUILT_IN_NETWORK)
-                .and_then(|weights| Evaluator::new(&weights))
-                .expect("the built-in network")
-        });
-        NETWORK.clone()
-    }
-
-    pub fn new(weights: &Weights) -> Result<Evaluator, NetworkError> {
-        Ok(Evaluator::Network(Arc::new(Network::new(weights)?)))
-    }
-
-    /// `classic`, the built-in network, or the network in a file.
-    pub fn named(name: &str) -> Result<Evaluator, NetworkError> {
-        match name.to_ascii_lowercase().as_str() {
-            "classic" => Ok(Evaluator::Classic),
-            "" | "<empty>" | Evaluator::BUILT_IN_NAME => Ok(Evaluator::built_in()),
-            _ => Evaluator::new(&Weights::load(Path::new(name))?),
-        }
-    }
-
-    pub fn calibration(&self) -> Calibration {
-        match self {
-            Evaluator::Classic => classic::CALIBRATION,
-            Evaluator::Network(network) => network.calibration,
-        }
-    }
-
-    /// Evaluates one board from nothing.
-    pub fn evaluate(&self, board: &Board) -> Value {
-        let mut accumulator = Accumulator::default();
-        with_simd!(|simd| simd.run(
-            #[inline(always)]
-            || self.refresh(simd, board, &mut accumulator)
-        ))
-    }
-
-    /// Evaluates a board from nothing, and leaves its state in `accumulator`.
-    #[inline(always)]
-    pub fn refresh(&self, simd: impl Simd, board: &Board, accumulator: &mut Accumulator) -> Value {
-        match self {
-            Evaluator::Classic => classic::evaluate(board),
-            Evaluator::Network(network) => {
-                network.refresh(board, accumulator);
-                network.evaluate(simd, accumulator)
-            }
-        }
-    }
-
-    /// Evaluates the board that `played`, or a pass, led to from `parent`, and leaves its state in `child`.
-    #[inline(always)]
-    pub fn advance(
-        &self,
-        simd: impl Simd,
-        board: &Board,
-        played: Move,
-        parent: &Accumulator,
-        child: &mut Accumulator,
-    ) -> Value {
-        match self {
-            Evaluator::Classic => classic::evaluate(board),
-            Evaluator::Network(network) => {
-                network.update(simd, played, parent, child);
-                network.evaluate(simd, child)
-            }
-        }
-    }
-
-    /// Starts to fetch the weights that [`Evaluator::advance`] will need, which in a new position are not in the cache.
-    #[inline(always)]
-    pub fn prefetch(&self, simd: impl Simd, played: Move, parent: &Accumulator) {
-        if let Evaluator::Network(network) = self {
-            network.prefetch(simd, played, parent);
-        }
-    }
-
-    /// How likely a move is to be best, in [`LOGIT`] units up to a constant, on the board of `accumulator`.
-    #[inline(always)]
-    pub fn promise(&self, simd: impl Simd, accumulator: &Accumulator, candidate: Move) -> i32 {
-        match self {
-            Evaluator::Classic => classic::promise(candidate),
-            Evaluator::Network(network) => network.promise(simd, accumulator, candidate),
-        }
-    }
-}
+pub(crate) use value::{Calibration, LOGIT, MAX_EVAL, Value, expected_points, sigmoid};
 
 #[cfg(test)]
 mod tests;

@@ -5,16 +5,19 @@ use std::io;
 use bytemuck::Zeroable;
 
 use super::{
-    LOGIT, MAX_EVAL, Value,
-    lines::{LINE_COUNT, PATTERNS, Patterns, SCORE_LANE, SCORE_PATTERNS, WINDOW_PATTERNS, line_length, windows_in},
+    lines::{LINE_COUNT, PATTERNS, Patterns, RUN_PATTERNS, SCORE_LANE, SCORE_PATTERNS, line_length, runs_in},
+    value::{Calibration, LOGIT, MAX_EVAL, Value},
     weights::{
-        Calibration, DENSE, HIDDEN, HIDDEN_LIMIT, OUTPUT, POLICY, POLICY_BIASES, ROW_BLOCKS, Row, SCORES, SHORTCUT,
-        WIDTH, WINDOWS, Weights, policy_moves,
+        DENSE, HIDDEN, HIDDEN_LIMIT, OUTPUT, POLICY, POLICY_BIASES, ROW_BLOCKS, RUNS, Row, SCORES, SHORTCUT, WIDTH,
+        Weights, policy_moves,
     },
 };
 use crate::{
-    rules::{Board, MOVE_SLOTS, Move},
-    simd::{Block, Pages, Simd, prefetch},
+    platform::{
+        Pages,
+        simd::{Block, Simd, prefetch},
+    },
+    rules::{Bitboards, MOVE_SLOTS, Move},
 };
 
 /// The whole number that stands for 1 in either layer's output.
@@ -47,7 +50,7 @@ impl Default for Accumulator {
 }
 
 pub(crate) struct Network {
-    /// For each pattern of each line, the sum of its windows' rows, so that a changed line costs one row and not five.
+    /// For each pattern of each line, the sum of its runs' rows, so that a changed line costs one row and not five.
     rows: Pages<Row>,
     /// The second layer, in the order that [`Simd::dense`] takes.
     dense: [Block; WIDTH],
@@ -64,7 +67,7 @@ impl Network {
     pub fn new(weights: &Weights) -> io::Result<Network> {
         let output = weights.numbers(&OUTPUT);
         let mut network = Network {
-            rows: sum_windows(weights)?,
+            rows: sum_runs(weights)?,
             dense: Zeroable::zeroed(),
             hidden_biases: std::array::from_fn(|unit| i32::from(output[unit]) * ACTIVATION_SCALE),
             output: std::array::from_fn(|unit| output[HIDDEN + unit].into()),
@@ -92,7 +95,7 @@ impl Network {
     }
 
     #[inline(always)]
-    pub fn refresh(&self, board: &Board, accumulator: &mut Accumulator) {
+    pub fn refresh(&self, board: &Bitboards, accumulator: &mut Accumulator) {
         accumulator.patterns = self.patterns.of(board);
         for (sums, patterns) in accumulator.sums.iter_mut().zip(&accumulator.patterns) {
             *sums = Row::zeroed();
@@ -141,7 +144,7 @@ impl Network {
         for (activation, &sums) in activations.iter_mut().zip(accumulator.sums.as_flattened()) {
             *activation = sums.zip_with(sums, |sum, _| {
                 // Shifted so that the high half of the square has the activation's scale.
-                let clipped = sum.clamp(0, WINDOWS.scale as i16) << 4;
+                let clipped = sum.clamp(0, RUNS.scale as i16) << 4;
                 ((i32::from(clipped) * i32::from(clipped)) >> 16) as i16
             });
         }
@@ -151,7 +154,7 @@ impl Network {
             let hidden = (product.wrapping_add(bias) >> DENSE.scale.ilog2()).clamp(0, HIDDEN_LIMIT * ACTIVATION_SCALE);
             total = total.wrapping_add(hidden * weight);
         }
-        let shortcut = i32::from(accumulator.sums[0][0].0[0]) * SHORTCUT * LOGIT / WINDOWS.scale;
+        let shortcut = i32::from(accumulator.sums[0][0].0[0]) * SHORTCUT * LOGIT / RUNS.scale;
         (total / (ACTIVATION_SCALE * OUTPUT.scale / LOGIT) + shortcut).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
@@ -171,16 +174,16 @@ fn add(left: &Row, right: &Row) -> Row {
     sum
 }
 
-fn sum_windows(weights: &Weights) -> io::Result<Pages<Row>> {
+fn sum_runs(weights: &Weights) -> io::Result<Pages<Row>> {
     let mut table = Pages::zeroed(FIRST_ROW[SCORE_LANE + 1])?;
-    let mut windows = weights.section(&WINDOWS).chunks_exact(WINDOW_PATTERNS);
+    let mut runs = weights.section(&RUNS).chunks_exact(RUN_PATTERNS);
     for line in 0..LINE_COUNT {
         let rows = &mut table[FIRST_ROW[line]..FIRST_ROW[line + 1]];
-        // Each further window adds one digit, and triples the patterns that are done.
-        for (start, window) in windows.by_ref().take(windows_in(line)).enumerate() {
+        // Each further run adds one digit, and triples the patterns that are done.
+        for (start, run) in runs.by_ref().take(runs_in(line)).enumerate() {
             let lower = 3_usize.pow(start as u32);
-            let done = lower * WINDOW_PATTERNS / 3;
-            for (pattern, added) in window.iter().enumerate().rev() {
+            let done = lower * RUN_PATTERNS / 3;
+            for (pattern, added) in run.iter().enumerate().rev() {
                 let (to, from) = (pattern * lower, pattern * lower % done);
                 for offset in 0..lower {
                     rows[to + offset] = add(&rows[from + offset], added);

@@ -1,12 +1,17 @@
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 
-use super::{weights::POLICY_MOVES, *};
+use super::{
+    weights::{POLICY_MOVES, Weights},
+    *,
+};
 use crate::{
+    platform::simd::{Path, Portable, Simd, with_simd},
     rules::{
-        Position,
+        Move, Position,
         testing::{any_position, seeded},
     },
-    simd::{Path, Portable},
 };
 
 /// Weights of any size, as a file from elsewhere could have.

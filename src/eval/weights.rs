@@ -10,12 +10,12 @@ use std::{
 use bytemuck::Zeroable;
 
 use super::{
-    Value,
-    lines::{SCORE_PATTERNS, WINDOW_COUNT, WINDOW_PATTERNS},
+    lines::{RUN_COUNT, RUN_PATTERNS, SCORE_PATTERNS},
+    value::{Calibration, Value},
 };
 use crate::{
+    platform::simd::{Block, DENSE_OUTPUTS},
     rules::{MOVE_SLOTS, Move},
-    simd::{Block, DENSE_OUTPUTS},
 };
 
 /// First-layer units for each side's view.
@@ -42,8 +42,8 @@ impl Section {
     }
 }
 
-pub(crate) const WINDOWS: Section = Section { rows: 0..WINDOW_COUNT * WINDOW_PATTERNS, scale: 512, limit: 0.79 };
-pub(crate) const SCORES: Section = WINDOWS.then(SCORE_PATTERNS, WINDOWS.scale, 3.9);
+pub(crate) const RUNS: Section = Section { rows: 0..RUN_COUNT * RUN_PATTERNS, scale: 512, limit: 0.79 };
+pub(crate) const SCORES: Section = RUNS.then(SCORE_PATTERNS, RUNS.scale, 3.9);
 /// Two rows for each second-layer unit: the mover's view, then the other.
 pub(crate) const DENSE: Section = SCORES.then(2 * HIDDEN, 1024, 7.9);
 /// The second layer's biases, then the output's weights.
@@ -51,7 +51,7 @@ pub(crate) const OUTPUT: Section = DENSE.then(1, 1024, 7.9);
 /// Two rows for each of [`policy_moves`].
 pub(crate) const POLICY: Section = OUTPUT.then(2 * POLICY_MOVES, 1024, 7.9);
 pub(crate) const POLICY_BIASES: Section = POLICY.then(POLICY_MOVES.div_ceil(WIDTH), 256, 31.0);
-pub(crate) const SECTIONS: [Section; 6] = [WINDOWS, SCORES, DENSE, OUTPUT, POLICY, POLICY_BIASES];
+pub(crate) const SECTIONS: [Section; 6] = [RUNS, SCORES, DENSE, OUTPUT, POLICY, POLICY_BIASES];
 pub(crate) const ROW_COUNT: usize = POLICY_BIASES.rows.end;
 
 /// The mover's first unit also goes straight to the output, times this. It is a whole linear evaluation.
@@ -64,31 +64,6 @@ pub(crate) fn policy_moves() -> Vec<Move> {
     let mut moves: Vec<_> = (0..MOVE_SLOTS).map(Move::from_slot).filter(|found| found.exists()).collect();
     moves.sort_by_cached_key(|found| (found.action(), found.pushed().count()));
     moves
-}
-
-/// What an evaluation's values mean to a person.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Calibration {
-    /// The value of one marble early in a game, which is shown as 100 cp.
-    pub marble: Value,
-    /// The value at which half of the games are won.
-    pub even_odds: Value,
-    /// How much more value multiplies the odds of a win by e.
-    pub spread: Value,
-}
-
-impl Calibration {
-    pub fn centi_marbles(&self, value: Value) -> i32 {
-        value * 100 / self.marble
-    }
-
-    pub fn value(&self, centi_marbles: i32) -> Value {
-        centi_marbles * self.marble / 100
-    }
-
-    pub fn win_chance(&self, value: Value) -> f64 {
-        1.0 / (1.0 + (f64::from(self.even_odds - value) / f64::from(self.spread)).exp())
-    }
 }
 
 /// Why a network file was refused.

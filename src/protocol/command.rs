@@ -1,6 +1,10 @@
 //! From a line to a [`Command`]. Moves stay text here, since only a position can tell what they mean.
 
-use super::go::{self, Go};
+use super::{
+    dialect::Dialect,
+    go::{self, Go},
+    words::{expected, split_at_keyword, split_word},
+};
 use crate::{
     notation::{ParsePositionError, Quoted},
     rules::{Layout, Position},
@@ -9,19 +13,6 @@ use crate::{
 
 /// A perft this deep would never end, and a deeper one would need more stack.
 pub(crate) const MAX_PERFT_DEPTH: u32 = 64;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    #[default]
-    Uci,
-    Ugi,
-}
-
-impl Dialect {
-    pub fn word(self) -> &'static str {
-        ["uci", "ugi"][self as usize]
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Query {
@@ -69,30 +60,6 @@ pub(super) enum Command {
         keyword: String,
         cause: String,
     },
-}
-
-/// The first word, and the rest of the line.
-pub(super) fn split_word(text: &str) -> (&str, &str) {
-    let text = text.trim_start();
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
-}
-
-/// The text before a keyword and, if it is there, the text after it.
-fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> (&'a str, Option<&'a str>) {
-    let mut rest = text.trim_start();
-    while !rest.is_empty() {
-        let (word, after) = split_word(rest);
-        if word.eq_ignore_ascii_case(keyword) {
-            return (text[..text.len() - rest.len()].trim(), Some(after));
-        }
-        rest = after;
-    }
-    (text.trim(), None)
-}
-
-/// "expected this, not that", or "expected this" at the end of a line.
-pub(super) fn expected(wanted: &str, found: &str) -> String {
-    if found.is_empty() { format!("expected {wanted}") } else { format!("expected {wanted}, not {}", Quoted(found)) }
 }
 
 impl Command {

@@ -2,7 +2,7 @@
 
 use std::{num::IntErrorKind, time::Duration};
 
-use super::command::{Dialect, expected};
+use super::{dialect::Dialect, words::expected};
 use crate::{
     notation::Quoted,
     rules::Position,

@@ -1,6 +1,6 @@
 //! `help`: text for a person at a terminal. No line begins with a word that a reply does, so clients can ignore it.
 
-use super::{command::expected, reply::joined};
+use super::{reply::joined, words::expected};
 
 struct Topic {
     names: &'static [&'static str],

@@ -7,9 +7,9 @@ pub(crate) use super::{command::MAX_PERFT_DEPTH, output::Output};
 use crate::{
     engine::bench,
     notation::Notation,
+    platform::simd::Path,
     rules::{Position, divide},
     search::{Control, ResourceError},
-    simd::Path,
 };
 
 pub(crate) struct Perft {

@@ -1,17 +1,18 @@
-//! The text protocol of `protocol.md`: the engine's side, and a client that drives an engine as a subprocess.
+//! The text protocol of `protocol.md`, from the engine's side.
 
-pub(crate) mod client;
 mod command;
+mod dialect;
 mod go;
 mod help;
 mod inbox;
 pub(crate) mod jobs;
 mod output;
-mod process;
 pub(crate) mod reply;
 mod score;
 mod session;
-mod wire;
+pub(crate) mod wire;
+pub(crate) mod words;
 
+pub(crate) use dialect::Dialect;
 pub(crate) use score::ReportedScore;
 pub(crate) use session::serve;

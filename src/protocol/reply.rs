@@ -2,8 +2,7 @@
 
 use std::{fmt::Display, time::Duration};
 
-pub(crate) use super::command::Dialect;
-use super::score::ReportedScore;
+use super::{dialect::Dialect, score::ReportedScore};
 use crate::{
     engine::options::{Kind, Options, catalogue},
     notation::Notation,
@@ -48,7 +47,7 @@ pub(super) fn handshake(dialect: Dialect) -> String {
         };
         format!("option name {name} type {kind}")
     });
-    format!("id name {ENGINE_NAME}\nid author the Sumito developers\n{}\n{}ok", joined(options, "\n"), dialect.word())
+    format!("id name {ENGINE_NAME}\nid author the Sumito developers\n{}\n{dialect}ok", joined(options, "\n"))
 }
 
 /// An `info` line for each of the report's lines.

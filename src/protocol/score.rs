@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::command::Dialect;
+use super::dialect::Dialect;
 use crate::search::Score;
 
 /// A score as engines report it: `cp 12` or `mate 3` in text, and `{"cp": 12}` or `{"mate": 3}` in JSON.

@@ -6,7 +6,8 @@ use std::{
 };
 
 use super::{
-    command::{Command, Dialect, Query},
+    command::{Command, Query},
+    dialect::Dialect,
     go::Go,
     help,
     inbox::{Inbox, Queued},

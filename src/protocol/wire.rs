@@ -2,9 +2,9 @@
 
 use std::io::{self, BufRead, Read};
 
-pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
+pub(crate) const MAX_LINE_BYTES: usize = 1 << 20;
 
-pub(super) enum WireLine {
+pub(crate) enum WireLine {
     /// Without its line end or a byte-order mark. Bytes that are not UTF-8 are replaced.
     Text(String),
     /// Its first bytes. The rest is still to be read.
@@ -12,7 +12,7 @@ pub(super) enum WireLine {
 }
 
 /// `None` at the end of the input.
-pub(super) fn read_line(input: &mut impl BufRead) -> io::Result<Option<WireLine>> {
+pub(crate) fn read_line(input: &mut impl BufRead) -> io::Result<Option<WireLine>> {
     let mut bytes = Vec::new();
     // Two more bytes leave room for CR LF.
     if input.take(MAX_LINE_BYTES as u64 + 2).read_until(b'\n', &mut bytes)? == 0 {

@@ -76,7 +76,7 @@ const COORDINATES: [(u8, u8); 64] = {
     let mut square = 0;
     while square < 81 {
         if let Some(cell) = Cell::at(square / 9, square % 9) {
-            table[cell.index()] = ((square / 9) as u8, (square % 9) as u8);
+            table[cell.bit_index()] = ((square / 9) as u8, (square % 9) as u8);
         }
         square += 1;
     }
@@ -112,24 +112,24 @@ impl Cell {
         (0..9).rev().flat_map(Cell::in_row)
     }
 
-    pub(super) const fn from_index(index: usize) -> Cell {
+    pub(super) const fn from_bit_index(index: usize) -> Cell {
         Cell(index as u8)
     }
 
-    pub(crate) const fn index(self) -> usize {
+    pub(crate) const fn bit_index(self) -> usize {
         self.0 as usize & 63
     }
 
     pub(crate) const fn bit(self) -> u64 {
-        1 << self.index()
+        1 << self.bit_index()
     }
 
     pub(crate) const fn row(self) -> i32 {
-        COORDINATES[self.index()].0 as i32
+        COORDINATES[self.bit_index()].0 as i32
     }
 
     pub(crate) const fn diagonal(self) -> i32 {
-        COORDINATES[self.index()].1 as i32
+        COORDINATES[self.bit_index()].1 as i32
     }
 
     /// The cell so many steps on; negative steps go back.
@@ -160,7 +160,7 @@ impl Cell {
 
 impl Ord for Cell {
     fn cmp(&self, other: &Cell) -> Ordering {
-        COORDINATES[self.index()].cmp(&COORDINATES[other.index()])
+        COORDINATES[self.bit_index()].cmp(&COORDINATES[other.bit_index()])
     }
 }
 

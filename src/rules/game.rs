@@ -1,9 +1,11 @@
 use std::{cmp::Ordering, fmt};
 
-use super::{color::Color, legality::IllegalMove, moves::Move, position::Position};
-
-/// The longest game that is held in memory.
-pub(crate) const MAX_GAME_PLIES: usize = 100_000;
+use super::{
+    color::Color,
+    legality::{IllegalMove, MAX_GAME_PLIES},
+    moves::Move,
+    position::Position,
+};
 
 /// What it means to have no legal move. The rulebook does not say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

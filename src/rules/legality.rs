@@ -1,10 +1,13 @@
 //! From a group of cells and a direction to a legal move, or to the rule that forbids it.
 
 use super::{
-    board::Board,
+    bitboards::Bitboards,
     cell::{Cell, Direction},
     moves::{Move, MoveKind},
 };
+
+/// The longest game that is held in memory.
+pub(crate) const MAX_GAME_PLIES: usize = 100_000;
 
 /// Why a move cannot be played in a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,7 +46,7 @@ pub enum IllegalMove {
     #[error("the move does not fit this position")]
     OtherPosition,
     /// The game cannot grow longer.
-    #[error("a game can have at most {} plies", super::MAX_GAME_PLIES)]
+    #[error("a game can have at most {} plies", MAX_GAME_PLIES)]
     GameTooLong,
 }
 
@@ -51,7 +54,7 @@ fn count_word(count: usize) -> &'static str {
     ["none", "one", "two", "three", "four", "five", "six", "seven", "eight"][count.min(8)]
 }
 
-impl Board {
+impl Bitboards {
     /// The in-line move of the marble on `tail` and the own marbles in front of it.
     pub fn in_line_move(&self, tail: Cell, direction: Direction) -> Result<Move, IllegalMove> {
         let run = |from: Cell, side: u64| from.ray(direction).take_while(|cell| side & cell.bit() != 0).count();

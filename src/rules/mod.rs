@@ -1,7 +1,7 @@
 //! The rules of Abalone: cells, moves, positions and games. No I/O and no text.
 #![forbid(unsafe_code)]
 
-mod board;
+mod bitboards;
 mod cell;
 mod color;
 mod game;
@@ -13,14 +13,14 @@ mod perft;
 mod position;
 mod symmetry;
 
-pub(crate) use board::{Board, WINNING_SCORE};
+pub(crate) use bitboards::{Bitboards, Bitboards as Board, WINNING_SCORE};
 pub(crate) use cell::{CELL_COUNT, cells_in};
 pub use cell::{Cell, Direction};
 pub use color::Color;
-pub(crate) use game::MAX_GAME_PLIES;
 pub use game::{AtMaxPlies, Game, NoMoves, Outcome, Reason, Rules};
 pub use layout::Layout;
 pub use legality::IllegalMove;
+pub(crate) use legality::MAX_GAME_PLIES;
 pub(crate) use movegen::{MAX_MOVES, MoveList};
 pub(crate) use moves::MOVE_SLOTS;
 pub use moves::{Move, MoveKind};

@@ -2,11 +2,11 @@
 //! lie side by side in an array, which the compiler keeps in vector registers.
 
 use super::{
-    board::Board,
+    bitboards::Bitboards,
     cell::{ALL_CELLS, CELL_COUNT, Cell, Direction},
     moves::{FIRST_PUSH_SHAPE, Move, SHAPE_COUNT},
 };
-use crate::simd::{BIT_LIST_SLACK, Portable, Simd};
+use crate::platform::simd::{BIT_LIST_SLACK, Portable, Simd};
 
 /// No position has more moves. A group needs an empty cell or a foe ahead, so fewer than half of the actions are legal
 /// at once: an action and its reverse exclude each other.
@@ -32,7 +32,7 @@ impl Steps {
             steps.rotation[lane] = direction.rotation();
             let mut index = 0;
             while index < CELL_COUNT {
-                if Cell::from_index(index).step(direction).is_some() {
+                if Cell::from_bit_index(index).step(direction).is_some() {
                     steps.has_neighbour[lane] |= 1 << index;
                 }
                 index += 1;
@@ -106,7 +106,7 @@ impl MoveList {
 const PUSH_SHAPES: usize = SHAPE_COUNT - FIRST_PUSH_SHAPE;
 
 /// These ignore the score: callers check that the game is not decided.
-impl Board {
+impl Bitboards {
     /// The heads of own pairs and triples that point in the lane's direction.
     #[inline(always)]
     fn heads(&self, lane: usize) -> (u64, u64) {

@@ -180,7 +180,7 @@ impl Move {
 
     fn new(shape: Shape, direction: Direction, anchor: Cell) -> Option<Move> {
         let shape = SHAPES.iter().position(|&known| known == shape)?;
-        let made = Move(Move::first_of_set(shape, direction as usize) + anchor.index() as u16);
+        let made = Move(Move::first_of_set(shape, direction as usize) + anchor.bit_index() as u16);
         made.exists().then_some(made)
     }
 
@@ -229,7 +229,7 @@ impl Move {
     }
 
     pub(super) const fn anchor(self) -> Cell {
-        Cell::from_index(self.0 as usize % 64)
+        Cell::from_bit_index(self.0 as usize % 64)
     }
 
     const fn set(self) -> usize {
@@ -246,7 +246,7 @@ impl Move {
 
     const fn work_out_toggles(self) -> Option<Toggles> {
         let (anchor, shape, direction) = (self.anchor(), self.shape(), self.direction());
-        if anchor.index() >= CELL_COUNT {
+        if anchor.bit_index() >= CELL_COUNT {
             return None;
         }
         let mut toggles = Toggles { own: 0, foe: 0 };

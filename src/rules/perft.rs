@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
-use super::{board::Board, movegen::MoveList, moves::Move, position::Position};
-use crate::simd::{Simd, with_simd};
+use super::{bitboards::Bitboards, movegen::MoveList, moves::Move, position::Position};
+use crate::platform::simd::{Simd, with_simd};
 
 /// A count of so many plies takes a fraction of a millisecond, so it is finished even after a stop.
 const PROMPT_PLIES: usize = 3;
@@ -21,7 +21,7 @@ pub(crate) fn divide(position: &Position, depth: u32, stop: &AtomicBool) -> Opti
 }
 
 /// Counts paths with one ply for each of `lists`.
-fn count_paths<S: Simd>(simd: S, board: &Board, lists: &mut [MoveList], stop: &AtomicBool) -> Option<u64> {
+fn count_paths<S: Simd>(simd: S, board: &Bitboards, lists: &mut [MoveList], stop: &AtomicBool) -> Option<u64> {
     simd.run(
         #[inline(always)]
         || {

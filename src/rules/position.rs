@@ -1,5 +1,5 @@
-use super::{board::Board, cell::Cell, color::Color, legality::IllegalMove, movegen::MoveList, moves::Move};
-use crate::simd::Portable;
+use super::{bitboards::Bitboards, cell::Cell, color::Color, legality::IllegalMove, movegen::MoveList, moves::Move};
+use crate::platform::simd::Portable;
 
 /// The marbles, the score, the side to move and the two counters of a FEN.
 ///
@@ -18,7 +18,7 @@ use crate::simd::Portable;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    pub(crate) board: Board,
+    pub(crate) board: Bitboards,
     pub(crate) side: Color,
     /// Plies since the last ejection.
     pub(crate) quiet_plies: u32,
@@ -31,7 +31,7 @@ impl Position {
     pub(crate) fn new(marbles: [u64; 2], scores: [u32; 2], side: Color) -> Position {
         debug_assert_eq!(marbles[0] & marbles[1], 0);
         let (own, foe) = (side.index(), (!side).index());
-        let board = Board { own: marbles[own], foe: marbles[foe], own_score: scores[own], foe_score: scores[foe] };
+        let board = Bitboards { own: marbles[own], foe: marbles[foe], own_score: scores[own], foe_score: scores[foe] };
         Position { board, side, quiet_plies: 0, move_number: 1 }
     }
 

@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use super::{
-    board::Board,
+    bitboards::Bitboards,
     cell::{Cell, cells_in},
     moves::{MOVE_SLOTS, Move},
 };
@@ -30,10 +30,10 @@ impl Symmetry {
     }
 
     #[inline]
-    pub fn board(self, board: &Board) -> Board {
+    pub fn board(self, board: &Bitboards) -> Bitboards {
         let images = &IMAGES[self.0].cells;
-        let map = |bits| cells_in(bits).map(|cell| images[cell.index()]).sum();
-        Board { own: map(board.own), foe: map(board.foe), ..*board }
+        let map = |bits| cells_in(bits).map(|cell| images[cell.bit_index()]).sum();
+        Bitboards { own: map(board.own), foe: map(board.foe), ..*board }
     }
 
     pub fn of_move(self, original: Move) -> Move {
@@ -54,7 +54,7 @@ impl Symmetry {
     fn work_out_images(self) -> Images {
         let mut cells = [0; 64];
         for cell in Cell::all() {
-            cells[cell.index()] = self.cell(cell).bit();
+            cells[cell.bit_index()] = self.cell(cell).bit();
         }
         let image = |original: Move| {
             let (first, axis) = original.exists().then(|| original.first_marble())?;

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     notation::Notation,
-    simd::{Path, Simd, with_simd},
+    platform::simd::{Path, Simd, with_simd},
 };
 
 /// Rows and diagonals from 0, with `true` for the mover's marbles. It shares no geometry with the real generator.

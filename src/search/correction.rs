@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     eval::{MAX_EVAL, Value},
-    rules::{Board, MOVE_SLOTS},
-    simd::Simd,
+    platform::simd::Simd,
+    rules::{Bitboards, MOVE_SLOTS},
 };
 
 /// Entries stay within this.
@@ -22,14 +22,14 @@ pub(super) struct Corrections([[[i16; MOVE_SLOTS]; 3]; 2]);
 
 impl<S: Simd> Worker<'_, S> {
     #[inline(always)]
-    fn correction_indexes(&self, board: &Board, ply: usize) -> [usize; 3] {
+    fn correction_indexes(&self, board: &Bitboards, ply: usize) -> [usize; 3] {
         let hash = |marbles: u64| (marbles.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - MOVE_SLOTS.ilog2())) as usize;
         [hash(board.own), hash(board.foe), self.memory.frames[ply].reached_by.slot()]
     }
 
     /// The evaluation as the search uses it.
     #[inline(always)]
-    pub fn corrected(&self, board: &Board, ply: usize, eval: Value) -> Value {
+    pub fn corrected(&self, board: &Bitboards, ply: usize, eval: Value) -> Value {
         let (params, tables) = (self.params(), &self.memory.histories.corrections.0[self.side(ply)]);
         let [own, foe, last] = self.correction_indexes(board, ply);
         let correction = i32::from(tables[0][own]) * params.correction_own
@@ -43,7 +43,7 @@ impl<S: Simd> Worker<'_, S> {
 
     /// Learns from a node whose search found its evaluation too high or too low.
     #[inline(always)]
-    pub fn learn_error(&mut self, board: &Board, ply: usize, result: &Entry) {
+    pub fn learn_error(&mut self, board: &Bitboards, ply: usize, result: &Entry) {
         let error = result.value - self.memory.frames[ply].eval;
         let is_known = result.bound != if error > 0 { Bound::Upper } else { Bound::Lower };
         if !is_known || is_decisive(result.value) || result.best.ejects() {

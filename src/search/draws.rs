@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 use super::value::{MAX_PLY, loss_at, win_at};
 use crate::{
     eval::Value,
-    rules::{AtMaxPlies, Board, Color, Game, NoMoves, Rules},
+    rules::{AtMaxPlies, Bitboards, Color, Game, NoMoves, Rules},
 };
 
 /// A hash of the board and the side to move.
 #[inline(always)]
-pub(super) fn position_key(board: &Board, side: usize) -> u64 {
+pub(super) fn position_key(board: &Bitboards, side: usize) -> u64 {
     board.key() ^ (side as u64).wrapping_mul(0xA076_1D64_78BD_642F)
 }
 
@@ -49,7 +49,7 @@ impl Endings {
     }
 
     /// The value of a game that the score decides here.
-    fn by_lead(&self, board: &Board, ply: usize) -> Value {
+    fn by_lead(&self, board: &Bitboards, ply: usize) -> Value {
         match board.own_score.cmp(&board.foe_score) {
             Ordering::Greater => win_at(ply),
             Ordering::Equal => self.draw(ply),
@@ -68,7 +68,7 @@ impl Endings {
     }
 
     #[inline(always)]
-    pub fn at_length_limit(&self, board: &Board, ply: usize) -> Option<Value> {
+    pub fn at_length_limit(&self, board: &Bitboards, ply: usize) -> Option<Value> {
         self.reaches_length_limit(ply).then(|| match self.rules.at_max_plies {
             AtMaxPlies::Draw => self.draw(ply),
             AtMaxPlies::Lead => self.by_lead(board, ply),

@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     eval::Value,
-    rules::{Board, WINNING_SCORE},
-    simd::Simd,
+    platform::simd::Simd,
+    rules::{Bitboards, WINNING_SCORE},
 };
 
 /// A side with so many moves is not about to be left without one.
@@ -17,7 +17,7 @@ const AMPLE_MOVES: u64 = 20;
 
 /// Whether the side to move loses at once if it passes: Abalone's check.
 #[inline(always)]
-pub(super) fn faces_last_ejection(board: &Board) -> bool {
+pub(super) fn faces_last_ejection(board: &Bitboards) -> bool {
     board.foe_score + 1 >= WINNING_SCORE && board.passed().can_eject()
 }
 
@@ -30,14 +30,14 @@ impl<S: Simd> Worker<'_, S> {
 
     /// All moves, less those that lose at once.
     #[inline(always)]
-    pub fn necessary_scope(&self, board: &Board, ply: usize) -> Scope {
+    pub fn necessary_scope(&self, board: &Bitboards, ply: usize) -> Scope {
         let must_defend = faces_last_ejection(board) && !self.task.endings.reaches_length_limit(ply + 1);
         if must_defend { Scope::Defences } else { Scope::All }
     }
 
     /// The bound that ends the search of a node whose window lies beyond the fastest win or loss from it.
     #[inline(always)]
-    pub fn out_of_reach(&self, board: &Board, ply: usize, window: Window) -> Option<Value> {
+    pub fn out_of_reach(&self, board: &Bitboards, ply: usize, window: Window) -> Option<Value> {
         if !is_decisive(window.alpha.max(-window.beta).max(0)) {
             return None;
         }
@@ -48,7 +48,7 @@ impl<S: Simd> Worker<'_, S> {
 
     /// The first ply at which the board's own side could have lost, when the foe's next move leads to `next`.
     #[inline(always)]
-    fn earliest_loss(&self, board: &Board, ply: usize, next: usize) -> usize {
+    fn earliest_loss(&self, board: &Bitboards, ply: usize, next: usize) -> usize {
         let ejections_needed = (WINNING_SCORE - board.foe_score) as usize;
         let moves_needed = ejections_needed + usize::from(!board.passed().can_eject());
         let by_ejections = next + 2 * (moves_needed - 1);

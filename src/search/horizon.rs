@@ -7,10 +7,10 @@ use super::{
     value::{INFINITY, is_loss},
     worker::Worker,
 };
-use crate::{eval::Value, rules::Board, simd::Simd};
+use crate::{eval::Value, platform::simd::Simd, rules::Bitboards};
 
 impl<S: Simd> Worker<'_, S> {
-    pub fn quiesce(&mut self, board: &Board, ply: usize, window: Window, scope: Scope) -> Value {
+    pub fn quiesce(&mut self, board: &Bitboards, ply: usize, window: Window, scope: Scope) -> Value {
         self.simd.run(
             #[inline(always)]
             || {
@@ -36,7 +36,7 @@ impl<S: Simd> Worker<'_, S> {
     #[inline(always)]
     fn try_forcing_moves(
         &mut self,
-        board: &Board,
+        board: &Bitboards,
         ply: usize,
         mut window: Window,
         scope: Scope,

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     eval::{LOGIT, Value},
-    rules::{Board, Move},
-    simd::Simd,
+    platform::simd::Simd,
+    rules::{Bitboards, Move},
 };
 
 /// Moves past this many are not blamed for a late cut-off.
@@ -62,7 +62,7 @@ impl Expect {
 /// What is known of a node before its moves are tried.
 #[derive(Clone, Copy)]
 struct Node<'a> {
-    board: &'a Board,
+    board: &'a Bitboards,
     ply: usize,
     depth: i32,
     window: Window,
@@ -93,7 +93,7 @@ static LOGARITHMS: LazyLock<[i32; 64]> =
 impl<S: Simd> Worker<'_, S> {
     /// Searches to `depth`, or past the horizon if that is used up.
     #[inline(always)]
-    pub fn descend(&mut self, board: &Board, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
+    pub fn descend(&mut self, board: &Bitboards, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
         if depth <= 0 {
             self.quiesce(board, ply, window, Scope::Pushes)
         } else {
@@ -101,7 +101,7 @@ impl<S: Simd> Worker<'_, S> {
         }
     }
 
-    pub fn search(&mut self, board: &Board, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
+    pub fn search(&mut self, board: &Bitboards, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
         self.simd.run(
             #[inline(always)]
             || self.search_steps(board, ply, depth, window, expect),
@@ -109,7 +109,7 @@ impl<S: Simd> Worker<'_, S> {
     }
 
     #[inline(always)]
-    fn search_steps(&mut self, board: &Board, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
+    fn search_steps(&mut self, board: &Bitboards, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
         let (table, key) = (self.task.table, self.task.endings.table_key(self.memory.frames[ply].key, ply));
         table.prefetch(key);
         if let Some(value) = self.enter(board, ply).or_else(
@@ -279,7 +279,7 @@ impl<S: Simd> Worker<'_, S> {
 
     /// Tries to show cheaply that a move is no better than alpha, and searches it properly if that fails.
     #[inline(always)]
-    fn search_later_move(&mut self, node: &Node, child: &Board, window: Window, reduction: i32) -> Value {
+    fn search_later_move(&mut self, node: &Node, child: &Bitboards, window: Window, reduction: i32) -> Value {
         let (ply, depth, scout) = (node.ply + 1, node.depth - 1, Window::above(window.alpha).flipped());
         let mut value = -self.descend(child, ply, depth - reduction, scout, Expect::FailHigh);
         if value > window.alpha && reduction > 0 {

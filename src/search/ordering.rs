@@ -4,8 +4,8 @@ use bytemuck::Zeroable;
 
 use super::{correction::Corrections, worker::Worker};
 use crate::{
-    rules::{Board, MAX_MOVES, MOVE_SLOTS, Move, MoveList},
-    simd::Simd,
+    platform::simd::Simd,
+    rules::{Bitboards, MAX_MOVES, MOVE_SLOTS, Move, MoveList},
 };
 
 /// History scores stay within this.
@@ -80,7 +80,7 @@ impl MoveStack {
     }
 
     #[inline(always)]
-    pub fn first_ejection(&mut self, board: &Board) -> Move {
+    pub fn first_ejection(&mut self, board: &Bitboards) -> Move {
         board.list_ejections(&mut self.list);
         self.list.iter().next().unwrap_or(Move::NONE)
     }
@@ -132,7 +132,7 @@ pub(super) enum Scope {
 impl<S: Simd> Worker<'_, S> {
     /// Generates and ranks the moves of an evaluated node.
     #[inline(always)]
-    pub fn rank_moves(&mut self, board: &Board, ply: usize, scope: Scope) -> Picker {
+    pub fn rank_moves(&mut self, board: &Bitboards, ply: usize, scope: Scope) -> Picker {
         let (simd, side, params, evaluator) = (self.simd, self.side(ply), self.params(), self.task.evaluator);
         let memory = &mut *self.memory;
         match scope {

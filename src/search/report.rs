@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use super::value::{is_decisive, loss_at, plies_to_end, win_at};
 use crate::{
-    eval::{Value, weights::Calibration},
+    eval::{Calibration, Value},
     rules::Move,
 };
 

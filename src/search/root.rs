@@ -13,8 +13,8 @@ use super::{
 };
 use crate::{
     eval::{LOGIT, Value},
-    rules::{Board, Move},
-    simd::Simd,
+    platform::simd::Simd,
+    rules::{Bitboards, Move},
 };
 
 /// How much deeper than a win's length a selective search goes before it gives up on finding a faster one.
@@ -149,7 +149,14 @@ impl<S: Simd> Worker<'_, S> {
     }
 
     /// Whether a later move beats `alpha`. If so, it gets its value and line.
-    fn challenge(&mut self, child: &Board, challenger: &mut RootMove, rank: usize, depth: u32, alpha: Value) -> bool {
+    fn challenge(
+        &mut self,
+        child: &Bitboards,
+        challenger: &mut RootMove,
+        rank: usize,
+        depth: u32,
+        alpha: Value,
+    ) -> bool {
         // In the first iteration the foe may stand still, which the static value has already shown to be enough.
         let is_static = depth == 1 && challenger.depth == 0 && !faces_last_ejection(child);
         if is_static && !is_decisive(challenger.value) && -self.corrected(child, 1, -challenger.value) <= alpha {
@@ -171,7 +178,7 @@ impl<S: Simd> Worker<'_, S> {
     }
 
     /// Finds a move's exact value, in windows that widen around its last one. False if that is not above `floor`.
-    fn resolve(&mut self, child: &Board, searched: &mut RootMove, depth: u32, floor: Value) -> bool {
+    fn resolve(&mut self, child: &Bitboards, searched: &mut RootMove, depth: u32, floor: Value) -> bool {
         let guess = searched.value;
         let mut width = if depth < 3 || is_decisive(guess) { 2 * INFINITY } else { self.params().aspiration_window };
         let mut window = Window { alpha: (guess - width).max(floor), beta: (guess + width).min(INFINITY) };

@@ -14,14 +14,14 @@ use super::{
     limits::Limits,
     params::Params,
     report::{Line, Report},
-    table::Table,
+    table::TranspositionTable,
     value::is_decisive,
     worker::{Memory, Progress, Task, Worker},
 };
 use crate::{
     eval::Evaluator,
+    platform::simd::with_simd,
     rules::{Game, Move, Rules},
-    simd::with_simd,
 };
 
 pub(crate) const MAX_THREADS: usize = 256;
@@ -66,7 +66,7 @@ pub(crate) enum ResourceError {
 
 /// The table, and threads that persist from move to move. The caller's thread is the first of them.
 pub(crate) struct Searcher {
-    table: Table,
+    table: TranspositionTable,
     main: Box<Memory>,
     helpers: Option<Helpers>,
 }
@@ -77,10 +77,10 @@ struct Helpers {
 }
 
 impl Searcher {
-    pub const MAX_HASH: usize = Table::MAX_MEBIBYTES;
+    pub const MAX_HASH: usize = TranspositionTable::MAX_MEBIBYTES;
 
     pub fn new(mebibytes: usize) -> Result<Searcher, ResourceError> {
-        Ok(Searcher { table: Table::new(mebibytes)?, main: Memory::new(), helpers: None })
+        Ok(Searcher { table: TranspositionTable::new(mebibytes)?, main: Memory::new(), helpers: None })
     }
 
     /// Replaces the table with an empty one, or keeps it on failure.
@@ -89,7 +89,7 @@ impl Searcher {
         if let Some(available) = available_mebibytes().filter(|&available| mebibytes as u64 > available) {
             return Err(ResourceError::TooLittleMemory { wanted: mebibytes, available });
         }
-        self.table = Table::new(mebibytes)?;
+        self.table = TranspositionTable::new(mebibytes)?;
         Ok(())
     }
 
@@ -194,7 +194,13 @@ impl Helpers {
 }
 
 impl<'a> Task<'a> {
-    fn new(game: &Game, settings: &'a Settings, limits: &'a Limits, control: &'a Control, table: &'a Table) -> Self {
+    fn new(
+        game: &Game,
+        settings: &'a Settings,
+        limits: &'a Limits,
+        control: &'a Control,
+        table: &'a TranspositionTable,
+    ) -> Self {
         Task {
             started: Instant::now(),
             root: *game.position(),

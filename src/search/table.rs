@@ -8,8 +8,8 @@ use std::{
 use super::value::seen_from;
 use crate::{
     eval::Value,
+    platform::{Pages, simd::prefetch},
     rules::Move,
-    simd::{Pages, prefetch},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +73,7 @@ type Bucket = [AtomicU64; 4];
 /// Past this many, clearing everything is no slower than the search was.
 const JOURNAL_LENGTH: usize = 1 << 16;
 
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     buckets: Pages<Bucket>,
     age: u64,
     /// The first buckets that were filled, so that clearing after a short search is as quick as the search.
@@ -82,13 +82,14 @@ pub(super) struct Table {
     committed: bool,
 }
 
-impl Table {
+impl TranspositionTable {
     /// The journal's indexes must fit 32 bits.
     pub const MAX_MEBIBYTES: usize = 1 << 17;
 
-    pub fn new(mebibytes: usize) -> io::Result<Table> {
-        let buckets = Pages::zeroed(mebibytes.clamp(1, Table::MAX_MEBIBYTES) * ((1 << 20) / size_of::<Bucket>()))?;
-        Ok(Table {
+    pub fn new(mebibytes: usize) -> io::Result<TranspositionTable> {
+        let buckets =
+            Pages::zeroed(mebibytes.clamp(1, TranspositionTable::MAX_MEBIBYTES) * ((1 << 20) / size_of::<Bucket>()))?;
+        Ok(TranspositionTable {
             buckets,
             age: 0,
             journal: Pages::zeroed(JOURNAL_LENGTH)?,

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::{
     clock::Allowance,
-    table::{Bound, Entry, Table},
+    table::{Bound, Entry, TranspositionTable},
     value::win_at,
     *,
 };
@@ -114,7 +114,7 @@ fn leaving_no_move_wins_or_draws_by_the_option() {
 
 #[test]
 fn the_table_counts_a_win_from_where_it_is_probed() {
-    let (table, best) = (Table::new(1).unwrap(), game("standard", "a1b2").moves()[0]);
+    let (table, best) = (TranspositionTable::new(1).unwrap(), game("standard", "a1b2").moves()[0]);
     let entry = Entry { best, value: win_at(9), depth: 7, bound: Bound::Lower };
     table.store(0xABCD_0000_1234_5678, 4, entry);
     assert_eq!(table.probe(0xABCD_0000_1234_5678, 2), Some(Entry { value: win_at(7), ..entry }));

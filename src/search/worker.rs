@@ -14,13 +14,13 @@ use super::{
     limits::Limits,
     ordering::{Histories, MoveStack},
     params::Params,
-    table::Table,
+    table::TranspositionTable,
     value::{MAX_PLY, loss_at, win_at},
 };
 use crate::{
     eval::{Accumulator, Evaluator, Value},
-    rules::{Board, Move, Position, WINNING_SCORE},
-    simd::Simd,
+    platform::simd::Simd,
+    rules::{Bitboards, Move, Position, WINNING_SCORE},
 };
 
 /// Nodes between looks at the clock and the stop flags: some tens of microseconds.
@@ -35,7 +35,7 @@ pub(super) struct Task<'a> {
     pub limits: &'a Limits,
     pub line_count: usize,
     pub endings: Endings,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub evaluator: &'a Evaluator,
     pub params: &'a Params,
     pub control: &'a Control,
@@ -185,7 +185,7 @@ impl<'a, S: Simd> Worker<'a, S> {
 
     /// Records the move, or with [`Move::NONE`] the pass, from `ply` to the next, and returns the board after it.
     #[inline(always)]
-    pub fn play(&mut self, board: &Board, ply: usize, played: Move) -> Board {
+    pub fn play(&mut self, board: &Bitboards, ply: usize, played: Move) -> Bitboards {
         let child = board.after(played);
         let irreversible = played == Move::NONE || played.ejects();
         let repeats_from = if irreversible { ply + 1 } else { self.memory.frames[ply].repeats_from };
@@ -198,7 +198,7 @@ impl<'a, S: Simd> Worker<'a, S> {
 
     /// Counts a node below the root, and returns its value if that needs no search.
     #[inline(always)]
-    pub fn enter(&mut self, board: &Board, ply: usize) -> Option<Value> {
+    pub fn enter(&mut self, board: &Bitboards, ply: usize) -> Option<Value> {
         self.nodes += u64::from(!self.aborted);
         self.selective_depth = self.selective_depth.max(ply);
         if self.nodes >= self.next_poll {
@@ -217,7 +217,7 @@ impl<'a, S: Simd> Worker<'a, S> {
 
     /// The value of a position in which the game is over.
     #[inline(always)]
-    pub fn ending(&self, board: &Board, ply: usize) -> Option<Value> {
+    pub fn ending(&self, board: &Bitboards, ply: usize) -> Option<Value> {
         let endings = &self.task.endings;
         if board.foe_score >= WINNING_SCORE {
             Some(loss_at(ply))
@@ -246,7 +246,7 @@ impl<'a, S: Simd> Worker<'a, S> {
     }
 
     #[inline(always)]
-    fn win_in_one(&mut self, board: &Board, ply: usize) -> Option<Value> {
+    fn win_in_one(&mut self, board: &Bitboards, ply: usize) -> Option<Value> {
         if board.own_score + 1 < WINNING_SCORE || !board.can_eject() {
             return None;
         }
@@ -257,7 +257,7 @@ impl<'a, S: Simd> Worker<'a, S> {
 
     /// Evaluates a node below the root. Its parent must have been evaluated.
     #[inline(always)]
-    pub fn evaluate(&mut self, board: &Board, ply: usize) -> Value {
+    pub fn evaluate(&mut self, board: &Bitboards, ply: usize) -> Value {
         let (above, below) = self.memory.frames.split_at_mut(ply);
         let (parent, frame) = (&above[ply - 1], &mut below[0]);
         self.task.evaluator.advance(self.simd, board, frame.reached_by, &parent.accumulator, &mut frame.accumulator)
@@ -265,7 +265,7 @@ impl<'a, S: Simd> Worker<'a, S> {
 
     /// Evaluates a node for the search, and keeps the value for the nodes below it.
     #[inline(always)]
-    pub fn assess(&mut self, board: &Board, ply: usize) -> Value {
+    pub fn assess(&mut self, board: &Bitboards, ply: usize) -> Value {
         let raw = self.evaluate(board, ply);
         let eval = self.corrected(board, ply, raw);
         self.memory.frames[ply].eval = eval;

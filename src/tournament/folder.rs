@@ -1,8 +1,8 @@
 //! A match's folder: `match.json` has its plan, `games.apgn` its results, and `summary.json` is worked out from them.
 
 use std::{
-    fs::{self, File, OpenOptions, TryLockError},
-    io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write},
+    fs::{self, File},
+    io::{self, BufRead, BufReader, Read, Seek},
     path::{Path, PathBuf},
 };
 
@@ -13,11 +13,11 @@ use super::{
     standings::Summary,
 };
 use crate::{
-    atomic_file,
     notation::{
         Notation,
         files::{GameResult, InputFormat, ReadOptions, Reader, Record, Writer},
     },
+    platform::{append_file::AppendFile, atomic_file},
 };
 
 const VERSION: u32 = 1;
@@ -100,16 +100,8 @@ impl Folder {
     pub fn open_log(&self) -> Result<GameLog, FolderError> {
         fs::create_dir_all(&self.0).map_err(at(&self.0))?;
         let path = self.0.join(GAMES);
-        let mut options = OpenOptions::new();
-        // A lock on Windows would keep readers out too, so there the file is opened to be shared only with them.
-        #[cfg(windows)]
-        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 1);
-        let file = options.write(true).create(true).truncate(false).open(&path).map_err(at(&path))?;
-        // Some network file systems have no locks, and that is no reason to refuse.
-        if !cfg!(windows) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(at(&self.0)("another match is running in this folder"));
-        }
-        Ok(GameLog { file, path, length: 0 })
+        let file = AppendFile::open(&path).map_err(at(&path))?;
+        Ok(GameLog { file: file.ok_or_else(|| at(&self.0)("another match is running in this folder"))?, path })
     }
 
     pub fn write_plan(&self, plan: &Plan) -> Result<(), FolderError> {
@@ -147,16 +139,14 @@ fn whole_games_length(file: &File) -> io::Result<u64> {
 
 /// `games.apgn`, open for adding to.
 pub(crate) struct GameLog {
-    file: File,
+    file: AppendFile,
     path: PathBuf,
-    length: u64,
 }
 
 impl GameLog {
     /// Drops whatever follows the whole games that [`Folder::read_games`] found.
     pub fn continue_after(&mut self, length: u64) -> Result<(), FolderError> {
-        self.length = length;
-        self.file.set_len(length).and_then(|()| self.file.seek(SeekFrom::Start(length))).map_err(at(&self.path))?;
+        self.file.continue_after(length).map_err(at(&self.path))?;
         if length > 0 { self.write("\n\n") } else { Ok(()) }
     }
 
@@ -165,17 +155,11 @@ impl GameLog {
     }
 
     fn write(&mut self, text: &str) -> Result<(), FolderError> {
-        if let Err(error) = self.file.write_all(text.as_bytes()) {
-            // On a full disk, leave no half of a game. If this fails too, the next reader skips it.
-            let _ = self.file.set_len(self.length).and_then(|()| self.file.seek(SeekFrom::Start(self.length)));
-            return Err(at(&self.path)(format!("cannot write: {error}")));
-        }
-        self.length += text.len() as u64;
-        Ok(())
+        self.file.append(text.as_bytes()).map_err(|error| at(&self.path)(format!("cannot write: {error}")))
     }
 
     /// Makes the games safe from a power cut too.
     pub fn sync(&self) -> Result<(), FolderError> {
-        self.file.sync_data().map_err(at(&self.path))
+        self.file.sync().map_err(at(&self.path))
     }
 }

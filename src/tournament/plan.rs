@@ -6,8 +6,8 @@ use super::{
     adjudication::Adjudication, openings::OpeningSource, spec::EngineSpec, statistics::Sprt, time_control::Limit,
 };
 use crate::{
+    engine::Shard,
     rules::{AtMaxPlies, NoMoves, Rules},
-    shard::Shard,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,12 +8,9 @@ use std::{
 
 use super::{spec::EngineSpec, time_control::Limit};
 use crate::{
+    client::{Client, Fault, Identity, Info, Protocol},
     notation::{Notation, Quoted},
-    protocol::{
-        ReportedScore,
-        client::{Client, Fault, Identity, Info, Protocol},
-        reply::move_list,
-    },
+    protocol::{ReportedScore, reply::move_list},
     rules::{AtMaxPlies, Color, Game, Move, NoMoves, Position, Rules},
 };
 

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::time_control::Limit;
 use crate::{
+    client::{Launch, Protocol},
     notation::{Notation, Quoted},
-    protocol::client::{Launch, Protocol},
 };
 
 const KEYS: &str = "cmd, arg, name, proto, notation, option.NAME, tc, movetime, nodes or depth";

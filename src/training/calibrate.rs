@@ -2,8 +2,8 @@
 
 use super::data::SelfPlayGame;
 use crate::{
-    eval::{Evaluator, LOGIT, Value, weights::Calibration},
-    rules::{Board, Cell},
+    eval::{Calibration, Evaluator, LOGIT, Value},
+    rules::{Bitboards, Cell},
     search::is_decisive,
 };
 
@@ -41,8 +41,9 @@ fn marble_value(evaluator: &Evaluator, games: &[SelfPlayGame]) -> Option<Value> 
             continue;
         }
         for cell in Cell::all().filter(|cell| cell.ring() == 4 && board.foe & cell.bit() != 0) {
-            total +=
-                i64::from(evaluator.evaluate(&Board { foe: board.foe ^ cell.bit(), own_score: 1, ..board }) - before);
+            total += i64::from(
+                evaluator.evaluate(&Bitboards { foe: board.foe ^ cell.bit(), own_score: 1, ..board }) - before,
+            );
             count += 1;
         }
     }

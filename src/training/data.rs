@@ -4,14 +4,15 @@
 
 use std::{
     collections::HashSet,
-    fs::{File, OpenOptions, TryLockError},
-    io::{self, BufReader, Read, Seek, SeekFrom, Write},
+    fs::File,
+    io::{self, BufReader, Read},
     path::Path,
 };
 
 use crate::{
     eval::Value,
-    rules::{Board, Move},
+    platform::append_file::AppendFile,
+    rules::{Bitboards, Move},
 };
 
 const MAGIC: &[u8; 8] = b"SUMITOSP";
@@ -51,7 +52,7 @@ pub(crate) struct Ply {
 pub(crate) struct SelfPlayGame {
     /// With the file's seed, this decides every random choice in the game.
     pub number: u64,
-    pub start: Board,
+    pub start: Bitboards,
     /// For the side that moves first: 0 lost, 1 drawn, 2 won.
     pub half_points: u8,
     pub plies: Vec<Ply>,
@@ -59,7 +60,7 @@ pub(crate) struct SelfPlayGame {
 
 impl SelfPlayGame {
     /// The board before each ply.
-    pub fn boards(&self) -> impl Iterator<Item = Board> {
+    pub fn boards(&self) -> impl Iterator<Item = Bitboards> {
         self.plies.iter().scan(self.start, |board, ply| Some(std::mem::replace(board, board.after(ply.played))))
     }
 
@@ -78,7 +79,8 @@ impl SelfPlayGame {
     fn decode(bytes: &[u8]) -> Option<SelfPlayGame> {
         let (body, checksum) = bytes.split_last_chunk()?;
         let word = |at: usize| body[at..].first_chunk().copied().map(u64::from_le_bytes);
-        let start = Board { own: word(10)?, foe: word(18)?, own_score: body[26].into(), foe_score: body[27].into() };
+        let start =
+            Bitboards { own: word(10)?, foe: word(18)?, own_score: body[26].into(), foe_score: body[27].into() };
         let is_sound = start.own & start.foe == 0 && (start.own | start.foe) >> 61 == 0 && body[28] <= 2;
         if crc32fast::hash(body) != u32::from_le_bytes(*checksum) || !is_sound {
             return None;
@@ -152,7 +154,7 @@ fn fill(input: &mut impl Read, buffer: &mut [u8]) -> io::Result<bool> {
 
 /// Appends to a new file, or to one that an earlier run left.
 pub(crate) struct DataWriter {
-    file: File,
+    file: AppendFile,
     /// The numbers of the games that the file had when it was opened.
     pub earlier_games: HashSet<u64>,
     pub positions: u64,
@@ -160,16 +162,11 @@ pub(crate) struct DataWriter {
 
 impl DataWriter {
     pub fn open(path: &Path, seed: u64) -> Result<DataWriter, DataError> {
-        let mut file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-        // Some network file systems have no locks, and that is no reason to refuse.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(DataError::Busy);
+        let mut file = AppendFile::open(path)?.ok_or(DataError::Busy)?;
+        if file.is_empty() {
+            file.append(&[MAGIC.as_slice(), &VERSION.to_le_bytes(), &seed.to_le_bytes()].concat())?;
         }
-        if file.metadata()?.len() == 0 {
-            file.write_all(&[MAGIC.as_slice(), &VERSION.to_le_bytes(), &seed.to_le_bytes()].concat())?;
-            file.rewind()?;
-        }
-        let mut reader = DataReader::new(BufReader::new(&file))?;
+        let mut reader = DataReader::new(BufReader::new(File::open(path)?))?;
         if reader.seed != seed {
             return Err(DataError::OtherSeed(reader.seed));
         }
@@ -178,14 +175,12 @@ impl DataWriter {
             earlier_games.insert(game.number);
             positions += game.plies.len() as u64;
         }
-        let end = reader.offset;
-        file.set_len(end)?;
-        file.seek(SeekFrom::Start(end))?;
+        file.continue_after(reader.offset)?;
         Ok(DataWriter { file, earlier_games, positions })
     }
 
     pub fn append(&mut self, game: &SelfPlayGame) -> io::Result<()> {
-        self.file.write_all(&game.encode())?;
+        self.file.append(&game.encode())?;
         self.positions += game.plies.len() as u64;
         Ok(())
     }

@@ -4,12 +4,12 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::{
     eval::{
-        lines::{LINE_COUNT, PATTERNS, SCORE_LANE, WINDOW_COUNT, WINDOW_PATTERNS, windows_in},
+        lines::{LINE_COUNT, PATTERNS, RUN_COUNT, RUN_PATTERNS, SCORE_LANE, runs_in},
         sigmoid,
         weights::{DENSE, HIDDEN, HIDDEN_LIMIT, OUTPUT, POLICY, POLICY_BIASES, SCORES, SHORTCUT, WIDTH, policy_moves},
     },
-    rules::{Board, MOVE_SLOTS, Move, MoveList},
-    simd::{Block, Simd, with_simd},
+    platform::simd::{Block, Simd, with_simd},
+    rules::{Bitboards, MOVE_SLOTS, Move, MoveList},
 };
 
 /// A row of weights. A model is [`crate::eval::weights::ROW_COUNT`] of them, in the sections of a network file.
@@ -75,7 +75,7 @@ impl std::ops::Add for Loss {
 /// A position as the network is to learn it.
 #[derive(Clone, Copy)]
 pub(super) struct Example {
-    pub board: Board,
+    pub board: Bitboards,
     /// Without it, the example teaches only the value.
     pub best: Option<Move>,
     /// The points that the side to move can expect, from 0 to 1.
@@ -89,26 +89,26 @@ pub(super) struct Learning<'a> {
     pub gradient: &'a mut [Floats],
 }
 
-/// The first layer is far larger than a core's cache. So it is taken a few windows at a time, for many examples at once.
+/// The first layer is far larger than a core's cache. So it is taken a few runs at a time, for many examples at once.
 pub(super) const CHUNK: usize = 1024;
 const TILE: usize = 4;
-const TILE_COUNT: usize = (WINDOW_COUNT + 1) / TILE;
-const _: () = assert!((WINDOW_COUNT + 1).is_multiple_of(TILE) && SCORES.rows.end <= u16::MAX as usize);
+const TILE_COUNT: usize = (RUN_COUNT + 1) / TILE;
+const _: () = assert!((RUN_COUNT + 1).is_multiple_of(TILE) && SCORES.rows.end <= u16::MAX as usize);
 
-/// The rows that one view of a board adds up: one for each window, and the score's.
+/// The rows that one view of a board adds up: one for each run, and the score's.
 #[inline(always)]
-fn active_rows(patterns: &Block) -> [u16; WINDOW_COUNT + 1] {
-    let mut rows = [0; WINDOW_COUNT + 1];
-    let mut window = 0;
+fn active_rows(patterns: &Block) -> [u16; RUN_COUNT + 1] {
+    let mut rows = [0; RUN_COUNT + 1];
+    let mut run = 0;
     for line in 0..LINE_COUNT {
         let mut pattern = patterns.0[line] as u16;
-        for _ in 0..windows_in(line) {
-            rows[window] = (window * WINDOW_PATTERNS) as u16 + pattern % WINDOW_PATTERNS as u16;
+        for _ in 0..runs_in(line) {
+            rows[run] = (run * RUN_PATTERNS) as u16 + pattern % RUN_PATTERNS as u16;
             pattern /= 3;
-            window += 1;
+            run += 1;
         }
     }
-    rows[WINDOW_COUNT] = SCORES.rows.start as u16 + patterns.0[SCORE_LANE] as u16;
+    rows[RUN_COUNT] = SCORES.rows.start as u16 + patterns.0[SCORE_LANE] as u16;
     rows
 }
 
@@ -238,7 +238,7 @@ impl Head {
     }
 
     #[inline(always)]
-    fn chance_of(&mut self, best: Move, simd: impl Simd, model: &[Floats], board: &Board) -> f32 {
+    fn chance_of(&mut self, best: Move, simd: impl Simd, model: &[Floats], board: &Bitboards) -> f32 {
         board.list_moves(simd, &mut self.list);
         let biases: &[f32] = bytemuck::cast_slice(&model[POLICY_BIASES.rows]);
         let mut highest = f32::MIN;

@@ -1,7 +1,7 @@
 //! AdamW over a factorised model.
 //!
-//! Most five-cell patterns are rare. So in training a window's row is the sum of its own weights and of *factors*: rows
-//! for the single cells and runs of three in it, which many patterns share. They are folded in when the net is saved.
+//! Most five-cell patterns are rare. So in training a run's row is the sum of its own weights and of *factors*: rows
+//! for the single cells and threes in it, which many patterns share. They are folded in when the net is saved.
 
 use std::io;
 
@@ -12,18 +12,22 @@ use rayon::prelude::*;
 use super::model::Floats;
 use crate::{
     eval::{
-        lines::{LINE_COUNT, SCORE_PATTERNS, WINDOW, WINDOW_PATTERNS, line_length, windows_in},
-        weights::{Calibration, DENSE, HIDDEN, OUTPUT, ROW_COUNT, Row, SCORES, SECTIONS, WIDTH, WINDOWS, Weights},
+        Calibration,
+        lines::{LINE_COUNT, RUN_LENGTH, RUN_PATTERNS, SCORE_PATTERNS, line_length, runs_in},
+        weights::{DENSE, HIDDEN, OUTPUT, ROW_COUNT, RUNS, Row, SCORES, SECTIONS, WIDTH, Weights},
     },
-    simd::{Pages, Simd, with_simd},
+    platform::{
+        Pages,
+        simd::{Simd, with_simd},
+    },
 };
 
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MOMENTUM: f32 = 0.995;
 /// Gradients, summed over a batch, that are much smaller than this move a weight less.
 const EPSILON: f32 = 0.01;
-/// The windows' own weights learn more slowly than the factors, which see far more examples.
-const WINDOW_RATE_SHARE: f32 = 0.5;
+/// The runs' own weights learn more slowly than the factors, which see far more examples.
+const RUN_RATE_SHARE: f32 = 0.5;
 /// Rows for each task of a parallel step.
 const CHUNK: usize = 1024;
 
@@ -143,7 +147,7 @@ impl Optimiser {
                 || {
                     for (nth, ((model, own), gradient)) in model.iter_mut().zip(own).zip(gradient).enumerate() {
                         let row = chunk * CHUNK + nth;
-                        let rate = if WINDOWS.rows.contains(&row) { step.rate * WINDOW_RATE_SHARE } else { step.rate };
+                        let rate = if RUNS.rows.contains(&row) { step.rate * RUN_RATE_SHARE } else { step.rate };
                         own.update(&std::mem::replace(gradient, Floats::zeroed()), Step { rate, ..step });
                         let mut sum = own.weights;
                         for &factor in &self.factors_of[row] {
@@ -184,16 +188,16 @@ struct Factorisation {
 impl Factorisation {
     fn new() -> Factorisation {
         let mut all = Factorisation { factors_of: vec![Vec::new(); ROW_COUNT], cells: Vec::new(), count: 1 };
-        let mut first_window = 0;
+        let mut first_run = 0;
         for line in 0..LINE_COUNT {
             // The nine lines of the first axis cover each cell once.
-            for run in if line < 9 { [1, 3].as_slice() } else { &[3] } {
-                for start in 0..=line_length(line) - run {
-                    let window = start.saturating_sub((WINDOW - run) / 2).min(windows_in(line) - 1);
-                    all.add_run(first_window + window, start - window, *run);
+            for cells in if line < 9 { [1, 3].as_slice() } else { &[3] } {
+                for start in 0..=line_length(line) - cells {
+                    let run = start.saturating_sub((RUN_LENGTH - cells) / 2).min(runs_in(line) - 1);
+                    all.add_factors(first_run + run, start - run, *cells);
                 }
             }
-            first_window += windows_in(line);
+            first_run += runs_in(line);
         }
         let scores = SCORE_PATTERNS.isqrt();
         for (pattern, factors) in all.factors_of[SCORES.rows].iter_mut().enumerate() {
@@ -204,11 +208,10 @@ impl Factorisation {
         all
     }
 
-    /// Adds a factor for each pattern, but the empty one, of so many cells from `offset` in a window.
-    fn add_run(&mut self, window: usize, offset: usize, cells: usize) {
+    /// Adds a factor for each pattern, but the empty one, of so many cells from `offset` in a run.
+    fn add_factors(&mut self, run: usize, offset: usize, cells: usize) {
         let patterns = 3_usize.pow(cells as u32);
-        for (pattern, factors) in self.factors_of[window * WINDOW_PATTERNS..][..WINDOW_PATTERNS].iter_mut().enumerate()
-        {
+        for (pattern, factors) in self.factors_of[run * RUN_PATTERNS..][..RUN_PATTERNS].iter_mut().enumerate() {
             let part = pattern / 3_usize.pow(offset as u32) % patterns;
             factors.extend(part.checked_sub(1).map(|part| (self.count + part) as u16));
         }

@@ -3,7 +3,7 @@
 use super::{data::SelfPlayGame, model::Example};
 use crate::{
     eval::expected_points,
-    rules::{Board, Move, Symmetry},
+    rules::{Bitboards, Move, Symmetry},
 };
 
 /// An [`Example`], small enough to keep a hundred million of.
@@ -16,13 +16,13 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    fn new(board: &Board, best: Move, target: f32) -> Sample {
+    fn new(board: &Bitboards, best: Move, target: f32) -> Sample {
         Sample { marbles: [board.own, board.foe], scores: [board.own_score as u8, board.foe_score as u8], best, target }
     }
 
     pub fn seen_through(&self, symmetry: Symmetry, with_move: bool) -> Example {
         let ([own, foe], [own_score, foe_score]) = (self.marbles, self.scores.map(u32::from));
-        let board = symmetry.board(&Board { own, foe, own_score, foe_score });
+        let board = symmetry.board(&Bitboards { own, foe, own_score, foe_score });
         Example { board, best: with_move.then(|| symmetry.of_move(self.best)), target: self.target }
     }
 }

@@ -19,8 +19,8 @@ use crate::{
         Evaluator,
         weights::{NetworkError, ROW_COUNT, Weights},
     },
+    platform::Pages,
     rules::Symmetry,
-    simd::Pages,
 };
 
 /// One game in so many is held out. Positions of one game are too alike to be split between the two sets.

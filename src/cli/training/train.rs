@@ -5,13 +5,13 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::{
+use crate::cli::{
     files,
     shared::{Jobs, progress_bar},
 };
 use crate::{
-    atomic_file::{self, AtomicFile},
     eval::{BUILT_IN_NETWORK, weights::Weights},
+    platform::atomic_file::{self, AtomicFile},
     training::{
         data::{DataError, DataReader},
         trainer::{Dataset, Loss, Recipe, Trainer},
@@ -23,7 +23,7 @@ use crate::{
 /// The same data, flags and number of jobs give the same network.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito train data/*.games --from built-in --out new.nnue")]
-pub(super) struct Arguments {
+pub(crate) struct Arguments {
     /// Files of self-play games; - is stdin
     #[arg(required = true, value_name = "DATA")]
     data: Vec<PathBuf>,

@@ -2,14 +2,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{
-    files::{InputFlags, OutputFlag, Tally, cannot_write},
+use crate::cli::{
+    files::{InputFlags, OutputFlag, RecordCount, cannot_write},
     shared::{EngineOptions, Jobs, SearchLimits, progress_bar},
 };
 use crate::{
     analysis::{annotation, pipeline::map_in_order, svg},
-    atomic_file,
     notation::files::Writer,
+    platform::atomic_file,
     protocol::reply::ENGINE_NAME,
     search::Limits,
 };
@@ -21,7 +21,7 @@ const DEFAULT_NODES: u64 = 100_000;
 /// Scores are in marbles, and positive is good for White. The default limit is 100,000 nodes for each search.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito annotate game.apgn --svg graph.svg --out annotated.apgn")]
-pub(super) struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
     input: InputFlags,
     /// Draw the game's evaluation; a second game goes to OUT-2.svg, and so on
@@ -43,9 +43,9 @@ impl Arguments {
         let (pool, mut engines) = (self.jobs.pool()?, self.options.engines(self.jobs.count)?);
         let notation = engines[0].options.notation;
         let (input, mut output) = (self.input.open()?, self.output.open()?);
-        let (mut tally, bar) = (Tally::new(&input), progress_bar(None, "games"));
+        let (mut records, bar) = (RecordCount::new(&input), progress_bar(None, "games"));
         for (nth, record) in input.reader.enumerate() {
-            let Some(mut record) = tally.count(record, &bar) else { continue };
+            let Some(mut record) = records.count(record, &bar) else { continue };
             let mut judgements = Vec::new();
             map_in_order(
                 &pool,
@@ -69,7 +69,7 @@ impl Arguments {
             output.flush()?;
         }
         bar.finish_and_clear();
-        tally.finish(output)
+        records.finish(output)
     }
 }
 

@@ -11,15 +11,15 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 
-use super::{
+use crate::cli::{
     files::Input,
     shared::{progress_bar, thread_count},
 };
 use crate::{
+    client::Protocol,
+    engine::Shard,
     notation::{Quoted, files::ReadOptions},
-    protocol::client::Protocol,
     rules::{Layout, Position},
-    shard::Shard,
     tournament::{
         Adjudication, Threshold,
         folder::Folder,
@@ -45,7 +45,7 @@ const DEFAULT_SPRT_GAMES: u32 = 100_000;
     after_help = "Example:\n  sumito match --engine cmd=self,name=net --engine cmd=self,name=classic,option.EvalFile=classic \\\n    \
                         --tc 1+0.01 --games 100 --concurrency 2 --out net-vs-classic"
 )]
-pub(super) struct Arguments {
+pub(crate) struct Arguments {
     /// cmd=PATH, or cmd=self; then any of arg=A, name=N, proto=uci|ugi|fenline, notation=N, option.NAME=VALUE, and its
     /// own tc, movetime, nodes or depth, all parted by commas
     #[arg(long = "engine", value_name = "SPEC", required = true)]

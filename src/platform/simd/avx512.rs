@@ -2,7 +2,11 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_slice};
 
-use super::{BIT_LIST_SLACK, Block, DENSE_OUTPUTS, Simd, avx2::Avx2};
+use super::{
+    avx2::Avx2,
+    block::Block,
+    kernels::{BIT_LIST_SLACK, DENSE_OUTPUTS, Simd},
+};
 
 /// Exists only on a processor with all that [`Avx2`] needs and the AVX-512 of Ice Lake or Zen 4.
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,10 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_ref, cast_slice};
 
-use super::{Block, DENSE_OUTPUTS, Simd};
+use super::{
+    block::Block,
+    kernels::{DENSE_OUTPUTS, Simd},
+};
 
 /// Exists only on a processor with AVX2, BMI1, BMI2, LZCNT and POPCNT.
 #[derive(Clone, Copy, Debug)]

@@ -8,10 +8,10 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::shared::{EngineOptions, Jobs, progress_bar};
+use crate::cli::shared::{EngineOptions, Jobs, progress_bar};
 use crate::{
+    engine::Shard,
     search::Limits,
-    shard::Shard,
     training::{data::DataWriter, selfplay::SelfPlay},
 };
 
@@ -23,7 +23,7 @@ const NODE_OVERRUN: u64 = 3;
 /// It is safe to kill. Run the same command again to continue, or raise --games for more.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito datagen --out data/first.games --games 5000 --seed 1")]
-pub(super) struct Arguments {
+pub(crate) struct Arguments {
     /// The file to write or continue
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -48,7 +48,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let settings = self.options.engine()?.options.search;
-        let cannot_write = || super::files::cannot_write(&self.out);
+        let cannot_write = || crate::cli::files::cannot_write(&self.out);
         let mut writer = DataWriter::open(&self.out, self.seed).with_context(cannot_write)?;
         let earlier_games = std::mem::take(&mut writer.earlier_games);
         let writer = Mutex::new(writer);

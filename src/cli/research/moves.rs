@@ -3,13 +3,10 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::shared::{EngineOptions, SearchLimits, position, spinner};
+use crate::cli::shared::{EngineOptions, SearchLimits, position, spinner};
 use crate::{
     notation::Notation,
-    protocol::{
-        ReportedScore,
-        reply::{self, Dialect},
-    },
+    protocol::{Dialect, ReportedScore, reply},
     rules::{Game, Position},
     search::{Limits, Line},
 };
@@ -19,7 +16,7 @@ use crate::{
 /// With no limit, a score is the static evaluation after the move.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito moves --position belgian-daisy --depth 6 --json")]
-pub(super) struct Arguments {
+pub(crate) struct Arguments {
     /// A layout's name or a FEN; - reads it from stdin [default: standard]
     #[arg(long, value_name = "POS", value_parser = position)]
     position: Option<Position>,

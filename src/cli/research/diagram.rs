@@ -1,12 +1,12 @@
 use anyhow::{Context, Result};
 
-use super::{files::OutputFlag, shared::position};
+use crate::cli::{files::OutputFlag, shared::position};
 use crate::{analysis::svg, notation::Quoted, rules::Position};
 
 /// Draws a position as an SVG picture.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito diagram --position belgian-daisy --move a1b2 --out daisy.svg")]
-pub(super) struct Arguments {
+pub(crate) struct Arguments {
     /// A layout's name or a FEN; - reads it from stdin
     #[arg(long, value_name = "POS", default_value = "standard", value_parser = position)]
     position: Position,

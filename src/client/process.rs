@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::wire::{self, WireLine};
+use crate::protocol::wire::{self, WireLine};
 
 /// Lines of up to 1 MiB wait in each direction, so this bounds the memory.
 const QUEUE_LENGTH: usize = 16;

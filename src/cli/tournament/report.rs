@@ -7,7 +7,7 @@ use std::{
 use anyhow::{Result, ensure};
 
 use crate::{
-    shard::Shard,
+    engine::Shard,
     tournament::{folder::Folder, plan::Plan, standings::Standings},
 };
 
@@ -16,7 +16,7 @@ use crate::{
 /// Engines are told apart by name. A folder that is named twice counts once.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito report shard-1 shard-2 --out whole")]
-pub(super) struct Arguments {
+pub(crate) struct Arguments {
     /// Folders that `sumito match` wrote
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,

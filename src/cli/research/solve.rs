@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
-use super::shared::{EngineOptions, Jobs, position, spinner};
+use crate::cli::shared::{EngineOptions, Jobs, position, spinner};
 use crate::{analysis::solver, rules::Position};
 
 /// Proves the fastest forced win, or that there is none within so many moves.
@@ -11,7 +11,7 @@ use crate::{analysis::solver, rules::Position};
 /// Each further move takes about fifty times as long.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito solve --position '5/6/7/8/1ss2SS1s/8/7/6/5 5 0 b' --moves 3")]
-pub(super) struct Arguments {
+pub(crate) struct Arguments {
     /// A layout's name or a FEN; - reads it from stdin
     #[arg(long, value_name = "POS", value_parser = position)]
     position: Position,

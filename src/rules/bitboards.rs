@@ -5,7 +5,7 @@ pub(crate) const WINNING_SCORE: u32 = 6;
 
 /// The marbles and scores as the side to move sees them: all that the search copies from ply to ply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Board {
+pub(crate) struct Bitboards {
     pub own: u64,
     pub foe: u64,
     /// Marbles that the side to move has ejected.
@@ -13,12 +13,12 @@ pub(crate) struct Board {
     pub foe_score: u32,
 }
 
-impl Board {
+impl Bitboards {
     /// The board after a legal move, as the other side sees it.
     #[inline(always)]
-    pub fn after(&self, played: Move) -> Board {
+    pub fn after(&self, played: Move) -> Bitboards {
         let toggles = played.toggles();
-        Board {
+        Bitboards {
             own: self.foe ^ toggles.foe,
             foe: self.own ^ toggles.own,
             own_score: self.foe_score,
@@ -28,8 +28,8 @@ impl Board {
 
     /// The same board as the other side sees it.
     #[inline(always)]
-    pub fn passed(&self) -> Board {
-        Board { own: self.foe, foe: self.own, own_score: self.foe_score, foe_score: self.own_score }
+    pub fn passed(&self) -> Bitboards {
+        Bitboards { own: self.foe, foe: self.own, own_score: self.foe_score, foe_score: self.own_score }
     }
 
     /// Whether the ejections have ended the game.

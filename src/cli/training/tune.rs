@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::{
+use crate::cli::{
     files::cannot_write,
     shared::{EngineOptions, Jobs, progress_bar},
 };
@@ -23,7 +23,7 @@ use crate::{
 /// Tunes the search's numbers by SPSA, and prints them. The games serve for `sumito train` too.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito tune --pairs 5000 --nodes 5000 --out data/tuning.games")]
-pub(super) struct Arguments {
+pub(crate) struct Arguments {
     /// A new file for the games
     #[arg(long, value_name = "FILE")]
     out: PathBuf,

@@ -13,12 +13,11 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    command::split_word,
-    process::{Heard, Process},
-    score::ReportedScore,
+use super::process::{Heard, Process};
+use crate::{
+    notation::Quoted,
+    protocol::{ReportedScore, words::split_word},
 };
-use crate::notation::Quoted;
 
 pub(crate) const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 const QUIT_TIME: Duration = Duration::from_millis(500);

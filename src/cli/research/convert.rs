@@ -1,7 +1,7 @@
 use anyhow::{Result, ensure};
 
-use super::{
-    files::{InputFlags, OutputFlag, Tally},
+use crate::cli::{
+    files::{InputFlags, OutputFlag, RecordCount},
     shared::progress_bar,
 };
 use crate::notation::{
@@ -14,7 +14,7 @@ use crate::notation::{
 /// A game that is wrong is reported, the others still come through, and the exit status is 1.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito convert games.apgn --to fen --every-ply --out positions.fen")]
-pub(super) struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
     input: InputFlags,
     /// The output's format
@@ -36,13 +36,13 @@ impl Arguments {
         let holds_one = self.to == OutputFormat::Abalone95;
         ensure!(!(holds_one && self.every_ply), "an abalone95 file holds one position, so --every-ply cannot apply");
         let (mut input, mut output) = (self.input.open()?, self.output.open()?);
-        let (mut tally, bar) = (Tally::new(&input), progress_bar(None, "records"));
+        let (mut records, bar) = (RecordCount::new(&input), progress_bar(None, "records"));
         let mut only_text = String::new();
         while let Some(record) = input.reader.next() {
-            match tally.count(record, &bar) {
+            match records.count(record, &bar) {
                 Some(record) if holds_one => {
                     ensure!(
-                        tally.good == 1,
+                        records.good == 1,
                         "{}: line {}: an abalone95 file holds one position, and this is a second",
                         input.name,
                         record.line
@@ -57,8 +57,8 @@ impl Arguments {
             }
         }
         bar.finish_and_clear();
-        ensure!(!tally.is_empty(), "{}: there is no game or position in it", input.name);
+        ensure!(!records.is_empty(), "{}: there is no game or position in it", input.name);
         output.write(&only_text)?;
-        tally.finish(output)
+        records.finish(output)
     }
 }

@@ -5,8 +5,8 @@ use std::{
 
 use anyhow::Result;
 
-use super::{
-    files::{InputFlags, OutputFlag, Tally},
+use crate::cli::{
+    files::{InputFlags, OutputFlag, RecordCount},
     shared::{EngineOptions, Jobs, SearchLimits, progress_bar},
 };
 use crate::{
@@ -14,9 +14,9 @@ use crate::{
         batch::{self, Item},
         pipeline::map_in_order,
     },
+    engine::Shard,
     notation::files::{ReadError, Reader},
     search::Limits,
-    shard::Shard,
 };
 
 const DEFAULT_NODES: u64 = 100_000;
@@ -28,7 +28,7 @@ const WORTH_A_FLUSH: Duration = Duration::from_millis(1);
 /// Each search starts clean, so --jobs never changes a result by depth or nodes. The default limit is 100,000 nodes.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito analyze positions.fen --nodes 10000 --multipv 3 > labels.jsonl")]
-pub(super) struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
@@ -59,8 +59,8 @@ impl Arguments {
         }
         let with_lines = self.multipv.is_some() || engines[0].options.search.line_count > 1;
         let (input, mut output) = (self.input.open()?, self.output.open()?);
-        let (mut tally, bar) = (Tally::new(&input), progress_bar(None, "positions"));
-        tally.errors_are_output = true;
+        let (mut records, bar) = (RecordCount::new(&input), progress_bar(None, "positions"));
+        records.errors_are_output = true;
         let mut numbers = 0..;
         let items =
             items(input.reader, self.last).filter(|_| numbers.next().is_some_and(|nth| self.shard.includes(nth)));
@@ -75,12 +75,12 @@ impl Arguments {
             },
             |(line, flush)| {
                 let error_line = line.as_ref().err().map(batch::error_line);
-                output.write(&tally.count(line, &bar).or(error_line).unwrap_or_default())?;
+                output.write(&records.count(line, &bar).or(error_line).unwrap_or_default())?;
                 if flush { output.flush() } else { Ok(()) }
             },
         )?;
         bar.finish_and_clear();
-        tally.finish(output)
+        records.finish(output)
     }
 }
 

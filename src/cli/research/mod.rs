@@ -1,0 +1,32 @@
+//! The subcommands for games and positions.
+
+mod analyze;
+mod annotate;
+mod convert;
+mod diagram;
+mod moves;
+mod solve;
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    Moves(moves::Arguments),
+    Convert(convert::Arguments),
+    #[command(alias = "analyse")]
+    Analyze(analyze::Arguments),
+    Annotate(annotate::Arguments),
+    Solve(solve::Arguments),
+    Diagram(diagram::Arguments),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Command::Moves(arguments) => arguments.run(),
+            Command::Convert(arguments) => arguments.run(),
+            Command::Analyze(arguments) => arguments.run(),
+            Command::Annotate(arguments) => arguments.run(),
+            Command::Solve(arguments) => arguments.run(),
+            Command::Diagram(arguments) => arguments.run(),
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! The subcommands for matches between engines.
+
+mod play;
+mod report;
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    Match(Box<play::Arguments>),
+    Report(report::Arguments),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Command::Match(arguments) => arguments.run(),
+            Command::Report(arguments) => arguments.run(),
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Drives another engine as a subprocess.
+
+mod connection;
+mod process;
+
+pub(crate) use connection::{Client, Fault, Identity, Info, Launch, Protocol};

@@ -1,0 +1,41 @@
+//! The unit of evaluations, and what it means to a person.
+
+/// A position's worth to the side to move. [`LOGIT`] units multiply the odds of winning by e.
+pub(crate) type Value = i32;
+pub(crate) const LOGIT: Value = 256;
+/// No static evaluation goes past this.
+pub(crate) const MAX_EVAL: Value = 10_000;
+
+/// The points, from 0 to 1, that a value stands for.
+pub(crate) fn expected_points(value: Value) -> f32 {
+    sigmoid(value as f32 / LOGIT as f32)
+}
+
+pub(crate) fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}
+
+/// What an evaluation's values mean to a person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Calibration {
+    /// The value of one marble early in a game, which is shown as 100 cp.
+    pub marble: Value,
+    /// The value at which half of the games are won.
+    pub even_odds: Value,
+    /// How much more value multiplies the odds of a win by e.
+    pub spread: Value,
+}
+
+impl Calibration {
+    pub fn centi_marbles(&self, value: Value) -> i32 {
+        value * 100 / self.marble
+    }
+
+    pub fn value(&self, centi_marbles: i32) -> Value {
+        centi_marbles * self.marble / 100
+    }
+
+    pub fn win_chance(&self, value: Value) -> f64 {
+        1.0 / (1.0 + (f64::from(self.even_odds - value) / f64::from(self.spread)).exp())
+    }
+}

@@ -1,0 +1,82 @@
+//! The operations that each set of instructions does in its own way, and their portable forms.
+
+use super::block::Block;
+
+/// How many entries [`Simd::list_bits`] may write, whatever the number of bits.
+pub(crate) const BIT_LIST_SLACK: usize = 64;
+/// The outputs of [`Simd::dense`].
+pub(crate) const DENSE_OUTPUTS: usize = 16;
+
+/// Proof that the processor has a set of instructions, and the kernels written for it. The defaults are portable.
+pub(crate) trait Simd: Copy + Send + Sync {
+    const COUNTS_BITS_IN_VECTORS: bool = false;
+
+    /// Runs `work` as compiled for these instructions. That holds only for code that is inlined into it.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// Writes `base` plus the index of each set bit to the start of `out`, lowest first, and may write more after them.
+    #[inline(always)]
+    fn list_bits(self, mut bits: u64, base: u16, out: &mut [u16]) {
+        // Whole groups of four spare a mispredicted branch for most sets.
+        for group in out[..BIT_LIST_SLACK].chunks_exact_mut(4) {
+            for entry in group {
+                *entry = base + bits.trailing_zeros() as u16;
+                bits &= bits.wrapping_sub(1);
+            }
+            if bits == 0 {
+                break;
+            }
+        }
+    }
+
+    /// A bit for each lane that is not zero.
+    #[inline(always)]
+    fn nonzero_lanes(self, block: &Block) -> u32 {
+        block.0.iter().enumerate().fold(0, |mask, (lane, &value)| mask | u32::from(value != 0) << lane)
+    }
+
+    /// A matrix product with wrapping sums. `weights` has a block for each pair of inputs, which holds the pair's two
+    /// weights for each output in turn.
+    #[inline(always)]
+    fn dense(self, inputs: &[Block], weights: &[Block]) -> [i32; DENSE_OUTPUTS] {
+        let mut sums = [0_i32; DENSE_OUTPUTS];
+        for (pair, block) in bytemuck::cast_slice::<_, [i16; 2]>(inputs).iter().zip(weights) {
+            for (sum, weights) in sums.iter_mut().zip(block.0.chunks_exact(2)) {
+                let products = [0, 1].map(|nth| i32::from(pair[nth]) * i32::from(weights[nth]));
+                *sum = sum.wrapping_add(products[0]).wrapping_add(products[1]);
+            }
+        }
+        sums
+    }
+
+    /// A dot product with a wrapping sum.
+    #[inline(always)]
+    fn dot(self, left: &[Block], right: &[Block]) -> i32 {
+        let pairs = bytemuck::cast_slice::<_, i16>(left).iter().zip(bytemuck::cast_slice::<_, i16>(right));
+        pairs.fold(0, |sum, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
+    }
+}
+
+/// Code for any processor, which the compiler vectorises with the target's baseline instructions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+
+impl Simd for Portable {
+    #[inline]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
+/// Starts to bring a value into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}

@@ -1,0 +1,16 @@
+//! Picks the processor's best instructions at run time.
+//!
+//! Hot code is generic over [`Simd`], and [`with_simd!`] chooses the implementation once, above it. Every
+//! implementation gives the same results.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod block;
+mod kernels;
+mod path;
+
+pub(crate) use block::Block;
+pub(crate) use kernels::{BIT_LIST_SLACK, DENSE_OUTPUTS, Portable, Simd, prefetch};
+pub(crate) use path::{Path, with_simd};
