@@ -30,15 +30,18 @@ mod eval;
 mod notation;
 mod platform;
 mod protocol;
+pub mod records;
 mod rules;
 mod search;
 mod tournament;
 mod training;
 
 pub use engine::{Engine, OptionError};
+pub use eval::{Evaluator, NetworkError};
 pub use notation::{MoveError, Notation, ParseCellError, ParsePositionError};
+pub use platform::ResourceError;
 pub use rules::{
-    AtMaxPlies, Cell, Color, Direction, Game, IllegalMove, Layout, Move, MoveKind, NoMoves, Outcome, Position, Reason,
-    Rules,
+    AtMaxPlies, Cell, Color, Direction, Game, IllegalMove, Layout, Move, MoveKind, MoveList, NoMoves, Outcome,
+    Position, Reason, Repetition, Rules, Symmetry,
 };
-pub use search::{Limits, Line, Report, Score};
+pub use search::{Clock, Limits, Line, Observer, Progress, Report, Score, Stop};

@@ -2,7 +2,6 @@
 
 use crate::{
     engine::Engine,
-    eval::expected_points,
     notation::{
         Notation,
         files::{Note, Record, numbered_move},
@@ -53,11 +52,11 @@ pub(crate) fn judge(engine: &mut Engine, game: &Game, ply: usize, limits: &Limit
         true => best.clone(),
         // At the same depth, so that the two scores can be compared.
         false => {
-            let limits = Limits { moves: vec![chosen], depth: Some(best.depth), ..limits.clone() };
+            let limits = Limits { root_moves: vec![chosen], depth: Some(best.depth), ..limits.clone() };
             engine.analyse(&before, &limits).best().clone()
         }
     };
-    let loss = expected_points(best.value) - expected_points(played.value);
+    let loss = best.expected_points() - played.expected_points();
     let mark = Mark::ALL.into_iter().rfind(|mark| loss >= mark.threshold());
     Judgement { mover: before.position().side, played, best, mark }
 }

@@ -48,7 +48,7 @@ struct JsonLine {
 
 /// Searches from a clean state, so that the result depends on no other item.
 pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, with_lines: bool) -> String {
-    let (whole, notation) = (&item.record.game, engine.options.notation);
+    let (whole, notation) = (&item.record.game, engine.preferences().notation);
     let (game, played) = (whole.up_to(item.ply), whole.moves().get(item.ply));
     // A game that went on past a repetition or the length limit was not over there.
     let outcome = game.outcome(&engine.rules()).filter(|_| played.is_none());
@@ -58,7 +58,7 @@ pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, with_li
     };
     let as_json = |line: &Line| JsonLine {
         score: line.score.into(),
-        wdl: engine.options.show_wdl.then(|| engine.options.win_draw_loss(line)),
+        wdl: engine.preferences().show_wdl.then(|| line.wdl()),
         depth: line.depth,
         pv: line.moves.iter().map(|&next| notation.write(next).to_string()).collect(),
     };

@@ -17,7 +17,10 @@ use super::{
     limits,
     oracle::{Setup, read_moves},
 };
-use crate::client::{Client, Fault, Info};
+use crate::{
+    client::{Client, Fault},
+    protocol::Info,
+};
 
 const MOVE_TIME: Duration = Duration::from_millis(1500);
 const HINT_TIME: Duration = Duration::from_millis(600);

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     client::{Client, Fault, Launch},
-    protocol::ReportedScore,
+    protocol::MoveDescription,
     rules::Position,
 };
 
@@ -27,41 +27,6 @@ impl Side {
     }
 }
 
-/// One line of the enumerator.
-#[derive(Clone, Debug, Serialize)]
-pub(super) struct MoveInfo {
-    #[serde(rename = "move")]
-    pub text: String,
-    marbles: Vec<String>,
-    direction: String,
-    kind: String,
-    pushed: Vec<String>,
-    ejected: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<ReportedScore>,
-    pub fen: String,
-}
-
-impl MoveInfo {
-    fn parse(line: &str) -> Option<MoveInfo> {
-        let (described, fen) = line.strip_prefix("move ")?.split_once(" fen ")?;
-        let after = |name: &str| described.split(' ').skip_while(|&word| word != name).nth(1);
-        let cells =
-            |name| Some(after(name)?.split(',').filter(|&cell| cell != "-").map(str::to_owned).collect::<Vec<_>>());
-        let unit = after("score")?;
-        Some(MoveInfo {
-            text: described.split(' ').next()?.to_owned(),
-            marbles: cells("marbles")?,
-            direction: after("direction")?.to_owned(),
-            kind: after("kind")?.to_owned(),
-            pushed: cells("pushed")?,
-            ejected: cells("ejected")?.pop(),
-            score: ReportedScore::parse(unit, after(unit)?),
-            fen: fen.to_owned(),
-        })
-    }
-}
-
 /// How a game ended. Besides the engine's reasons there are `resignation` and `time`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Ending {
@@ -74,7 +39,7 @@ pub(super) struct Ending {
 pub(super) struct Situation {
     pub fen: String,
     pub turn: Side,
-    pub legal: Vec<MoveInfo>,
+    pub legal: Vec<MoveDescription>,
     pub ending: Option<Ending>,
 }
 
@@ -84,7 +49,7 @@ pub(super) struct Situation {
 pub(super) struct Setup(String);
 
 impl Setup {
-    pub fn new<'a>(start: &Position, moves: impl IntoIterator<Item = &'a MoveInfo>) -> Setup {
+    pub fn new<'a>(start: &Position, moves: impl IntoIterator<Item = &'a MoveDescription>) -> Setup {
         Setup(moves.into_iter().fold(format!("position fen {start} moves"), |command, next| command + " " + &next.text))
     }
 
@@ -94,10 +59,10 @@ impl Setup {
 }
 
 /// Reads the reply to `enumerate`.
-pub(super) fn read_moves(client: &mut Client) -> Result<Vec<MoveInfo>, Fault> {
+pub(super) fn read_moves(client: &mut Client) -> Result<Vec<MoveDescription>, Fault> {
     let mut moves = Vec::new();
     client.read_until(GRACE, |line| {
-        moves.extend(MoveInfo::parse(line));
+        moves.extend(MoveDescription::parse(line));
         (line == "enumerateok").then_some(())
     })?;
     Ok(moves)
@@ -135,9 +100,9 @@ impl Oracle {
     }
 
     /// Checks a game's moves, in ABA-PRO, and describes each.
-    pub async fn replay(&self, start: Position, moves: Vec<String>) -> Result<Vec<MoveInfo>, Refusal> {
+    pub async fn replay(&self, start: Position, moves: Vec<String>) -> Result<Vec<MoveDescription>, Refusal> {
         let described = self.0.run(move |client| {
-            let mut played: Vec<MoveInfo> = Vec::new();
+            let mut played: Vec<MoveDescription> = Vec::new();
             client.send(Setup::new(&start, []).then("enumerate"));
             loop {
                 let legal = read_moves(client)?;
@@ -146,7 +111,7 @@ impl Oracle {
                     return Ok(Err(played.len()));
                 };
                 client.send(format!("moves {}\nenumerate", next.text));
-                played.push(MoveInfo { score: None, ..next });
+                played.push(MoveDescription { score: None, ..next });
             }
         });
         described.await?.map_err(|good| Refusal(format!("Ply {} of the game is not legal.", good + 1)))

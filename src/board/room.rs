@@ -15,10 +15,11 @@ use super::{
     Refusal, Server, advice, files,
     guard::Token,
     limits,
-    oracle::{Ending, MoveInfo, Setup, Side, Situation},
+    oracle::{Ending, Setup, Side, Situation},
     require,
     table::{self, Mode, Played, Role, Table},
 };
+use crate::protocol::MoveDescription;
 use crate::rules::Position;
 
 /// The computer seems to think for at least this long, so that its move can be followed.
@@ -68,7 +69,7 @@ pub(super) struct State {
     /// The marbles' colours, if the game came from a file that has them.
     pub colors: Option<[String; 2]>,
     /// What each of the table's moves did.
-    pub history: Vec<MoveInfo>,
+    pub history: Vec<MoveDescription>,
     pub now: Situation,
     /// Connections, by [`Role`].
     pub present: [usize; 3],
@@ -107,7 +108,7 @@ impl State {
     }
 
     /// The table after the side to move plays one of its listed moves.
-    fn with_move(&self, ply: usize, legal: &[MoveInfo], text: &str) -> Result<Table, Refusal> {
+    fn with_move(&self, ply: usize, legal: &[MoveDescription], text: &str) -> Result<Table, Refusal> {
         let listed = legal.iter().find(|listed| listed.text == text).ok_or("That move is not legal.")?;
         let mut clocks = self.clocks();
         if let Some((clocks, setting)) = clocks.as_mut().zip(self.table.clock).filter(|_| self.is_clock_running()) {

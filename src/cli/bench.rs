@@ -1,9 +1,8 @@
+use std::io::{self, Write};
+
 use anyhow::Result;
 
-use crate::{
-    protocol::jobs::{self, Output},
-    search::Control,
-};
+use crate::protocol::jobs;
 
 /// Runs the fixed search benchmark.
 ///
@@ -14,6 +13,8 @@ pub(super) struct Arguments {}
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        Ok(jobs::bench(&Control::default(), &Output::stdout())?)
+        // If stdout has failed, the last write says so.
+        let total = jobs::bench(&mut (), |line| drop(writeln!(io::stdout(), "{line}")))?;
+        Ok(writeln!(io::stdout(), "{total}")?)
     }
 }

@@ -2,12 +2,12 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
-use super::shared::{all_cores, position, spinner, thread_count};
+use super::shared::{position, spinner, thread_count};
 use crate::{
     notation::Notation,
-    protocol::jobs::{MAX_PERFT_DEPTH, Perft},
+    platform::core_count,
+    protocol::{MAX_PERFT_DEPTH, jobs::Perft},
     rules::Position,
-    search::Control,
 };
 
 /// Counts the move paths of a given length.
@@ -21,7 +21,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "POS", default_value = "standard", value_parser = position)]
     position: Position,
     /// Threads to count on
-    #[arg(long, value_name = "N", default_value_t = all_cores(), value_parser = thread_count)]
+    #[arg(long, value_name = "N", default_value_t = core_count(), value_parser = thread_count)]
     threads: usize,
     /// Give each first move's count too
     #[arg(long)]
@@ -32,7 +32,7 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let perft = Perft { depth: self.depth, threads: self.threads, divide: self.divide.then(Notation::default) };
         let spinner = spinner("counting");
-        let lines = perft.run(&self.position, &Control::default())?;
+        let lines = perft.run(&self.position, &false.into())?;
         spinner.finish_and_clear();
         Ok(writeln!(io::stdout(), "{lines}")?)
     }

@@ -3,18 +3,17 @@
 use std::{
     fmt::Display,
     io::{self, Write},
-    num::NonZeroUsize,
     time::Duration,
 };
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
     engine::Engine,
+    platform::{MAX_THREADS, ThreadPool, core_count, thread_pool},
     rules::Position,
-    search::{Limits, MAX_THREADS},
+    search::Limits,
 };
 
 #[derive(clap::Args)]
@@ -40,7 +39,8 @@ impl EngineOptions {
     /// One for each job. They share a network, and each has a hash table of its own.
     pub fn engines(&self, count: usize) -> Result<Vec<Engine>> {
         let first = self.engine()?;
-        let mut engines = (1..count).map(|_| first.twin()).collect::<Result<Vec<_>, _>>()?;
+        let twins = (1..count).map(|_| first.twin()).collect::<Result<Vec<_>, _>>();
+        let mut engines = twins.with_context(|| format!("cannot give each of {count} jobs an engine"))?;
         engines.push(first);
         Ok(engines)
     }
@@ -84,10 +84,6 @@ pub(crate) fn complain(cause: &dyn Display) {
     let _ = writeln!(io::stderr(), "error: {cause}");
 }
 
-pub(crate) fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_THREADS)
-}
-
 pub(crate) fn thread_count(text: &str) -> Result<usize, String> {
     let count = text.parse().ok().filter(|count| (1..=MAX_THREADS).contains(count));
     count.ok_or_else(|| format!("expected a number from 1 to {MAX_THREADS}"))
@@ -96,13 +92,13 @@ pub(crate) fn thread_count(text: &str) -> Result<usize, String> {
 #[derive(clap::Args)]
 pub(crate) struct Jobs {
     /// How many threads to work on
-    #[arg(long = "jobs", short = 'j', alias = "threads", value_name = "J", default_value_t = all_cores(), value_parser = thread_count)]
+    #[arg(long = "jobs", short = 'j', alias = "threads", value_name = "J", default_value_t = core_count(), value_parser = thread_count)]
     pub count: usize,
 }
 
 impl Jobs {
     pub fn pool(&self) -> Result<ThreadPool> {
-        ThreadPoolBuilder::new().num_threads(self.count).build().context("cannot start the threads")
+        Ok(thread_pool(self.count)?)
     }
 }
 

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::process::{Heard, Process};
 use crate::{
     notation::Quoted,
-    protocol::{ReportedScore, words::split_word},
+    protocol::{Dialect, Info, words::split_word},
 };
 
 pub(crate) const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
@@ -67,37 +67,6 @@ pub(crate) struct Identity {
 impl Identity {
     pub fn has_option(&self, name: &str) -> bool {
         self.options.iter().any(|listed| listed.eq_ignore_ascii_case(name))
-    }
-}
-
-/// The parts of an `info` line that has a score.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Info {
-    pub depth: Option<u32>,
-    /// The line's rank, from 1.
-    pub rank: usize,
-    pub score: Option<ReportedScore>,
-    pub nodes: Option<u64>,
-    pub pv: Vec<String>,
-}
-
-impl Info {
-    /// `None` unless the line is an `info` with a score. Words that it does not know are skipped.
-    pub fn parse(line: &str) -> Option<Info> {
-        let mut words = line.strip_prefix("info")?.split_whitespace();
-        let mut info = Info { rank: 1, ..Info::default() };
-        while let Some(word) = words.next() {
-            match word {
-                "string" => break,
-                "depth" => info.depth = words.next()?.parse().ok(),
-                "multipv" => info.rank = words.next()?.parse().ok()?,
-                "nodes" => info.nodes = words.next()?.parse().ok(),
-                "score" => info.score = ReportedScore::parse(words.next()?, words.next()?),
-                "pv" => info.pv = words.by_ref().map(str::to_owned).collect(),
-                _ => {}
-            }
-        }
-        info.score.is_some().then_some(info)
     }
 }
 
@@ -159,11 +128,11 @@ impl Client {
         }
     }
 
-    /// The protocol's own word, which its commands are made from; `None` for one with no handshake.
-    fn dialect(&self) -> Option<&'static str> {
+    /// `None` for a protocol with no handshake.
+    fn dialect(&self) -> Option<Dialect> {
         match self.protocol {
-            Protocol::Uci => Some("uci"),
-            Protocol::Ugi => Some("ugi"),
+            Protocol::Uci => Some(Dialect::Uci),
+            Protocol::Ugi => Some(Dialect::Ugi),
             Protocol::Fenline => None,
         }
     }
@@ -171,7 +140,8 @@ impl Client {
     pub fn handshake(&mut self) -> Result<Identity, Fault> {
         let mut identity = Identity::default();
         let Some(dialect) = self.dialect() else { return Ok(identity) };
-        self.send(dialect);
+        let done = format!("{dialect}ok");
+        self.send(dialect.to_string());
         self.read_until(HANDSHAKE_TIME, |line| {
             if let Some(name) = line.strip_prefix("id name ") {
                 identity.name = Some(Quoted(name.trim()).bare());
@@ -180,7 +150,7 @@ impl Client {
             {
                 identity.options.push(Quoted(name.trim()).bare());
             }
-            (line.strip_suffix("ok") == Some(dialect)).then_some(())
+            (line == done).then_some(())
         })?;
         Ok(identity)
     }

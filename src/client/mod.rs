@@ -3,4 +3,4 @@
 mod connection;
 mod process;
 
-pub(crate) use connection::{Client, Fault, Identity, Info, Launch, Protocol};
+pub(crate) use connection::{Client, Fault, Identity, Launch, Protocol};

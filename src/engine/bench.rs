@@ -1,11 +1,12 @@
 //! The fixed search benchmark. Its node count signs the search and the network: any change to either changes it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::{
     eval::Evaluator,
+    platform::{Instant, ResourceError},
     rules::{Game, Position},
-    search::{Control, Limits, Report, ResourceError, Searcher, Settings},
+    search::{Limits, Observer, Report, Searcher, Settings},
 };
 
 const DEPTH: u32 = 13;
@@ -37,13 +38,19 @@ pub(crate) struct Totals {
 }
 
 /// Searches each position on one thread with the default options, and hands each report to `on_position`.
-pub(crate) fn run(control: &Control, mut on_position: impl FnMut(&Position, &Report)) -> Result<Totals, ResourceError> {
+pub(crate) fn run(
+    observer: &mut dyn Observer,
+    mut on_position: impl FnMut(&Position, &Report),
+) -> Result<Totals, ResourceError> {
     let (mut searcher, settings) = (Searcher::new(HASH_MEBIBYTES)?, Settings::new(Evaluator::built_in()));
     let (started, mut nodes) = (Instant::now(), 0);
-    for text in POSITIONS.iter().take_while(|_| !control.is_stopped()) {
+    for text in POSITIONS {
+        if observer.should_stop() {
+            break;
+        }
         let game = Game::new(text.parse().expect("the benchmark's positions are valid"));
         searcher.clear();
-        let report = searcher.search_with(&game, &settings, &Limits::depth(DEPTH), control, &mut |_, _| {});
+        let report = searcher.search_with(&game, &settings, &Limits::depth(DEPTH), observer);
         nodes += report.nodes;
         on_position(game.position(), &report);
     }

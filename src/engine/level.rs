@@ -3,13 +3,10 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::options::Options;
 use crate::{
     rules::Game,
-    search::{Control, Limits, Report, Searcher, Settings},
+    search::{Limits, Observer, Report, Searcher, Settings},
 };
-
-pub(super) const FULL_STRENGTH: u8 = 10;
 
 #[derive(Clone, Copy)]
 pub(super) struct Handicap {
@@ -52,10 +49,11 @@ impl Handicap {
     pub fn search(
         self,
         searcher: &mut Searcher,
-        options: &Options,
+        settings: &Settings,
+        seed: u64,
         game: &Game,
         limits: &Limits,
-        control: &Control,
+        observer: &mut dyn Observer,
     ) -> Report {
         let most_nodes = if self.depth == 0 { 0 } else { MOST_NODES };
         let limits = Limits {
@@ -64,11 +62,10 @@ impl Handicap {
             mate_plies: None,
             ..limits.clone()
         };
-        let line_count = options.search.line_count;
-        let settings = Settings { line_count: self.candidates.max(line_count), ..options.search.clone() };
-        let mut report = searcher.search_with(game, &settings, &limits, control, &mut |_, _| {});
+        let settings = Settings { candidate_count: self.candidates, ..settings.clone() };
+        let mut report = searcher.search_with(game, &settings, &limits, observer);
 
-        let mut rng = ChaCha8Rng::seed_from_u64(if options.seed == 0 { rand::random() } else { options.seed });
+        let mut rng = ChaCha8Rng::seed_from_u64(if seed == 0 { rand::random() } else { seed });
         rng.set_stream(game.position().board.key() ^ game.position().plies_played());
         let calibration = settings.evaluator.calibration();
         // Adding Gumbel noise and taking the best is a draw from the softmax.
@@ -77,7 +74,7 @@ impl Handicap {
         });
         let chosen = appeal.enumerate().max_by(|left, right| left.1.total_cmp(&right.1)).map_or(0, |(nth, _)| nth);
         report.lines[..=chosen].rotate_right(1);
-        report.lines.truncate(line_count);
+        report.lines.truncate(settings.line_count);
         report
     }
 }

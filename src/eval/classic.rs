@@ -49,6 +49,6 @@ fn merit(board: &Bitboards) -> Value {
 
 /// Ejections first, then other pushes.
 #[inline(always)]
-pub(super) fn promise(candidate: Move) -> i32 {
+pub(super) fn policy_logit(candidate: Move) -> i32 {
     LOGIT * (i32::from(candidate.pushes()) + 3 * i32::from(candidate.ejects()))
 }

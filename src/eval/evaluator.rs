@@ -1,6 +1,7 @@
 //! Either evaluation, behind one type.
 
 use std::{
+    fmt,
     path::Path,
     sync::{Arc, LazyLock},
 };
@@ -8,59 +9,132 @@ use std::{
 use super::{
     classic,
     network::{Accumulator, Network},
-    value::{Calibration, Value},
+    value::{Calibration, LOGIT, MAX_EVAL, Value},
     weights::{NetworkError, Weights},
 };
 use crate::{
     platform::simd::{Simd, with_simd},
-    rules::{Bitboards, Move},
+    rules::{Bitboards, Move, Position},
 };
 
 /// The built-in network's file.
 pub(crate) const BUILT_IN_NETWORK: &[u8] = include_bytes!("sumito.nnue");
 
-/// Either evaluation. Clones share the network.
+/// A static evaluation: a network, or the classic hand-written terms. Clones share the network, across threads too.
+///
+/// ```
+/// use sumito::{Evaluator, Layout};
+///
+/// let (evaluator, daisy) = (Evaluator::built_in(), Layout::BELGIAN_DAISY.position());
+/// assert!(evaluator.evaluate(&daisy).abs() < 100);
+/// assert_eq!(evaluator.wdl(&daisy).iter().sum::<u32>(), 1000);
+///
+/// let policy = evaluator.policy(&daisy);
+/// assert_eq!(policy.len(), 52);
+/// assert!((policy.iter().map(|(_, chance)| chance).sum::<f32>() - 1.0).abs() < 0.001);
+/// ```
 #[derive(Clone)]
-pub(crate) enum Evaluator {
+pub struct Evaluator(Kind);
+
+#[derive(Clone)]
+enum Kind {
     Classic,
     Network(Arc<Network>),
 }
 
+impl fmt::Debug for Evaluator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if matches!(self.0, Kind::Classic) { "Evaluator(classic)" } else { "Evaluator(network)" })
+    }
+}
+
 impl Evaluator {
     /// What `EvalFile` calls the built-in network.
-    pub const BUILT_IN_NAME: &str = "<built-in>";
+    pub(crate) const BUILT_IN_NAME: &str = "<built-in>";
 
+    /// The network that the engine plays with by default.
+    ///
+    /// # Panics
+    /// If the system has no memory for it.
     pub fn built_in() -> Evaluator {
-        static NETWORK: LazyLock<Evaluator> = LazyLock::new(|| {
-            Weights::decode(BUILT_IN_NETWORK)
-                .and_then(|weights| Evaluator::new(&weights))
-                .expect("the built-in network")
-        });
+        static NETWORK: LazyLock<Evaluator> =
+            LazyLock::new(|| Evaluator::from_bytes(BUILT_IN_NETWORK).expect("the built-in network"));
         NETWORK.clone()
     }
 
-    pub fn new(weights: &Weights) -> Result<Evaluator, NetworkError> {
-        Ok(Evaluator::Network(Arc::new(Network::new(weights)?)))
+    /// The hand-written evaluation, which is far weaker.
+    pub fn classic() -> Evaluator {
+        Evaluator(Kind::Classic)
     }
 
-    /// `classic`, the built-in network, or the network in a file.
+    /// The network whose file has these bytes.
+    ///
+    /// ```
+    /// use sumito::{Evaluator, NetworkError};
+    ///
+    /// assert_eq!(Evaluator::from_bytes(b"a picture").unwrap_err(), NetworkError::NotANetwork);
+    /// ```
+    ///
+    /// # Errors
+    /// If they are not a whole network file of a known version.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Evaluator, NetworkError> {
+        Evaluator::from_weights(&Weights::decode(bytes)?)
+    }
+
+    /// What the `EvalFile` option means by a name: `classic`, `<built-in>`, or else the path of a network file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is not a whole network file of a known version.
     pub fn named(name: &str) -> Result<Evaluator, NetworkError> {
         match name.to_ascii_lowercase().as_str() {
-            "classic" => Ok(Evaluator::Classic),
+            "classic" => Ok(Evaluator::classic()),
             "" | "<empty>" | Evaluator::BUILT_IN_NAME => Ok(Evaluator::built_in()),
-            _ => Evaluator::new(&Weights::load(Path::new(name))?),
+            _ => Evaluator::from_weights(&Weights::load(Path::new(name))?),
         }
     }
 
-    pub fn calibration(&self) -> Calibration {
-        match self {
-            Evaluator::Classic => classic::CALIBRATION,
-            Evaluator::Network(network) => network.calibration,
+    pub(crate) fn from_weights(weights: &Weights) -> Result<Evaluator, NetworkError> {
+        Ok(Evaluator(Kind::Network(Arc::new(Network::new(weights)?))))
+    }
+
+    /// The position's worth to the side to move, where 100 is about one marble.
+    pub fn evaluate(&self, position: &Position) -> i32 {
+        self.calibration().centi_marbles(self.value(&position.board))
+    }
+
+    /// The chances of a win, a draw and a loss for the side to move, in play between engines, per mille.
+    pub fn wdl(&self, position: &Position) -> [u32; 3] {
+        self.calibration().wdl(self.value(&position.board))
+    }
+
+    /// Each legal move with the chance that it is the best, in the order of [`Position::legal_moves`].
+    pub fn policy(&self, position: &Position) -> Vec<(Move, f32)> {
+        let (moves, mut accumulator) = (position.legal_moves(), Accumulator::default());
+        let logits: Vec<_> = with_simd!(|simd| simd.run(
+            #[inline(always)]
+            || {
+                self.refresh(simd, &position.board, &mut accumulator);
+                moves.iter().map(|&candidate| self.policy_logit(simd, &accumulator, candidate)).collect()
+            }
+        ));
+        let highest = logits.iter().copied().max().unwrap_or(0);
+        let weights: Vec<_> = logits.iter().map(|logit| ((logit - highest) as f32 / LOGIT as f32).exp()).collect();
+        let total: f32 = weights.iter().sum();
+        moves.into_iter().zip(weights).map(|(candidate, weight)| (candidate, weight / total)).collect()
+    }
+
+    pub(crate) fn calibration(&self) -> Calibration {
+        match &self.0 {
+            Kind::Classic => classic::CALIBRATION,
+            Kind::Network(network) => network.calibration,
         }
     }
 
     /// Evaluates one board from nothing.
-    pub fn evaluate(&self, board: &Bitboards) -> Value {
+    pub(crate) fn value(&self, board: &Bitboards) -> Value {
+        if board.is_decided() {
+            return board.own_score.cmp(&board.foe_score) as Value * MAX_EVAL;
+        }
         let mut accumulator = Accumulator::default();
         with_simd!(|simd| simd.run(
             #[inline(always)]
@@ -70,10 +144,10 @@ impl Evaluator {
 
     /// Evaluates a board from nothing, and leaves its state in `accumulator`.
     #[inline(always)]
-    pub fn refresh(&self, simd: impl Simd, board: &Bitboards, accumulator: &mut Accumulator) -> Value {
-        match self {
-            Evaluator::Classic => classic::evaluate(board),
-            Evaluator::Network(network) => {
+    pub(crate) fn refresh(&self, simd: impl Simd, board: &Bitboards, accumulator: &mut Accumulator) -> Value {
+        match &self.0 {
+            Kind::Classic => classic::evaluate(board),
+            Kind::Network(network) => {
                 network.refresh(board, accumulator);
                 network.evaluate(simd, accumulator)
             }
@@ -82,7 +156,7 @@ impl Evaluator {
 
     /// Evaluates the board that `played`, or a pass, led to from `parent`, and leaves its state in `child`.
     #[inline(always)]
-    pub fn advance(
+    pub(crate) fn advance(
         &self,
         simd: impl Simd,
         board: &Bitboards,
@@ -90,9 +164,9 @@ impl Evaluator {
         parent: &Accumulator,
         child: &mut Accumulator,
     ) -> Value {
-        match self {
-            Evaluator::Classic => classic::evaluate(board),
-            Evaluator::Network(network) => {
+        match &self.0 {
+            Kind::Classic => classic::evaluate(board),
+            Kind::Network(network) => {
                 network.update(simd, played, parent, child);
                 network.evaluate(simd, child)
             }
@@ -101,18 +175,18 @@ impl Evaluator {
 
     /// Starts to fetch the weights that [`Evaluator::advance`] will need, which in a new position are not in the cache.
     #[inline(always)]
-    pub fn prefetch(&self, simd: impl Simd, played: Move, parent: &Accumulator) {
-        if let Evaluator::Network(network) = self {
+    pub(crate) fn prefetch(&self, simd: impl Simd, played: Move, parent: &Accumulator) {
+        if let Kind::Network(network) = &self.0 {
             network.prefetch(simd, played, parent);
         }
     }
 
-    /// How likely a move is to be best, in [`LOGIT`] units up to a constant, on the board of `accumulator`.
+    /// The policy: how likely a move is to be best, in [`LOGIT`] units up to a constant, on the board of `accumulator`.
     #[inline(always)]
-    pub fn promise(&self, simd: impl Simd, accumulator: &Accumulator, candidate: Move) -> i32 {
-        match self {
-            Evaluator::Classic => classic::promise(candidate),
-            Evaluator::Network(network) => network.promise(simd, accumulator, candidate),
+    pub(crate) fn policy_logit(&self, simd: impl Simd, accumulator: &Accumulator, candidate: Move) -> i32 {
+        match &self.0 {
+            Kind::Classic => classic::policy_logit(candidate),
+            Kind::Network(network) => network.policy_logit(simd, accumulator, candidate),
         }
     }
 }

@@ -159,7 +159,7 @@ impl Network {
     }
 
     #[inline(always)]
-    pub fn promise(&self, simd: impl Simd, accumulator: &Accumulator, candidate: Move) -> i32 {
+    pub fn policy_logit(&self, simd: impl Simd, accumulator: &Accumulator, candidate: Move) -> i32 {
         let product = simd.dot(accumulator.activations.as_flattened(), self.policy[candidate.slot()].as_flattened());
         (product >> (ACTIVATION_SCALE * POLICY.scale / LOGIT).ilog2()) + i32::from(self.policy_biases[candidate.slot()])
     }

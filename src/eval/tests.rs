@@ -20,7 +20,7 @@ fn extreme_network() -> &'static Evaluator {
         use rand::{Rng, SeedableRng};
         let mut weights = Weights::decode(BUILT_IN_NETWORK).unwrap();
         rand_chacha::ChaCha8Rng::seed_from_u64(1).fill(bytemuck::cast_slice_mut::<_, i16>(&mut weights.rows));
-        Evaluator::new(&weights).unwrap()
+        Evaluator::from_weights(&weights).unwrap()
     });
     &NETWORK
 }
@@ -32,7 +32,7 @@ fn verdicts(simd: impl Simd, evaluator: &Evaluator, position: &Position) -> Vec<
             let (mut parent, mut child) = (Accumulator::default(), Accumulator::default());
             let mut values = vec![evaluator.refresh(simd, &position.board, &mut parent)];
             for next in position.legal_moves().into_iter().filter(|&next| !position.board.after(next).is_decided()) {
-                values.push(evaluator.promise(simd, &parent, next));
+                values.push(evaluator.policy_logit(simd, &parent, next));
                 values.push(evaluator.advance(simd, &position.board.after(next), next, &parent, &mut child));
             }
             values
@@ -65,7 +65,7 @@ proptest! {
 
     #[test]
     fn every_path_gives_the_same_numbers(position in any_position()) {
-        for evaluator in [&Evaluator::built_in(), extreme_network(), &Evaluator::Classic] {
+        for evaluator in [&Evaluator::built_in(), extreme_network(), &Evaluator::classic()] {
             let portable = verdicts(Portable, evaluator, &position);
             prop_assert!(portable[0].abs() <= MAX_EVAL);
             for path in Path::available() {
@@ -84,9 +84,8 @@ fn the_policy_covers_every_move() {
 fn a_marble_is_worth_about_100_at_the_start() {
     let level: Position = "belgian-daisy".parse().unwrap();
     let ahead: Position = "ss1SS/sssSSS/1ss1SS1/8/9/8/1SS1ss1/SSSsss/SS1s1 1 0 b".parse().unwrap();
-    for evaluator in [Evaluator::built_in(), Evaluator::Classic] {
-        let gain =
-            evaluator.calibration().centi_marbles(evaluator.evaluate(&ahead.board) - evaluator.evaluate(&level.board));
+    for evaluator in [Evaluator::built_in(), Evaluator::classic()] {
+        let gain = evaluator.calibration().centi_marbles(evaluator.value(&ahead.board) - evaluator.value(&level.board));
         assert!((65..=150).contains(&gain), "{gain}");
     }
 }

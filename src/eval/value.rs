@@ -27,12 +27,21 @@ pub(crate) struct Calibration {
 }
 
 impl Calibration {
+    /// For when nothing has been fitted.
+    pub const PLAIN: Calibration = Calibration { marble: 2 * LOGIT, even_odds: 0, spread: LOGIT };
+
     pub fn centi_marbles(&self, value: Value) -> i32 {
         value * 100 / self.marble
     }
 
     pub fn value(&self, centi_marbles: i32) -> Value {
         centi_marbles * self.marble / 100
+    }
+
+    /// The chances of a win, a draw and a loss, per mille.
+    pub fn wdl(&self, value: Value) -> [u32; 3] {
+        let [win, loss] = [value, -value].map(|value| (1000.0 * self.win_chance(value)) as u32);
+        [win, 1000_u32.saturating_sub(win + loss), loss]
     }
 
     pub fn win_chance(&self, value: Value) -> f64 {

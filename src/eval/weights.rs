@@ -67,20 +67,38 @@ pub(crate) fn policy_moves() -> Vec<Move> {
 }
 
 /// Why a network file was refused.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum NetworkError {
-    #[error("{0}")]
-    Io(#[from] io::Error),
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NetworkError {
+    /// The system could not read the file or hold the network. It has the error's kind and its message.
+    #[error("{1}")]
+    Io(io::ErrorKind, String),
+    /// It does not begin as a network file does.
     #[error("it is not a Sumito network file")]
     NotANetwork,
+    /// It has this format version, which is from a later release.
     #[error("it has format version {0}, and this Sumito reads version {VERSION}")]
     Version(u32),
-    #[error("it is damaged: it should have {FILE_BYTES} bytes, and has {}", if *.0 < FILE_BYTES { "fewer" } else { "more" })]
-    Length(usize),
+    /// It is cut short, or has something added.
+    #[error("it is damaged: it should have {expected} bytes, and has {}", if found < expected { "fewer" } else { "more" })]
+    Length {
+        /// The bytes that such a file has.
+        expected: usize,
+        /// The bytes that were read, which stops soon after those.
+        found: usize,
+    },
+    /// Its bytes have changed since it was written.
     #[error("it is damaged: its checksum is wrong")]
     Checksum,
+    /// The numbers that turn its values into scores make no sense.
     #[error("it is damaged: its score calibration is out of range")]
     Calibration,
+}
+
+impl From<io::Error> for NetworkError {
+    fn from(error: io::Error) -> NetworkError {
+        NetworkError::Io(error.kind(), error.to_string())
+    }
 }
 
 const MAGIC: &[u8; 8] = b"SUMITONN";
@@ -115,7 +133,7 @@ impl Weights {
             return Err(NetworkError::Version(word(8)));
         }
         if bytes.len() != FILE_BYTES {
-            return Err(NetworkError::Length(bytes.len()));
+            return Err(NetworkError::Length { expected: FILE_BYTES, found: bytes.len() });
         }
         let body = &bytes[..FILE_BYTES - 4];
         if crc32fast::hash(body) != word(body.len()) {

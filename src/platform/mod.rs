@@ -2,7 +2,17 @@
 
 pub(crate) mod append_file;
 pub(crate) mod atomic_file;
+mod hangup;
+mod memory;
 mod pages;
 pub(crate) mod simd;
+mod threads;
 
+/// The one clock that the engine reads.
+pub(crate) use std::time::Instant;
+
+pub(crate) use hangup::wait_for_stdout_to_close;
+pub use memory::ResourceError;
+pub(crate) use memory::{Claim, ensure_room};
 pub(crate) use pages::Pages;
+pub(crate) use threads::{MAX_THREADS, ThreadPool, core_count, thread_pool, thread_pool_with};

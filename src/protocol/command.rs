@@ -1,5 +1,7 @@
 //! From a line to a [`Command`]. Moves stay text here, since only a position can tell what they mean.
 
+use std::borrow::Cow;
+
 use super::{
     dialect::Dialect,
     go::{self, Go},
@@ -55,48 +57,100 @@ pub(super) enum Command {
     },
     Bench,
     Help(String),
-    /// A line that could not be read, with its first word in lower case.
-    Rejected {
-        keyword: String,
-        cause: String,
-    },
+    /// UCI's `debug` and `register`, which mean nothing here.
+    Ignored,
+    /// A line that could not be read.
+    Rejected(String),
+}
+
+/// One line, read.
+#[derive(Debug)]
+pub(super) struct Request {
+    pub command: Command,
+    /// A line that names the words which were skipped.
+    pub notice: Option<String>,
+    /// The line that the caller waits for, even if the command fails.
+    pub closing_line: Option<Cow<'static, str>>,
+    /// If it fails, there is no position until the next good one.
+    pub sets_position: bool,
+}
+
+impl Request {
+    /// `None` for a blank line.
+    pub fn parse(line: &str) -> Option<Request> {
+        let (word, rest) = Some(split_word(line)).filter(|(word, _)| !word.is_empty())?;
+        let mut skipped = Vec::new();
+        Some(match Command::parse(word, rest.trim_end(), &mut skipped) {
+            Err(cause) => Request::rejected(line, cause),
+            Ok(command) if skipped.is_empty() => Request::new(line, command),
+            Ok(command) => {
+                let (keyword, words) = (word.to_ascii_lowercase(), skipped.join(" "));
+                let notice = format!("info string {keyword}: skipped {}, which is not known", Quoted(&words));
+                Request { notice: Some(notice), ..Request::new(line, command) }
+            }
+        })
+    }
+
+    pub fn rejected(line: &str, cause: String) -> Request {
+        Request::new(line, Command::Rejected(cause))
+    }
+
+    fn new(line: &str, command: Command) -> Request {
+        let sets_position = split_word(line).0.eq_ignore_ascii_case("position");
+        Request { command, notice: None, closing_line: closing_line(line), sets_position }
+    }
+}
+
+fn closing_line(line: &str) -> Option<Cow<'static, str>> {
+    let (word, rest) = split_word(line);
+    let closing = match word.to_ascii_lowercase().as_str() {
+        "go" if split_word(rest).0.eq_ignore_ascii_case("perft") => return closing_line(rest),
+        "perft" | "split" => {
+            return Some(format!("perft {} nodes 0", split_word(rest).0.parse::<u64>().unwrap_or(0)).into());
+        }
+        "go" => "bestmove (none)",
+        "legalmoves" | "movelist" => "legalmoves 0",
+        "actions" => "actions 0",
+        "enumerate" => "enumerateok",
+        "query" => "response none",
+        "fen" | "d" => "fen (none)",
+        "eval" => "eval (none)",
+        _ => return None,
+    };
+    Some(closing.into())
 }
 
 impl Command {
-    /// `None` for a blank line.
-    pub fn parse(line: &str) -> Option<Command> {
-        let (word, rest) = split_word(line);
-        (!word.is_empty())
-            .then(|| Command::parse_words(word, rest.trim_end()).unwrap_or_else(|cause| Command::rejected(line, cause)))
-    }
-
-    pub fn rejected(line: &str, cause: String) -> Command {
-        Command::Rejected { keyword: split_word(line).0.to_ascii_lowercase(), cause }
-    }
-
-    fn parse_words(word: &str, rest: &str) -> Result<Command, String> {
+    fn parse<'a>(word: &str, rest: &'a str, skipped: &mut Vec<&'a str>) -> Result<Command, String> {
         let keyword = word.to_ascii_lowercase();
         let alone = |command| if rest.is_empty() { Ok(command) } else { Err(expected("nothing after it", rest)) };
+        // UCI has an engine skip what it does not know, and a caller would wait for ever if these were refused.
+        let mut whatever_follows = |command| {
+            skipped.extend(rest.split_whitespace());
+            Ok(command)
+        };
         match keyword.as_str() {
-            "uci" => alone(Command::Handshake(Dialect::Uci)),
-            "ugi" => alone(Command::Handshake(Dialect::Ugi)),
-            "isready" => alone(Command::IsReady),
+            "uci" => whatever_follows(Command::Handshake(Dialect::Uci)),
+            "ugi" => whatever_follows(Command::Handshake(Dialect::Ugi)),
+            "isready" => whatever_follows(Command::IsReady),
+            "ucinewgame" | "uginewgame" => whatever_follows(Command::NewGame),
+            "stop" => whatever_follows(Command::Stop),
+            "ponderhit" => whatever_follows(Command::PonderHit),
+            // A garbled line must not end a game.
+            "quit" => alone(Command::Quit),
+            "debug" | "register" => Ok(Command::Ignored),
             "setoption" => set_option(rest),
-            "ucinewgame" | "uginewgame" => alone(Command::NewGame),
             "position" => position(rest),
             "moves" => Ok(Command::Moves(rest.to_owned())),
             "undo" if rest.is_empty() => Ok(Command::Undo(1)),
             "undo" => rest.parse().map(Command::Undo).map_err(|_| expected("a number of plies", rest)),
             "go" => match split_word(rest) {
                 (word, depth) if word.eq_ignore_ascii_case("perft") => perft(depth, true),
-                _ => Go::parse(rest).map(|go| Command::Go(Box::new(go))),
+                _ => Go::parse(rest, skipped).map(|go| Command::Go(Box::new(go))),
             },
-            "stop" => alone(Command::Stop),
-            "ponderhit" => alone(Command::PonderHit),
-            "quit" => alone(Command::Quit),
             "legalmoves" | "movelist" => alone(Command::LegalMoves),
             "actions" => alone(Command::Actions),
-            "enumerate" => go::parse_enumerate(rest).map(|limits| Command::Enumerate(Box::new(limits))),
+            "enumerate" => go::parse_enumerate(rest, skipped).map(|limits| Command::Enumerate(Box::new(limits))),
             "eval" => alone(Command::Eval),
             "fen" => alone(Command::Fen),
             "d" => alone(Command::Diagram),

@@ -30,18 +30,28 @@ const WORDS: [&str; 18] = [
     "wdelay",
 ];
 
-/// Some thirty years, which keeps all arithmetic on times in range.
-const LONGEST_MILLISECONDS: u64 = 1 << 40;
+/// For a `go` that has a clock, but not the mover's, and no other limit.
+const TIME_WITHOUT_A_CLOCK: Duration = Duration::from_millis(100);
 
 /// A `go` command, before it meets a position.
 #[derive(Debug, Default)]
 pub(super) struct Go {
+    /// Only `stop` can end the search.
+    pub infinite: bool,
+    pub ponder: bool,
     limits: Limits,
     mate: Option<u32>,
     /// Black's and White's, if the command says anything about either.
-    clocks: Option<[Clock; 2]>,
+    clocks: Option<[SentClock; 2]>,
     moves_to_go: Option<u32>,
     search_moves: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct SentClock {
+    remaining: Option<Duration>,
+    increment: Duration,
+    delay: Duration,
 }
 
 /// Reads a count. Clients send negative clocks, which count as zero.
@@ -60,7 +70,7 @@ fn plies(name: &str, word: Option<&str>) -> Result<u32, String> {
 }
 
 fn time(name: &str, word: Option<&str>) -> Result<Duration, String> {
-    Ok(Duration::from_millis(number(name, word, true)?.min(LONGEST_MILLISECONDS)))
+    Ok(Duration::from_millis(number(name, word, true)?))
 }
 
 /// Reads one of the limits that `go` and `enumerate` share. False if `name` is none of them.
@@ -74,75 +84,90 @@ fn read_limit<'a>(limits: &mut Limits, name: &str, words: &mut impl Iterator<Ite
     Ok(true)
 }
 
-pub(super) fn parse_enumerate(text: &str) -> Result<Limits, String> {
+/// Words that it does not know go to `skipped`, unless that leaves no limit.
+pub(super) fn parse_enumerate<'a>(text: &'a str, skipped: &mut Vec<&'a str>) -> Result<Limits, String> {
     let (mut limits, mut words) = (Limits::default(), text.split_whitespace());
     while let Some(word) = words.next() {
         if !read_limit(&mut limits, &word.to_ascii_lowercase(), &mut words)? {
-            return Err(expected("depth, nodes or movetime", word));
+            skipped.push(word);
         }
     }
-    Ok(limits)
+    match skipped.first() {
+        Some(word) if !limits.is_bounded() => Err(expected("depth, nodes or movetime", word)),
+        _ => Ok(limits),
+    }
+}
+
+/// Whether a word after `searchmoves` is meant as a move, right or wrong: it begins as a cell does.
+fn is_meant_as_move(word: &&str) -> bool {
+    matches!(word.as_bytes(), [letter, b'0'..=b'9', ..] if letter.is_ascii_alphabetic())
+        && !WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
 impl Go {
-    pub fn parse(text: &str) -> Result<Go, String> {
+    /// Words that it does not know go to `skipped`, unless that leaves no limit.
+    pub fn parse<'a>(text: &'a str, skipped: &mut Vec<&'a str>) -> Result<Go, String> {
         let (mut go, mut words) = (Go::default(), text.split_whitespace().peekable());
         while let Some(word) = words.next() {
             let name = word.to_ascii_lowercase();
             match name.as_str() {
                 _ if read_limit(&mut go.limits, &name, &mut words)? => {}
                 "mate" => go.mate = Some(plies(&name, words.next())?.max(1)),
-                "infinite" => go.limits.infinite = true,
-                "ponder" => go.limits.ponder = true,
+                "infinite" => go.infinite = true,
+                "ponder" => go.ponder = true,
                 "movestogo" => go.moves_to_go = Some(plies(&name, words.next())?).filter(|&moves| moves > 0),
                 "searchmoves" => {
-                    let is_move = |word: &&str| !WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
-                    go.search_moves.extend(std::iter::from_fn(|| words.next_if(is_move)).map(str::to_owned));
+                    go.search_moves.extend(std::iter::from_fn(|| words.next_if(is_meant_as_move)).map(str::to_owned));
                     if go.search_moves.is_empty() {
                         return Err(expected("a move after searchmoves", words.peek().unwrap_or(&"")));
                     }
                 }
-                "btime" | "p1time" => go.clock(0).remaining = time(&name, words.next())?,
-                "wtime" | "p2time" => go.clock(1).remaining = time(&name, words.next())?,
+                "btime" | "p1time" => go.clock(0).remaining = Some(time(&name, words.next())?),
+                "wtime" | "p2time" => go.clock(1).remaining = Some(time(&name, words.next())?),
                 "binc" | "p1inc" => go.clock(0).increment = time(&name, words.next())?,
                 "winc" | "p2inc" => go.clock(1).increment = time(&name, words.next())?,
                 "bdelay" => go.clock(0).delay = time(&name, words.next())?,
                 "wdelay" => go.clock(1).delay = time(&name, words.next())?,
-                _ => return Err(expected(&format!("one of {}", WORDS.join(", ")), word)),
+                _ => skipped.push(word),
             }
         }
-        go.limits.infinite |= !(go.limits.is_bounded() || go.mate.is_some() || go.clocks.is_some());
-        Ok(go)
+        let has_limit = go.limits.is_bounded() || go.mate.is_some() || go.clocks.is_some();
+        match skipped.first() {
+            Some(word) if !has_limit && !go.infinite => Err(expected(&format!("one of {}", WORDS.join(", ")), word)),
+            _ => Ok(Go { infinite: go.infinite || !has_limit, ..go }),
+        }
     }
 
-    fn clock(&mut self, side: usize) -> &mut Clock {
+    fn clock(&mut self, side: usize) -> &mut SentClock {
         &mut self.clocks.get_or_insert_default()[side]
     }
 
-    /// Whether only `stop` can end the search.
-    pub fn is_infinite(&self) -> bool {
-        self.limits.infinite
-    }
-
-    pub fn is_pondering(&self) -> bool {
-        self.limits.ponder
-    }
-
     pub fn limits(&self, position: &Position, dialect: Dialect) -> Result<Limits, String> {
-        let mut moves = Vec::new();
-        for (nth, text) in self.search_moves.iter().enumerate() {
+        let root_moves = self.search_moves.iter().enumerate().map(|(nth, text)| {
             let named = position.parse_move(text);
-            let named = named
-                .map_err(|error| format!("go: searchmoves: move {}, {}: {error}", nth + 1, Quoted(text).bare()))?;
-            if !moves.contains(&named) {
-                moves.push(named);
-            }
-        }
-        Ok(Limits {
+            named.map_err(|error| format!("go: searchmoves: move {}, {}: {error}", nth + 1, Quoted(text).bare()))
+        });
+        let sent = self.clocks.unwrap_or_default()[position.side.index()];
+        let remaining = sent.remaining.or((!sent.delay.is_zero()).then_some(Duration::ZERO));
+        let mut limits = Limits {
             mate_plies: self.mate.map(|count| if dialect == Dialect::Ugi { count } else { 2 * count - 1 }),
-            clock: self.clocks.map(|clocks| Clock { moves_to_go: self.moves_to_go, ..clocks[position.side.index()] }),
-            moves,
+            clock: remaining.map(|remaining| Clock {
+                remaining,
+                increment: sent.increment,
+                delay: sent.delay,
+                moves_to_go: self.moves_to_go,
+            }),
+            root_moves: root_moves.collect::<Result<_, _>>()?,
             ..self.limits
-        })
+        };
+        if !limits.is_bounded() && !self.infinite {
+            limits.movetime = Some(TIME_WITHOUT_A_CLOCK);
+        }
+        Ok(limits)
+    }
+
+    /// The `movetime`, if `limits` has no other, since then the front end expects all of it to be used.
+    pub fn time_to_fill(&self, limits: &Limits) -> Option<Duration> {
+        self.limits.movetime.filter(|_| !Limits { movetime: None, root_moves: Vec::new(), ..*limits }.is_bounded())
     }
 }

@@ -1,15 +1,14 @@
 //! `perft` and `bench`, which the protocol and the command line print alike.
 
-use std::time::Instant;
+use std::sync::atomic::AtomicBool;
 
 use super::reply::{joined, per_second};
-pub(crate) use super::{command::MAX_PERFT_DEPTH, output::Output};
 use crate::{
-    engine::bench,
+    engine::{bench, perft::divide},
     notation::Notation,
-    platform::simd::Path,
-    rules::{Position, divide},
-    search::{Control, ResourceError},
+    platform::{Instant, ResourceError, simd::Path},
+    rules::Position,
+    search::Observer,
 };
 
 pub(crate) struct Perft {
@@ -20,12 +19,11 @@ pub(crate) struct Perft {
 }
 
 impl Perft {
-    pub fn run(&self, position: &Position, control: &Control) -> Result<String, ResourceError> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
+    pub fn run(&self, position: &Position, stop: &AtomicBool) -> Result<String, ResourceError> {
         let started = Instant::now();
         let counts = match self.depth {
             0 => Some(Vec::new()),
-            depth => pool.install(|| divide(position, depth, control.stop_flag())),
+            depth => divide(position, depth, self.threads, stop)?,
         };
         let elapsed = started.elapsed();
         let mut lines = Vec::new();
@@ -48,14 +46,12 @@ impl Perft {
     }
 }
 
-pub(crate) fn bench(control: &Control, output: &Output) -> Result<(), ResourceError> {
-    output.send(format!("info string bench on the {} path", Path::chosen().name()));
-    let totals = bench::run(control, |position, report| {
-        output.send(format!("info string {:>9} nodes in {position}", report.nodes));
+/// Sends a line for each position, and returns the last lines.
+pub(crate) fn bench(observer: &mut dyn Observer, send: impl Fn(String)) -> Result<String, ResourceError> {
+    send(format!("info string bench on the {} path", Path::chosen().name()));
+    let totals = bench::run(observer, |position, report| {
+        send(format!("info string {:>9} nodes in {position}", report.nodes));
     })?;
-    if control.is_stopped() {
-        output.send("info string bench was stopped, so its count is partial");
-    }
-    output.send(format!("{} nodes {} nps", totals.nodes, per_second(totals.nodes, totals.elapsed)));
-    Ok(())
+    let caveat = if observer.should_stop() { "info string bench was stopped, so its count is partial\n" } else { "" };
+    Ok(format!("{caveat}{} nodes {} nps", totals.nodes, per_second(totals.nodes, totals.elapsed)))
 }

@@ -1,18 +1,23 @@
-//! The text protocol of `protocol.md`, from the engine's side.
+//! The text protocol of `protocol.md`: a line in and lines out, for any sink; and the loop on stdin and stdout.
 
 mod command;
+mod description;
 mod dialect;
 mod go;
 mod help;
-mod inbox;
+mod info;
 pub(crate) mod jobs;
-mod output;
+mod link;
 pub(crate) mod reply;
 mod score;
 mod session;
+mod stdio;
 pub(crate) mod wire;
 pub(crate) mod words;
 
+pub(crate) use command::MAX_PERFT_DEPTH;
+pub(crate) use description::MoveDescription;
 pub(crate) use dialect::Dialect;
+pub(crate) use info::Info;
 pub(crate) use score::ReportedScore;
-pub(crate) use session::serve;
+pub(crate) use stdio::serve;

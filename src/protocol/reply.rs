@@ -4,10 +4,13 @@ use std::{fmt::Display, time::Duration};
 
 use super::{dialect::Dialect, score::ReportedScore};
 use crate::{
-    engine::options::{Kind, Options, catalogue},
+    engine::{
+        Preferences,
+        options::{Kind, catalogue},
+    },
     notation::Notation,
-    rules::{Cell, Move, Outcome, Position},
-    search::{Line, Report},
+    rules::{Move, Outcome},
+    search::Report,
 };
 
 pub(crate) const ENGINE_NAME: &str = concat!("Sumito ", env!("CARGO_PKG_VERSION"));
@@ -35,64 +38,46 @@ pub(crate) fn result_word(outcome: Outcome) -> &'static str {
 }
 
 pub(super) fn handshake(dialect: Dialect) -> String {
-    let options = catalogue().into_iter().map(|(name, kind)| {
-        let kind = match kind {
-            Kind::Spin { default, range } => {
-                format!("spin default {default} min {} max {}", range.start(), range.end())
+    let options = catalogue().into_iter().map(|option| {
+        let kind = match option.kind {
+            Kind::Spin(number) => {
+                format!("spin default {} min {} max {}", number.default, number.range.start(), number.range.end())
             }
             Kind::Combo(choices) => format!("combo default {} var {}", choices[0], choices.join(" var ")),
             Kind::Check => "check default false".to_owned(),
             Kind::Text { default } => format!("string default {default}"),
             Kind::Button => "button".to_owned(),
         };
-        format!("option name {name} type {kind}")
+        format!("option name {} type {kind}", option.name)
     });
     format!("id name {ENGINE_NAME}\nid author the Sumito developers\n{}\n{dialect}ok", joined(options, "\n"))
 }
 
 /// An `info` line for each of the report's lines.
-pub(super) fn info(report: &Report, fullness: u32, options: &Options, dialect: Dialect) -> String {
+pub(super) fn info(report: &Report, fullness: u32, preferences: Preferences, dialect: Dialect) -> String {
     let (nodes, speed, time) = (report.nodes, per_second(report.nodes, report.elapsed), report.elapsed.as_millis());
     let lines = report.lines().iter().enumerate().map(|(nth, line)| {
         let (depth, score) = (line.depth, ReportedScore::new(line.score, dialect));
         let selective_depth = report.selective_depth.max(depth);
         let mut text = format!("info depth {depth} seldepth {selective_depth} multipv {} score {score}", nth + 1);
-        if options.show_wdl {
-            text += &format!(" wdl {}", joined(options.win_draw_loss(line), " "));
+        if preferences.show_wdl {
+            text += &format!(" wdl {}", joined(line.wdl(), " "));
         }
         text += &format!(" nodes {nodes} nps {speed} hashfull {fullness} time {time}");
         if !line.moves.is_empty() {
-            text += &format!(" pv {}", move_list(&line.moves, options.notation));
+            text += &format!(" pv {}", move_list(&line.moves, preferences.notation));
         }
         text
     });
     joined(lines, "\n")
 }
 
-pub(super) fn best_move(report: &Report, options: &Options) -> String {
-    match (report.best().moves.as_slice(), options.notation) {
+pub(super) fn best_move(report: &Report, preferences: Preferences) -> String {
+    match (report.best().moves.as_slice(), preferences.notation) {
         ([], _) => "bestmove (none)".to_owned(),
-        (&[best, reply, ..], notation) if options.ponder => {
+        (&[best, reply, ..], notation) if preferences.ponder => {
             format!("bestmove {} ponder {}", notation.write(best), notation.write(reply))
         }
         (&[best, ..], notation) => format!("bestmove {}", notation.write(best)),
     }
-}
-
-/// The enumerator's line for the first move of `line`.
-pub(crate) fn move_line(position: &Position, line: &Line, notation: Notation, dialect: Dialect) -> String {
-    fn cells(cells: impl IntoIterator<Item = Cell>) -> String {
-        Some(joined(cells, ",")).filter(|text| !text.is_empty()).unwrap_or_else(|| "-".to_owned())
-    }
-    let (first, score) = (line.moves[0], ReportedScore::new(line.score, dialect));
-    format!(
-        "move {} marbles {} direction {} kind {} pushed {} ejected {} score {score} fen {}",
-        notation.write(first),
-        cells(first.marbles()),
-        first.direction(),
-        first.kind(),
-        cells(first.pushed()),
-        cells(first.ejected()),
-        position.after(first),
-    )
 }

@@ -8,6 +8,7 @@ use crate::search::Score;
 /// A score as engines report it: `cp 12` or `mate 3` in text, and `{"cp": 12}` or `{"mate": 3}` in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) enum ReportedScore {
     Cp(i32),
     Mate(i32),

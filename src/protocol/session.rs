@@ -1,55 +1,31 @@
 //! Runs commands in order, against one engine and one game.
 
-use std::{
-    io,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{ops::ControlFlow, sync::atomic::Ordering::Relaxed};
 
 use super::{
-    command::{Command, Query},
+    command::{Command, Query, Request},
+    description::MoveDescription,
     dialect::Dialect,
     go::Go,
     help,
-    inbox::{Inbox, Queued},
     jobs::{self, Perft},
-    output::Output,
+    link::{Hold, Link},
     reply,
+    score::ReportedScore,
 };
 use crate::{
     engine::Engine,
     notation::{Diagram, Quoted},
+    platform::Instant,
     rules::{Color, Game, Position},
-    search::{Control, Limits},
+    search::{Limits, Observer, Progress},
 };
 
-/// Speaks the protocol on stdin and stdout, until `quit`, the end of the input, or stdout closes.
-pub(crate) fn serve() -> io::Result<()> {
-    let (inbox, output) = (Arc::new(Inbox::default()), Arc::new(Output::stdout()));
-    let engine = Engine::new();
-    let game = Some(Game::new(engine.options.layout.position()));
-    let session = Session { engine, game, dialect: Dialect::Uci, inbox: inbox.clone(), output: output.clone() };
-    let session = Arc::new(Mutex::new(session));
-    let run = move |queued| session.lock().unwrap_or_else(PoisonError::into_inner).run(queued);
-
-    let (reader_inbox, reader_output, run_now) = (inbox.clone(), output.clone(), run.clone());
-    let read = move || reader_inbox.fill(io::stdin().lock(), &reader_output, run_now);
-    // The reader is not joined: it may be blocked on stdin for ever.
-    std::thread::Builder::new().name("input".into()).spawn(read)?;
-    while !output.is_closed()
-        && let Some(queued) = inbox.next()
-    {
-        run(queued);
-    }
-    Ok(())
-}
-
-struct Session {
+pub(super) struct Session {
     engine: Engine,
     /// `None` after a rejected `position`, so that nobody gets an answer about the one before.
     game: Option<Game>,
     dialect: Dialect,
-    inbox: Arc<Inbox>,
-    output: Arc<Output>,
 }
 
 /// The last lines of a reply, if it has any, or the cause of an error.
@@ -58,51 +34,39 @@ type Reply = Result<Option<String>, String>;
 const NO_POSITION: &str =
     "there is no position, since the last one was rejected: expected position or a new game first";
 
-/// The line that a caller is waiting for, even when its command fails.
-fn closing_line(command: &Command) -> Option<String> {
-    let keyword = match command {
-        Command::Perft { depth, .. } => return Some(format!("perft {depth} nodes 0")),
-        Command::Go(_) => "go",
-        Command::LegalMoves => "legalmoves",
-        Command::Actions => "actions",
-        Command::Enumerate(_) => "enumerate",
-        Command::Query(_) => "query",
-        Command::Fen | Command::Diagram => "fen",
-        Command::Eval => "eval",
-        Command::Rejected { keyword, .. } => keyword,
-        _ => return None,
-    };
-    let line = match keyword {
-        "go" => "bestmove (none)",
-        "legalmoves" | "movelist" => "legalmoves 0",
-        "actions" => "actions 0",
-        "enumerate" => "enumerateok",
-        "query" => "response none",
-        "fen" | "d" => "fen (none)",
-        "eval" => "eval (none)",
-        _ => return None,
-    };
-    Some(line.to_owned())
+/// Passes a link's `stop` and `ponderhit` on to a search.
+struct Signals<'a>(&'a dyn Link);
+
+impl Observer for Signals<'_> {
+    fn should_stop(&mut self) -> bool {
+        self.0.stop_flag().load(Relaxed)
+    }
+
+    fn is_pondering(&mut self) -> bool {
+        self.0.is_pondering()
+    }
 }
 
 impl Session {
-    fn run(&mut self, queued: Queued) {
-        let reply = self.answer(&queued.command, queued.control.as_deref().unwrap_or(&Control::default()));
-        // A job is over before its last line is written, so that whatever that line prompts finds the engine idle.
-        if queued.control.is_some() {
-            self.inbox.end_job();
-        }
-        match reply {
-            Ok(None) => {}
-            Ok(Some(lines)) => self.output.send(lines),
-            Err(cause) => {
-                let closing = closing_line(&queued.command).map_or_else(String::new, |line| format!("\n{line}"));
-                self.output.send(format!("info string error: {cause}{closing}"));
-            }
-        }
+    pub fn new() -> Session {
+        let engine = Engine::new();
+        Session { game: Some(Game::new(engine.preferences().layout.position())), engine, dialect: Dialect::Uci }
     }
 
-    fn answer(&mut self, command: &Command, control: &Control) -> Reply {
+    /// Runs one command. Lines on the way go to `link`, and the last are returned, for the caller to send when it is ready
+    /// for the next command.
+    pub fn run(&mut self, request: &Request, link: &dyn Link) -> Option<String> {
+        request.notice.iter().for_each(|notice| link.send(notice.clone()));
+        if request.sets_position {
+            self.game = None;
+        }
+        self.answer(&request.command, link).unwrap_or_else(|cause| {
+            let closing = request.closing_line.as_ref().map_or_else(String::new, |line| format!("\n{line}"));
+            Some(format!("info string error: {cause}{closing}"))
+        })
+    }
+
+    fn answer(&mut self, command: &Command, link: &dyn Link) -> Reply {
         match command {
             Command::Handshake(dialect) => {
                 self.dialect = *dialect;
@@ -124,19 +88,19 @@ impl Session {
                 .map(|()| None)
                 .map_err(|cause| format!("moves: {cause}")),
             Command::Undo(plies) => self.undo(*plies),
-            Command::Go(go) => self.go(go, control),
+            Command::Go(go) => self.go(go, link),
             Command::LegalMoves => {
                 let moves = self.position()?.legal_moves();
-                let list = reply::move_list(&moves, self.engine.options.notation);
+                let list = reply::move_list(&moves, self.engine.preferences().notation);
                 Ok(Some(format!("legalmoves {} {list}", moves.len()).trim_end().to_owned()))
             }
             Command::Actions => {
-                let (moves, notation) = (self.position()?.legal_moves(), self.engine.options.notation);
+                let (moves, notation) = (self.position()?.legal_moves(), self.engine.preferences().notation);
                 let pairs: String =
                     moves.iter().map(|&next| format!(" {} {}", notation.write(next), next.action())).collect();
                 Ok(Some(format!("actions {}{pairs}", moves.len())))
             }
-            Command::Enumerate(limits) => self.enumerate(limits, control),
+            Command::Enumerate(limits) => self.enumerate(limits, link),
             Command::Eval => {
                 let position = self.position()?;
                 let own = self.engine.evaluate(position);
@@ -146,23 +110,17 @@ impl Session {
             Command::Diagram => Ok(Some(format!("{}\nfen {}", Diagram(self.position()?), self.position()?))),
             Command::Query(query) => self.query(*query),
             Command::Perft { depth, divide } => {
-                let options = &self.engine.options;
-                let perft =
-                    Perft { depth: *depth, threads: options.threads, divide: divide.then_some(options.notation) };
-                perft.run(self.position()?, control).map(Some).map_err(|error| format!("perft: {error}"))
+                let divide = divide.then_some(self.engine.preferences().notation);
+                let perft = Perft { depth: *depth, threads: self.engine.threads(), divide };
+                perft.run(self.position()?, link.stop_flag()).map(Some).map_err(|error| format!("perft: {error}"))
             }
-            Command::Bench => {
-                jobs::bench(control, &self.output).map(|()| None).map_err(|error| format!("bench: {error}"))
-            }
+            Command::Bench => jobs::bench(&mut Signals(link), |line| link.send(line))
+                .map(Some)
+                .map_err(|error| format!("bench: {error}")),
             Command::Help(topic) => help::about(topic).map(Some),
-            Command::Rejected { keyword, cause } => {
-                if keyword == "position" {
-                    self.game = None;
-                }
-                Err(cause.clone())
-            }
-            // The inbox acts on these as it reads them.
-            Command::Stop | Command::PonderHit | Command::Quit => Ok(None),
+            Command::Rejected(cause) => Err(cause.clone()),
+            // The link passes these on to the commands that they are meant for.
+            Command::Stop | Command::PonderHit | Command::Quit | Command::Ignored => Ok(None),
         }
     }
 
@@ -171,8 +129,7 @@ impl Session {
     }
 
     fn set_position(&mut self, start: Option<Position>, moves: &str) -> Reply {
-        self.game = None;
-        let mut game = Game::new(start.unwrap_or_else(|| self.engine.options.layout.position()));
+        let mut game = Game::new(start.unwrap_or_else(|| self.engine.preferences().layout.position()));
         play_all(&mut game, moves).map_err(|cause| format!("position: {cause}"))?;
         self.game = Some(game);
         Ok(None)
@@ -188,27 +145,36 @@ impl Session {
         Ok(None)
     }
 
-    fn go(&mut self, go: &Go, control: &Control) -> Reply {
+    fn go(&mut self, go: &Go, link: &dyn Link) -> Reply {
         let game = self.game.as_ref().ok_or(NO_POSITION)?;
-        let (options, dialect, output) = (self.engine.options.clone(), self.dialect, &self.output);
+        let (preferences, dialect, started) = (self.engine.preferences(), self.dialect, Instant::now());
         let limits = go.limits(game.position(), dialect)?;
-        self.inbox.begin_search(output);
-        let report = self.engine.search_with(game, &limits, control, &mut |report, fullness| {
-            output.send(reply::info(report, fullness(), &options, dialect));
-            if output.is_closed() {
-                control.stop();
-            }
+        let tell = |progress: &Progress| {
+            link.send(reply::info(progress, progress.hash_fullness(), preferences, dialect));
+            ControlFlow::Continue(())
+        };
+        let mut report = self.engine.search_with(game, &limits, (tell, Signals(link)));
+        let info = |report: &_| reply::info(report, self.engine.hash_fullness(), preferences, dialect);
+
+        if (go.infinite || link.is_pondering()) && !Signals(link).should_stop() {
+            link.send(info(&report));
+        }
+        let is_thinking = self.engine.is_at_full_strength() && report.best_move().is_some();
+        link.hold(match go.time_to_fill(&limits).filter(|_| is_thinking) {
+            _ if go.infinite => Hold::UntilStop,
+            Some(time) => Hold::For(time, started),
+            None => Hold::NoLonger,
         });
-        let info = reply::info(&report, self.engine.table_fullness(), &options, dialect);
-        Ok(Some(format!("{info}\n{}", reply::best_move(&report, &options))))
+        report.elapsed = started.elapsed();
+        Ok(Some(format!("{}\n{}", info(&report), reply::best_move(&report, preferences))))
     }
 
-    fn enumerate(&mut self, limits: &Limits, control: &Control) -> Reply {
+    fn enumerate(&mut self, limits: &Limits, link: &dyn Link) -> Reply {
         let game = self.game.as_ref().ok_or(NO_POSITION)?;
-        let lines = self.engine.enumerate_with(game, limits, control);
-        let moves = lines
-            .iter()
-            .map(|line| reply::move_line(game.position(), line, self.engine.options.notation, self.dialect));
+        let moves = self.engine.enumerate_with(game, limits, Signals(link)).into_iter().map(|line| {
+            let described = MoveDescription::new(game.position(), line.moves[0], self.engine.preferences().notation);
+            described.with_score(ReportedScore::new(line.score, self.dialect)).to_string()
+        });
         Ok(Some(reply::joined(moves.chain(["enumerateok".to_owned()]), "\n")))
     }
 

@@ -38,6 +38,12 @@ impl Bitboards {
         self.own_score.max(self.foe_score) >= WINNING_SCORE
     }
 
+    /// A hash of the marbles, the scores and the side to move: 0 for Black and 1 for White.
+    #[inline(always)]
+    pub fn key_with_side(&self, side: usize) -> u64 {
+        self.key() ^ (side as u64).wrapping_mul(0xA076_1D64_78BD_642F)
+    }
+
     /// A hash of the marbles and scores.
     #[inline(always)]
     pub fn key(&self) -> u64 {

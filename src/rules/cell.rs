@@ -83,10 +83,48 @@ const COORDINATES: [(u8, u8); 64] = {
     table
 };
 
+/// The cells in alphabetical order, and each bit's place among them.
+const ALPHABETICAL: ([Cell; CELL_COUNT], [u8; 64]) = {
+    let (mut cells, mut places) = ([Cell(0); CELL_COUNT], [0; 64]);
+    let (mut square, mut place) = (0, 0);
+    while square < 81 {
+        if let Some(cell) = Cell::at(square / 9, square % 9) {
+            (cells[place], places[cell.bit_index()]) = (cell, place as u8);
+            place += 1;
+        }
+        square += 1;
+    }
+    (cells, places)
+};
+
 impl Cell {
+    /// How many cells the board has.
+    pub const COUNT: usize = CELL_COUNT;
+
+    /// The cell's place in alphabetical order: 0 for `a1`, 30 for `e5`, and 60 for `i9`.
+    ///
+    /// ```
+    /// use sumito::Cell;
+    ///
+    /// let cell: Cell = "b3".parse()?;
+    /// assert_eq!((cell.index(), cell.row(), cell.diagonal()), (7, 1, 2));
+    /// assert_eq!((Cell::from_index(7), Cell::at(1, 2)), (Some(cell), Some(cell)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub const fn index(self) -> usize {
+        ALPHABETICAL.1[self.bit_index()] as usize
+    }
+
+    /// The cell with this [`Cell::index`].
+    #[inline]
+    pub fn from_index(index: usize) -> Option<Cell> {
+        ALPHABETICAL.0.get(index).copied()
+    }
+
     /// Every cell, in alphabetical order.
     pub fn all() -> impl Iterator<Item = Cell> {
-        (0..9).flat_map(Cell::in_row)
+        ALPHABETICAL.0.into_iter()
     }
 
     /// The neighbour in a direction, or `None` at the edge.
@@ -95,7 +133,7 @@ impl Cell {
     }
 
     /// The cell at a row and a diagonal, both counted from 0.
-    pub(crate) const fn at(row: i32, diagonal: i32) -> Option<Cell> {
+    pub const fn at(row: i32, diagonal: i32) -> Option<Cell> {
         if row < 0 || row > 8 || diagonal < 0 || diagonal > 8 || (row - diagonal).abs() > 4 {
             return None;
         }
@@ -124,11 +162,15 @@ impl Cell {
         1 << self.bit_index()
     }
 
-    pub(crate) const fn row(self) -> i32 {
+    /// From 0 for the letter `a`, to 8.
+    #[inline]
+    pub const fn row(self) -> i32 {
         COORDINATES[self.bit_index()].0 as i32
     }
 
-    pub(crate) const fn diagonal(self) -> i32 {
+    /// From 0 for the digit `1`, to 8.
+    #[inline]
+    pub const fn diagonal(self) -> i32 {
         COORDINATES[self.bit_index()].1 as i32
     }
 
@@ -190,6 +232,7 @@ impl fmt::Debug for Cell {
 }
 
 /// The cells of a bitboard, in bit order.
+#[inline]
 pub(crate) fn cells_in(mut bits: u64) -> impl Iterator<Item = Cell> {
     std::iter::from_fn(move || {
         let cell = (bits != 0).then(|| Cell(bits.trailing_zeros() as u8));

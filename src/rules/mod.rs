@@ -1,4 +1,4 @@
-//! The rules of Abalone: cells, moves, positions and games. No I/O and no text.
+//! The rules of Abalone: cells, moves, positions and games. No I/O, no threads and no text.
 #![forbid(unsafe_code)]
 
 mod bitboards;
@@ -9,6 +9,7 @@ mod layout;
 mod legality;
 mod movegen;
 mod moves;
+mod outcome;
 mod perft;
 mod position;
 mod symmetry;
@@ -17,16 +18,18 @@ pub(crate) use bitboards::{Bitboards, Bitboards as Board, WINNING_SCORE};
 pub(crate) use cell::{CELL_COUNT, cells_in};
 pub use cell::{Cell, Direction};
 pub use color::Color;
-pub use game::{AtMaxPlies, Game, NoMoves, Outcome, Reason, Rules};
+pub use game::Game;
 pub use layout::Layout;
 pub use legality::IllegalMove;
 pub(crate) use legality::MAX_GAME_PLIES;
-pub(crate) use movegen::{MAX_MOVES, MoveList};
+pub(crate) use movegen::MAX_MOVES;
+pub use movegen::MoveList;
 pub(crate) use moves::MOVE_SLOTS;
 pub use moves::{Move, MoveKind};
-pub(crate) use perft::divide;
+pub use outcome::{AtMaxPlies, NoMoves, Outcome, Reason, Repetition, Rules};
+pub(crate) use perft::count_paths;
 pub use position::Position;
-pub(crate) use symmetry::Symmetry;
+pub use symmetry::Symmetry;
 
 #[cfg(test)]
 pub(crate) mod testing;

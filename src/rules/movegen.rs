@@ -63,17 +63,57 @@ impl Direction {
     }
 }
 
-/// Moves in the order of generation.
-pub(crate) struct MoveList {
+/// Room for the legal moves of any position, which can be filled again and again without allocating.
+///
+/// ```
+/// use sumito::{Layout, MoveList};
+///
+/// let (start, mut list) = (Layout::STANDARD.position(), MoveList::new());
+/// start.list_moves(&mut list);
+/// assert_eq!(list.len(), 44);
+/// assert!(list.iter().eq(start.legal_moves()));
+/// ```
+#[derive(Clone)]
+pub struct MoveList {
     codes: [u16; MAX_MOVES + BIT_LIST_SLACK],
     len: usize,
 }
 
+impl Default for MoveList {
+    fn default() -> MoveList {
+        MoveList::new()
+    }
+}
+
+impl std::fmt::Debug for MoveList {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
+
 impl MoveList {
+    /// An empty list.
     pub fn new() -> MoveList {
         MoveList { codes: [0; MAX_MOVES + BIT_LIST_SLACK], len: 0 }
     }
 
+    /// How many moves it holds.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it holds none.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// The moves, in the order of generation.
     #[inline(always)]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Move> {
         self.codes[..self.len].iter().map(|&code| Move::from_slot(code.into()))
@@ -81,7 +121,7 @@ impl MoveList {
 
     /// Keeps the moves that are wanted or, if none is, any one.
     #[inline(always)]
-    pub fn narrow(&mut self, is_wanted: impl Fn(Move) -> bool) {
+    pub(crate) fn narrow(&mut self, is_wanted: impl Fn(Move) -> bool) {
         let mut kept = 0;
         for nth in 0..self.len {
             self.codes[kept] = self.codes[nth];

@@ -40,7 +40,8 @@ const SHAPES: [Shape; SHAPE_COUNT] = {
 };
 
 /// What sort of move a [`Move`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum MoveKind {
     /// One marble.
     Single,
@@ -52,12 +53,6 @@ pub enum MoveKind {
     Push,
     /// A push that sends a foe off the board.
     Eject,
-}
-
-impl fmt::Display for MoveKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["single", "inline", "broadside", "push", "eject"][*self as usize])
-    }
 }
 
 /// A move, with its whole effect. It comes from a position, and is meaningful there.
@@ -112,7 +107,8 @@ static ACTIONS: LazyLock<Vec<Move>> = LazyLock::new(|| {
 static ACTION_BY_SLOT: LazyLock<Vec<u16>> = LazyLock::new(|| {
     let mut table = vec![0; MOVE_SLOTS];
     for (action, quiet) in ACTIONS.iter().enumerate() {
-        table[quiet.slot()] = action as u16;
+        let with_foes = |foes| Move::new(Shape { foes, ..quiet.shape() }, quiet.direction(), quiet.anchor());
+        (0..=2).filter_map(with_foes).for_each(|same_group| table[same_group.slot()] = action as u16);
     }
     table
 });
@@ -159,9 +155,9 @@ impl Move {
     /// Groups count by their alphabetically lowest cell; then a single, pairs running east, north-east and north-west,
     /// and triples likewise; then by direction, anticlockwise from east. A group and direction that would leave the
     /// board has no number.
+    #[inline]
     pub fn action(self) -> usize {
-        let quiet = Move::new(Shape { foes: 0, ..self.shape() }, self.direction(), self.anchor());
-        quiet.map_or(0, |quiet| ACTION_BY_SLOT[quiet.slot()].into())
+        ACTION_BY_SLOT[self.slot()].into()
     }
 
     /// The move with an action number, were there nothing to push.

@@ -2,26 +2,20 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rayon::prelude::*;
-
-use super::{bitboards::Bitboards, movegen::MoveList, moves::Move, position::Position};
+use super::{bitboards::Bitboards, movegen::MoveList, position::Position};
 use crate::platform::simd::{Simd, with_simd};
 
 /// A count of so many plies takes a fraction of a millisecond, so it is finished even after a stop.
 const PROMPT_PLIES: usize = 3;
 
-/// The paths of `depth` plies, at least 1, that begin with each legal move, counted on rayon's current pool.
-/// `None` if `stop` cut it short.
-pub(crate) fn divide(position: &Position, depth: u32, stop: &AtomicBool) -> Option<Vec<(Move, u64)>> {
-    let count = |first: Move| {
-        let mut lists: Vec<_> = (1..depth).map(|_| MoveList::new()).collect();
-        Some((first, with_simd!(|simd| count_paths(simd, &position.board.after(first), &mut lists, stop))?))
-    };
-    position.legal_moves().into_par_iter().with_max_len(1).map(count).collect()
+/// The paths of so many plies from a position. `None` if `stop` cut the count short.
+pub(crate) fn count_paths(position: &Position, plies: u32, stop: &AtomicBool) -> Option<u64> {
+    let mut lists: Vec<_> = (0..plies).map(|_| MoveList::new()).collect();
+    with_simd!(|simd| count(simd, &position.board, &mut lists, stop))
 }
 
 /// Counts paths with one ply for each of `lists`.
-fn count_paths<S: Simd>(simd: S, board: &Bitboards, lists: &mut [MoveList], stop: &AtomicBool) -> Option<u64> {
+fn count<S: Simd>(simd: S, board: &Bitboards, lists: &mut [MoveList], stop: &AtomicBool) -> Option<u64> {
     simd.run(
         #[inline(always)]
         || {
@@ -40,7 +34,7 @@ fn count_paths<S: Simd>(simd: S, board: &Bitboards, lists: &mut [MoveList], stop
                 paths += match deeper.len() {
                     1 if child.is_decided() => 0,
                     1 => child.count_moves(simd),
-                    _ => count_paths(simd, &child, deeper, stop)?,
+                    _ => count(simd, &child, deeper, stop)?,
                 };
             }
             Some(paths)

@@ -1,5 +1,12 @@
-use super::{bitboards::Bitboards, cell::Cell, color::Color, legality::IllegalMove, movegen::MoveList, moves::Move};
-use crate::platform::simd::Portable;
+use super::{
+    bitboards::Bitboards,
+    cell::{Cell, cells_in},
+    color::Color,
+    legality::IllegalMove,
+    movegen::MoveList,
+    moves::Move,
+};
+use crate::platform::simd::{Simd, with_simd};
 
 /// The marbles, the score, the side to move and the two counters of a FEN.
 ///
@@ -35,6 +42,68 @@ impl Position {
         Position { board, side, quiet_plies: 0, move_number: 1 }
     }
 
+    /// The position with these marbles: no score, and Black to play move 1. A cell that is named twice has its last colour.
+    ///
+    /// ```
+    /// use sumito::{Color, Position};
+    ///
+    /// let marbles = [("e7".parse()?, Color::Black), ("e8".parse()?, Color::Black), ("e9".parse()?, Color::White)];
+    /// let position = Position::from_cells(marbles).with_score(Color::Black, 5).with_side_to_move(Color::White);
+    /// assert_eq!(position.with_counters(3, 40).to_string(), "5/6/7/8/6SSs/8/7/6/5 5 0 w 3 40");
+    /// assert_eq!(position.with_counters(3, 40).key(), position.key());
+    /// assert_eq!(position.cells(Color::Black).count(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_cells(cells: impl IntoIterator<Item = (Cell, Color)>) -> Position {
+        let mut marbles = [0; 2];
+        for (cell, color) in cells {
+            marbles[color.index()] |= cell.bit();
+            marbles[(!color).index()] &= !cell.bit();
+        }
+        Position::new(marbles, [0, 0], Color::Black)
+    }
+
+    /// The same, with this player to move.
+    #[must_use]
+    pub fn with_side_to_move(self, side: Color) -> Position {
+        if side == self.side { self } else { Position { board: self.board.passed(), side, ..self } }
+    }
+
+    /// The same, where this player has ejected so many marbles.
+    #[must_use]
+    pub fn with_score(mut self, color: Color, score: u32) -> Position {
+        *if color == self.side { &mut self.board.own_score } else { &mut self.board.foe_score } = score;
+        self
+    }
+
+    /// The same, with the last two fields of a FEN.
+    #[must_use]
+    pub fn with_counters(self, quiet_plies: u32, move_number: u32) -> Position {
+        Position { quiet_plies, move_number, ..self }
+    }
+
+    /// The plies since the last ejection: a FEN's fifth field.
+    pub fn quiet_plies(&self) -> u32 {
+        self.quiet_plies
+    }
+
+    /// A FEN's sixth field.
+    pub fn move_number(&self) -> u32 {
+        self.move_number
+    }
+
+    /// A hash of the marbles, the score and the side to move, but not of the counters. Another release may hash otherwise.
+    #[inline]
+    pub fn key(&self) -> u64 {
+        self.board.key_with_side(self.side.index())
+    }
+
+    /// The cells of this player's marbles, in no stated order.
+    #[inline]
+    pub fn cells(&self, color: Color) -> impl Iterator<Item = Cell> + use<> {
+        cells_in(self.marbles(color))
+    }
+
     /// Whose turn it is.
     pub fn side_to_move(&self) -> Color {
         self.side
@@ -57,12 +126,25 @@ impl Position {
 
     /// Every legal move, in a fixed order. There are none after a sixth ejection.
     pub fn legal_moves(&self) -> Vec<Move> {
-        if self.board.is_decided() {
-            return Vec::new();
-        }
         let mut list = MoveList::new();
-        self.board.list_moves(Portable, &mut list);
+        self.list_moves(&mut list);
         list.iter().collect()
+    }
+
+    /// Fills the list with the [`Position::legal_moves`], in place of what it held.
+    pub fn list_moves(&self, list: &mut MoveList) {
+        if self.board.is_decided() {
+            return list.clear();
+        }
+        with_simd!(|simd| simd.run(
+            #[inline(always)]
+            || self.board.list_moves(simd, list)
+        ));
+    }
+
+    /// The legal move with this [`Move::action`], if there is one.
+    pub fn move_for_action(&self, action: usize) -> Option<Move> {
+        self.board.move_for_action(action).filter(|_| !self.board.is_decided())
     }
 
     /// The position after a move.
@@ -89,6 +171,7 @@ impl Position {
         }
     }
 
+    #[inline]
     pub(crate) fn marbles(&self, color: Color) -> u64 {
         if color == self.side { self.board.own } else { self.board.foe }
     }

@@ -160,12 +160,8 @@ fn perft_gives_the_known_counts() {
         let (name, counts) = row.split_once('\t').unwrap();
         layouts += usize::from(Layout::named(name).is_some());
         for (count, depth) in counts.split('\t').zip(1..) {
-            let counts = divide(&name.parse().unwrap(), depth, &false.into()).unwrap();
-            assert_eq!(
-                counts.iter().map(|(_, count)| count).sum::<u64>().to_string(),
-                count,
-                "{name} at depth {depth}"
-            );
+            let paths = count_paths(&name.parse().unwrap(), depth, &false.into()).unwrap();
+            assert_eq!(paths.to_string(), count, "{name} at depth {depth}");
         }
     }
     assert_eq!(layouts, Layout::ALL.len());

@@ -12,6 +12,9 @@ const LONGEST_STRETCH: f64 = 4.0;
 /// Of the time on the clock, no move takes more than this.
 const GREATEST_SHARE: f64 = 0.6;
 
+/// Some thirty years, which keeps all arithmetic on times in range.
+const LONGEST: Duration = Duration::from_secs(1 << 30);
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Allowance {
     /// No iteration starts after this, when the best move is as steady as usual.
@@ -22,10 +25,11 @@ pub(super) struct Allowance {
 
 impl Allowance {
     pub fn new(clock: &Clock, overhead: Duration) -> Allowance {
-        let delay = clock.delay.saturating_sub(overhead);
-        let bank = clock.remaining.saturating_sub(overhead.saturating_sub(clock.delay));
+        let [remaining, increment, delay] =
+            [clock.remaining, clock.increment, clock.delay].map(|time| time.min(LONGEST));
+        let (bank, delay) = (remaining.saturating_sub(overhead.saturating_sub(delay)), delay.saturating_sub(overhead));
         let moves = clock.moves_to_go.map_or(MOVES_EXPECTED, |moves| moves.clamp(1, MOVES_EXPECTED));
-        let share = bank / moves + clock.increment.mul_f64(0.9);
+        let share = bank / moves + increment.mul_f64(0.9);
         let hard = share.mul_f64(LONGEST_STRETCH).min(bank.mul_f64(GREATEST_SHARE));
         Allowance { soft: delay + share.min(hard).mul_f64(LAST_START), hard: delay + hard }
     }

@@ -1,8 +1,7 @@
-//! Correcting the static evaluation by how wrong it has lately been in similar positions.
-
-use bytemuck::Zeroable;
+//! Correction history: adjusting the static evaluation by how wrong it has lately been in similar positions.
 
 use super::{
+    history::FULL_CORRECTION,
     table::{Bound, Entry},
     value::is_decisive,
     worker::Worker,
@@ -12,13 +11,6 @@ use crate::{
     platform::simd::Simd,
     rules::{Bitboards, MOVE_SLOTS},
 };
-
-/// Entries stay within this.
-const FULL: i32 = 1 << 12;
-
-/// For each side to move: by the mover's marbles, by the foe's marbles, and by the last move.
-#[derive(Zeroable)]
-pub(super) struct Corrections([[[i16; MOVE_SLOTS]; 3]; 2]);
 
 impl<S: Simd> Worker<'_, S> {
     #[inline(always)]
@@ -30,7 +22,7 @@ impl<S: Simd> Worker<'_, S> {
     /// The evaluation as the search uses it.
     #[inline(always)]
     pub fn corrected(&self, board: &Bitboards, ply: usize, eval: Value) -> Value {
-        let (params, tables) = (self.params(), &self.memory.histories.corrections.0[self.side(ply)]);
+        let (params, tables) = (self.params(), &self.memory.histories.corrections[self.side(ply)]);
         let [own, foe, last] = self.correction_indexes(board, ply);
         let correction = i32::from(tables[0][own]) * params.correction_own
             + i32::from(tables[1][foe]) * params.correction_foe
@@ -38,7 +30,7 @@ impl<S: Simd> Worker<'_, S> {
         // A lead that has brought no ejection for long is worth less, so the leader tries something.
         let stale = (self.memory.frames[ply].quiet_plies - params.stale_after).clamp(0, STALEST);
         let faded = eval - eval * stale * params.stale_fade / (STALEST * 256);
-        (faded + correction / FULL).clamp(-MAX_EVAL, MAX_EVAL)
+        (faded + correction / FULL_CORRECTION).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
     /// Learns from a node whose search found its evaluation too high or too low.
@@ -49,10 +41,11 @@ impl<S: Simd> Worker<'_, S> {
         if !is_known || is_decisive(result.value) || result.best.ejects() {
             return;
         }
-        let step = (error * result.depth * self.params().correction_rate / 64).clamp(-FULL / 4, FULL / 4);
+        let step = (error * result.depth * self.params().correction_rate / 64)
+            .clamp(-FULL_CORRECTION / 4, FULL_CORRECTION / 4);
         let (indexes, side) = (self.correction_indexes(board, ply), self.side(ply));
-        for (table, index) in self.memory.histories.corrections.0[side].iter_mut().zip(indexes) {
-            table[index] += (step - i32::from(table[index]) * step.abs() / FULL) as i16;
+        for (table, index) in self.memory.histories.corrections[side].iter_mut().zip(indexes) {
+            table[index] += (step - i32::from(table[index]) * step.abs() / FULL_CORRECTION) as i16;
         }
     }
 }

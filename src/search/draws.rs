@@ -5,14 +5,8 @@ use std::cmp::Ordering;
 use super::value::{MAX_PLY, loss_at, win_at};
 use crate::{
     eval::Value,
-    rules::{AtMaxPlies, Bitboards, Color, Game, NoMoves, Rules},
+    rules::{AtMaxPlies, Bitboards, Color, Game, NoMoves, Position, Repetition, Rules},
 };
-
-/// A hash of the board and the side to move.
-#[inline(always)]
-pub(super) fn position_key(board: &Bitboards, side: usize) -> u64 {
-    board.key() ^ (side as u64).wrapping_mul(0xA076_1D64_78BD_642F)
-}
 
 pub(super) struct Endings {
     /// Sorted keys of the positions that the game has had twice, so that once more is a draw.
@@ -26,8 +20,8 @@ pub(super) struct Endings {
 
 impl Endings {
     pub fn new(game: &Game, rules: Rules, contempt: Value) -> Endings {
-        let mut keys: Vec<_> =
-            game.since_last_ejection().map(|earlier| position_key(&earlier.board, earlier.side.index())).collect();
+        let history = game.since_last_ejection().filter(|_| rules.repetition == Repetition::Draw);
+        let mut keys: Vec<_> = history.map(Position::key).collect();
         keys.sort_unstable();
         let seen_twice = keys.chunk_by(u64::eq).filter(|run| run.len() >= 2).map(|run| run[0]).collect();
         // At or past the limit, the front end has chosen to play on.
@@ -55,6 +49,11 @@ impl Endings {
             Ordering::Equal => self.draw(ply),
             Ordering::Less => loss_at(ply),
         }
+    }
+
+    #[inline(always)]
+    pub fn draws_by_repetition(&self) -> bool {
+        self.rules.repetition == Repetition::Draw
     }
 
     #[inline(always)]

@@ -1,9 +1,9 @@
 //! What the search knows of the sixth ejection: when it threatens, and how soon it can come.
 
 use super::{
-    node::Window,
     ordering::Scope,
     value::{is_decisive, loss_at, win_at},
+    window::Window,
     worker::Worker,
 };
 use crate::{
@@ -35,7 +35,7 @@ impl<S: Simd> Worker<'_, S> {
         if must_defend { Scope::Defences } else { Scope::All }
     }
 
-    /// The bound that ends the search of a node whose window lies beyond the fastest win or loss from it.
+    /// Mate-distance pruning: the bound for a node whose window lies beyond the fastest win or loss from it.
     #[inline(always)]
     pub fn out_of_reach(&self, board: &Bitboards, ply: usize, window: Window) -> Option<Value> {
         if !is_decisive(window.alpha.max(-window.beta).max(0)) {

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::rules::Move;
+use crate::rules::{Move, Position};
 
 /// When a search ends: at the first limit that it reaches.
 ///
@@ -16,30 +16,45 @@ pub struct Limits {
     pub depth: Option<u32>,
     /// Positions visited, by all threads together.
     pub nodes: Option<u64>,
-    /// Time, which is used in full.
+    /// Time. A search that has nothing more to find, such as after a forced win, returns sooner.
     pub movetime: Option<Duration>,
-    /// Look for a win within so many plies.
-    pub(crate) mate_plies: Option<u32>,
+    /// Look for a win within so many plies, and give up a few plies deeper.
+    pub mate_plies: Option<u32>,
+    /// The mover's clock, of which the engine spends what it sees fit.
+    pub clock: Option<Clock>,
+    /// The only first moves to consider. Those that are not legal are ignored, and with none left all moves count.
+    pub root_moves: Vec<Move>,
     /// Start no iteration after so many nodes.
     pub(crate) soft_nodes: Option<u64>,
-    pub(crate) clock: Option<Clock>,
-    /// Hold the result until told to stop.
-    pub(crate) infinite: bool,
-    /// Hold the result, and the clock, until told to stop or that the expected move was played.
-    pub(crate) ponder: bool,
-    /// The only first moves to consider; all if it is empty.
-    pub(crate) moves: Vec<Move>,
 }
 
 /// The clock of the side to move.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let mut clock = sumito::Clock::new(Duration::from_secs(60), Duration::from_secs(1));
+/// clock.moves_to_go = Some(20);
+/// let limits = sumito::Limits::clock(clock);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Clock {
+#[non_exhaustive]
+pub struct Clock {
+    /// What it shows.
     pub remaining: Duration,
     /// Added after each move.
     pub increment: Duration,
     /// Passes before the clock starts to run, and is lost if it is not used.
     pub delay: Duration,
+    /// Moves until it is refilled.
     pub moves_to_go: Option<u32>,
+}
+
+impl Clock {
+    /// A clock with no delay, which is never refilled.
+    pub fn new(remaining: Duration, increment: Duration) -> Clock {
+        Clock { remaining, increment, ..Clock::default() }
+    }
 }
 
 impl Limits {
@@ -56,6 +71,27 @@ impl Limits {
     /// A time and no other limit.
     pub fn movetime(time: Duration) -> Limits {
         Limits { movetime: Some(time), ..Limits::default() }
+    }
+
+    /// A clock and no other limit.
+    pub fn clock(clock: Clock) -> Limits {
+        Limits { clock: Some(clock), ..Limits::default() }
+    }
+
+    /// A win within so many plies, and no other limit.
+    pub fn mate(plies: u32) -> Limits {
+        Limits { mate_plies: Some(plies), ..Limits::default() }
+    }
+
+    /// The legal moves that a search may begin with, each once.
+    pub(super) fn first_moves(&self, position: &Position) -> Vec<Move> {
+        let mut chosen = Vec::new();
+        for &named in &self.root_moves {
+            if position.play(named).is_ok() && !chosen.contains(&named) {
+                chosen.push(named);
+            }
+        }
+        if chosen.is_empty() { position.legal_moves() } else { chosen }
     }
 
     pub(crate) fn is_bounded(&self) -> bool {

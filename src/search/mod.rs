@@ -1,27 +1,29 @@
-//! Iterative-deepening alpha-beta on one or more threads. It reads and writes no text.
+//! Iterative-deepening alpha-beta on one or more threads. It reads and writes no text, and never sleeps.
 
 mod clock;
-mod control;
 mod correction;
 mod draws;
 mod endgame;
-mod horizon;
+mod history;
 mod limits;
 mod node;
+mod observer;
 mod ordering;
 pub(crate) mod params;
+mod picker;
+mod quiescence;
 mod report;
 mod root;
 mod searcher;
 mod table;
 mod value;
+mod window;
 mod worker;
 
-pub(crate) use control::Control;
-pub(crate) use limits::Clock;
-pub use limits::Limits;
+pub use limits::{Clock, Limits};
+pub use observer::{Observer, Progress, Stop};
 pub use report::{Line, Report, Score};
-pub(crate) use searcher::{MAX_THREADS, ResourceError, Searcher, Settings};
+pub(crate) use searcher::{Searcher, Settings};
 pub(crate) use value::is_decisive;
 
 #[cfg(test)]

@@ -1,13 +1,16 @@
-//! The principal-variation search of one node below the root.
+//! The principal-variation search (PVS) of one node below the root.
 
 use std::sync::LazyLock;
 
 use super::{
     endgame::faces_last_ejection,
-    ordering::{FULL_HISTORY, Picker, Scope},
+    history::FULL_HISTORY,
+    ordering::Scope,
     params::PLY,
+    picker::Picker,
     table::{Bound, Entry},
     value::{INFINITY, is_decisive, is_loss},
+    window::Window,
     worker::Worker,
 };
 use crate::{
@@ -18,28 +21,6 @@ use crate::{
 
 /// Moves past this many are not blamed for a late cut-off.
 const BLAMED_MOVES: usize = 24;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
-    pub alpha: Value,
-    pub beta: Value,
-}
-
-impl Window {
-    /// The window that asks only whether the value is more than `alpha`.
-    pub fn above(alpha: Value) -> Window {
-        Window { alpha, beta: alpha + 1 }
-    }
-
-    /// As the other side sees it.
-    pub fn flipped(self) -> Window {
-        Window { alpha: -self.beta, beta: -self.alpha }
-    }
-
-    pub fn is_null(self) -> bool {
-        self.beta - self.alpha == 1
-    }
-}
 
 /// Where a node's value is expected to fall.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,7 +72,7 @@ static LOGARITHMS: LazyLock<[i32; 64]> =
     LazyLock::new(|| std::array::from_fn(|number| ((number.max(1) as f64).ln() * 32.0).round() as i32));
 
 impl<S: Simd> Worker<'_, S> {
-    /// Searches to `depth`, or past the horizon if that is used up.
+    /// Searches to `depth`, or by quiescence if that is used up.
     #[inline(always)]
     pub fn descend(&mut self, board: &Bitboards, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
         if depth <= 0 {
@@ -139,7 +120,7 @@ impl<S: Simd> Worker<'_, S> {
                 return value;
             }
         }
-        node.depth -= i32::from(node.is_unexplored());
+        node.depth -= i32::from(node.deserves_iir());
 
         let result = self.try_moves(&node);
         if !self.aborted {
@@ -149,7 +130,7 @@ impl<S: Simd> Worker<'_, S> {
         result.value
     }
 
-    /// A position far above beta will stay above it.
+    /// Reverse futility pruning (RFP): a position far above beta will stay above it.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node) -> Option<Value> {
         let (params, estimate) = (self.params(), node.estimate());
@@ -159,7 +140,7 @@ impl<S: Simd> Worker<'_, S> {
             .then_some((estimate + node.window.beta) / 2)
     }
 
-    /// If passing still reaches beta, so will a move.
+    /// Null-move pruning (NMP): if passing still reaches beta, so will a move.
     #[inline(always)]
     fn null_move(&mut self, node: &Node) -> Option<Value> {
         let (params, beta) = (self.params(), node.window.beta);
@@ -190,14 +171,14 @@ impl<S: Simd> Worker<'_, S> {
         let mut tried = 0;
 
         while let Some((candidate, gap)) = self.next_candidate(node, &mut candidates) {
-            if node.selective && !is_loss(result.value) && self.is_too_late(node, window.alpha, tried, gap) {
+            if node.selective && !is_loss(result.value) && self.prunes_late_move(node, window.alpha, tried, gap) {
                 break;
             }
             let child = self.play(board, ply, candidate);
             let value = if tried == 0 {
                 -self.descend(&child, ply + 1, depth - 1 + extension, window.flipped(), node.expect.of_child())
             } else {
-                let reduction = if node.selective { self.reduction(node, candidate, tried, gap) } else { 0 };
+                let reduction = if node.selective { self.late_move_reduction(node, candidate, tried, gap) } else { 0 };
                 self.search_later_move(node, &child, window, reduction)
             };
             if self.aborted {
@@ -244,9 +225,10 @@ impl<S: Simd> Worker<'_, S> {
         }
     }
 
-    /// Near the horizon, late moves are not worth trying, and fewer still in a position far below alpha.
+    /// Late-move pruning (LMP) and futility pruning: near the horizon, late moves are not worth trying, and fewer still in
+    /// a position far below alpha.
     #[inline(always)]
-    fn is_too_late(&self, node: &Node, alpha: Value, tried: usize, gap: i32) -> bool {
+    fn prunes_late_move(&self, node: &Node, alpha: Value, tried: usize, gap: i32) -> bool {
         let params = self.params();
         let growth = params.late_move_per_ply_squared + params.late_move_improving * i32::from(node.improving);
         let futile = node.depth <= params.futility_depth
@@ -255,7 +237,7 @@ impl<S: Simd> Worker<'_, S> {
         futile || unlikely || 16 * tried as i32 >= params.late_move_base + growth * node.depth * node.depth
     }
 
-    /// The reduction of any late move, in 1024ths of a ply.
+    /// The late-move reduction (LMR) of any move, in 1024ths of a ply.
     #[inline(always)]
     pub fn base_reduction(&self, depth: i32, tried: usize) -> i32 {
         let (params, logarithms) = (self.params(), &*LOGARITHMS);
@@ -263,8 +245,9 @@ impl<S: Simd> Worker<'_, S> {
         params.reduction_base + params.reduction_scale * product / (32 * 32)
     }
 
+    /// The LMR of this move, in plies.
     #[inline(always)]
-    fn reduction(&self, node: &Node, candidate: Move, tried: usize, gap: i32) -> i32 {
+    fn late_move_reduction(&self, node: &Node, candidate: Move, tried: usize, gap: i32) -> i32 {
         let params = self.params();
         let history = self.memory.histories.success(self.side(node.ply), candidate);
         let reduction = self.base_reduction(node.depth, tried)
@@ -292,7 +275,7 @@ impl<S: Simd> Worker<'_, S> {
         value
     }
 
-    /// Searches the other moves shallowly, to see whether the table's move is the only good one.
+    /// Singular extension and multi-cut: a shallow search of the other moves shows whether the table's is the only good one.
     #[inline(always)]
     fn test_singular(&mut self, node: &Node, first: Move) -> Singular {
         let params = self.params();
@@ -335,6 +318,7 @@ enum Singular {
 }
 
 impl Node<'_> {
+    /// The transposition table's (TT) cut-off.
     #[inline(always)]
     fn stored_value(&self) -> Option<Value> {
         let stored = self.stored.filter(|stored| stored.depth >= self.depth && stored.settles(self.window.beta))?;
@@ -348,9 +332,10 @@ impl Node<'_> {
         better.map_or(self.eval, |stored| stored.value)
     }
 
-    /// A deep node that should have a best move, yet has none stored, was not important in the last iteration.
+    /// Internal iterative reduction (IIR): a deep node that should have a best move, yet has none stored, was not
+    /// important in the last iteration.
     #[inline(always)]
-    fn is_unexplored(&self) -> bool {
+    fn deserves_iir(&self) -> bool {
         let has_move = self.stored.is_some_and(|stored| stored.best != Move::NONE);
         self.selective && self.depth >= 4 && self.expect != Expect::FailLow && !has_move
     }

@@ -83,6 +83,6 @@ params! {
     stale_fade = 200, 20;
 
     /// The most that a push which ejects nothing is expected to gain at the horizon.
-    horizon_push_margin = 335, 80;
-    horizon_push_count = 3, 1;
+    quiescence_push_margin = 335, 80;
+    quiescence_push_count = 3, 1;
 }

@@ -1,13 +1,23 @@
-use std::time::Duration;
+use std::{cmp::Ordering, fmt, time::Duration};
 
 use super::value::{is_decisive, loss_at, plies_to_end, win_at};
 use crate::{
-    eval::{Calibration, Value},
+    eval::{Calibration, Value, expected_points},
     rules::Move,
 };
 
-/// A position's worth to the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A position's worth to the side to move. Better scores are greater.
+///
+/// It displays in marbles, or with the length of a forced win or loss in moves.
+///
+/// ```
+/// use sumito::Score;
+///
+/// let scores = [Score::Loss(2), Score::Loss(6), Score::Cp(-5), Score::Cp(123), Score::Win(5), Score::Win(1)];
+/// assert!(scores.is_sorted());
+/// assert_eq!(scores.map(|score| score.to_string()), ["-M1", "-M3", "-0.05", "+1.23", "+M3", "+M1"]);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Score {
     /// 100 is about one marble, early in a game.
     Cp(i32),
@@ -27,6 +37,33 @@ impl Score {
     }
 }
 
+impl Ord for Score {
+    fn cmp(&self, other: &Score) -> Ordering {
+        let rank = |score: &Score| match *score {
+            Score::Loss(plies) => (0, i64::from(plies)),
+            Score::Cp(centi_marbles) => (1, centi_marbles.into()),
+            Score::Win(plies) => (2, -i64::from(plies)),
+        };
+        rank(self).cmp(&rank(other))
+    }
+}
+
+impl PartialOrd for Score {
+    fn partial_cmp(&self, other: &Score) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match *self {
+            Score::Cp(centi_marbles) => format!("{:+.2}", f64::from(centi_marbles) / 100.0),
+            Score::Win(plies) => format!("+M{}", plies.div_ceil(2)),
+            Score::Loss(plies) => format!("-M{}", plies.div_ceil(2)),
+        })
+    }
+}
+
 /// A first move, with the play that is expected to follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
@@ -37,6 +74,25 @@ pub struct Line {
     /// The iteration that gave the score; 0 for a static evaluation.
     pub depth: u32,
     pub(crate) value: Value,
+    pub(super) calibration: Calibration,
+}
+
+impl Line {
+    /// The chances of a win, a draw and a loss in play between engines, per mille.
+    pub fn wdl(&self) -> [u32; 3] {
+        match self.score {
+            Score::Win(_) => [1000, 0, 0],
+            Score::Loss(_) => [0, 0, 1000],
+            Score::Cp(_) if self.moves.is_empty() => [0, 1000, 0],
+            Score::Cp(_) => self.calibration.wdl(self.value),
+        }
+    }
+
+    /// The points, from 0 to 1, that the side to move can expect. This curve fits people's games better than
+    /// [`Line::wdl`] does.
+    pub fn expected_points(&self) -> f32 {
+        expected_points(self.value)
+    }
 }
 
 /// What a search has found.
@@ -60,7 +116,7 @@ impl Report {
             Some(false) => (Score::Loss(0), loss_at(0)),
             None => (Score::Cp(0), 0),
         };
-        let lines = vec![Line { score, moves: Vec::new(), depth: 0, value }];
+        let lines = vec![Line { score, moves: Vec::new(), depth: 0, value, calibration: Calibration::PLAIN }];
         Report { lines, nodes: 0, elapsed: Duration::ZERO, selective_depth: 0 }
     }
 

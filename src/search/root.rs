@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 
 use super::{
-    draws::position_key,
     endgame::faces_last_ejection,
-    node::{Expect, Window},
+    node::Expect,
+    observer::Progress,
     params::PLY,
     report::{Line, Report, Score},
-    value::{INFINITY, MAX_DEPTH, is_decisive, plies_to_end, win_at},
+    value::{INFINITY, LONGEST_WIN, MAX_DEPTH, is_decisive, plies_to_end, win_at},
+    window::Window,
     worker::Worker,
 };
 use crate::{
@@ -38,10 +39,10 @@ struct RootMove {
 }
 
 impl<S: Simd> Worker<'_, S> {
-    /// Searches `moves` until a limit is reached. Only the main thread has `on_iteration`, and minds the soft limits.
-    pub fn deepen(&mut self, moves: &[Move], mut on_iteration: Option<&mut dyn FnMut(&Report)>) -> Report {
+    /// Searches `moves` until a limit is reached.
+    pub fn deepen(&mut self, moves: &[Move]) -> Report {
         let limits = self.task.limits;
-        let mut moves = self.glance(moves);
+        let mut moves = self.score_statically(moves);
         if let Some(plies) = limits.mate_plies.filter(|&plies| plies <= LONGEST_EXHAUSTIVE_WIN) {
             for plies in 1..=plies {
                 if !self.has_wanted_win(&moves[0]) {
@@ -50,7 +51,7 @@ impl<S: Simd> Worker<'_, S> {
             }
         }
         let mut wins_to_seek = WINS_TO_SEEK.into_iter().peekable();
-        let depths = [limits.depth, limits.mate_plies.map(|plies| plies + SPARE_DEPTH), Some(MAX_DEPTH)];
+        let depths = [limits.depth, limits.mate_plies.map(|plies| plies.saturating_add(SPARE_DEPTH)), Some(MAX_DEPTH)];
         let last_depth = depths.into_iter().flatten().min().unwrap_or(MAX_DEPTH).max(1);
         for depth in 1..=last_depth {
             if self.aborted || self.has_wanted_win(&moves[0]) {
@@ -63,27 +64,37 @@ impl<S: Simd> Worker<'_, S> {
             {
                 self.seek_win(&mut moves, plies);
             }
-            if let Some(on_iteration) = &mut on_iteration {
-                if self.aborted || depth == last_depth || self.has_done_enough(&moves, depth) {
-                    break;
-                }
-                on_iteration(&self.report(&moves));
+            if self.observer.is_some()
+                && (self.aborted
+                    || depth == last_depth
+                    || self.has_done_enough(&moves, depth)
+                    || !self.may_go_on(&moves))
+            {
+                break;
             }
         }
         self.report(&moves)
     }
 
+    /// Tells the observer of an iteration.
+    fn may_go_on(&mut self, moves: &[RootMove]) -> bool {
+        let mut report = self.report(moves);
+        report.lines.truncate(self.task.shown_lines);
+        let progress = Progress { report, table: self.task.table };
+        self.observer.as_mut().is_none_or(|observer| observer.on_iteration(&progress).is_continue())
+    }
+
     /// Orders the moves by the static evaluation after each, so that there is an answer however soon the search ends.
-    fn glance(&mut self, moves: &[Move]) -> Vec<RootMove> {
+    fn score_statically(&mut self, moves: &[Move]) -> Vec<RootMove> {
         let (task, board) = (self.task, &self.task.root.board);
-        let mut glanced = Vec::with_capacity(moves.len());
+        let mut scored = Vec::with_capacity(moves.len());
         self.simd.run(
             #[inline(always)]
             || {
                 let root = &mut self.memory.frames[0];
                 root.eval = task.evaluator.refresh(self.simd, board, &mut root.accumulator);
                 root.quiet_plies = task.root.quiet_plies.min(1000) as i32;
-                (root.key, root.repeats_from) = (position_key(board, task.root.side.index()), 1);
+                (root.key, root.repeats_from) = (task.root.key(), 1);
                 for &first in moves {
                     task.evaluator.prefetch(self.simd, first, &root.accumulator);
                 }
@@ -94,17 +105,17 @@ impl<S: Simd> Worker<'_, S> {
                         Some(value) => -value,
                         None => -self.evaluate(&child, 1),
                     };
-                    glanced.push(RootMove { first, replies: Vec::new(), value, depth: 0, nodes: 0 });
+                    scored.push(RootMove { first, replies: Vec::new(), value, depth: 0, nodes: 0 });
                 }
             },
         );
-        glanced.sort_by_key(|glanced| Reverse(glanced.value));
-        glanced
+        scored.sort_by_key(|scored| Reverse(scored.value));
+        scored
     }
 
     /// The report of a search that goes no further than the static evaluation after each move.
-    pub fn report_glance(&mut self, moves: &[Move]) -> Report {
-        let moves = self.glance(moves);
+    pub fn report_static(&mut self, moves: &[Move]) -> Report {
+        let moves = self.score_statically(moves);
         self.report(&moves)
     }
 
@@ -177,7 +188,7 @@ impl<S: Simd> Worker<'_, S> {
         self.resolve(child, challenger, depth, alpha) || self.aborted
     }
 
-    /// Finds a move's exact value, in windows that widen around its last one. False if that is not above `floor`.
+    /// Finds a move's exact value, in aspiration windows around its last one. False if that is not above `floor`.
     fn resolve(&mut self, child: &Bitboards, searched: &mut RootMove, depth: u32, floor: Value) -> bool {
         let guess = searched.value;
         let mut width = if depth < 3 || is_decisive(guess) { 2 * INFINITY } else { self.params().aspiration_window };
@@ -205,16 +216,19 @@ impl<S: Simd> Worker<'_, S> {
     }
 
     fn has_wanted_win(&self, best: &RootMove) -> bool {
-        self.task.limits.mate_plies.is_some_and(|plies| best.depth > 0 && best.value >= win_at(plies as usize))
+        self.task
+            .limits
+            .mate_plies
+            .is_some_and(|plies| best.depth > 0 && best.value >= win_at(plies.min(LONGEST_WIN) as usize))
     }
 
-    fn has_done_enough(&self, moves: &[RootMove], depth: u32) -> bool {
+    fn has_done_enough(&mut self, moves: &[RootMove], depth: u32) -> bool {
         let (limits, best) = (self.task.limits, &moves[0]);
         let all_lines_decided = moves
             .iter()
             .take(self.task.line_count)
             .all(|searched| is_decisive(searched.value) && depth >= plies_to_end(searched.value) + SPARE_DEPTH);
-        let out_of_time = self.task.allowance.zip(self.task.time_used()).is_some_and(|(allowance, used)| {
+        let out_of_time = self.task.allowance.zip(self.time_used()).is_some_and(|(allowance, used)| {
             moves.len() == 1 || !allowance.permits_iteration(used, best.nodes as f64 / self.nodes.max(1) as f64)
         });
         out_of_time
@@ -230,6 +244,7 @@ impl<S: Simd> Worker<'_, S> {
             moves: std::iter::once(searched.first).chain(searched.replies.iter().copied()).collect(),
             depth: searched.depth,
             value: searched.value,
+            calibration,
         };
         Report {
             lines: moves.iter().take(self.task.line_count).map(line).collect(),

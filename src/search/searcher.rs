@@ -1,30 +1,26 @@
 //! Lazy SMP: every thread searches the same tree, and they help each other only through the table.
 
 use std::{
-    sync::atomic::Ordering::Relaxed,
-    time::{Duration, Instant},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
 };
-
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{
     clock::Allowance,
-    control::Control,
     draws::Endings,
     limits::Limits,
+    observer::Observer,
     params::Params,
     report::{Line, Report},
     table::TranspositionTable,
     value::is_decisive,
-    worker::{Memory, Progress, Task, Worker},
+    worker::{Memory, Shared, Task, Worker},
 };
 use crate::{
     eval::Evaluator,
-    platform::simd::with_simd,
+    platform::{Instant, ResourceError, ThreadPool, ensure_room, simd::with_simd, thread_pool_with},
     rules::{Game, Move, Rules},
 };
-
-pub(crate) const MAX_THREADS: usize = 256;
 
 /// What a search depends on besides the game and its limits.
 #[derive(Clone)]
@@ -33,6 +29,8 @@ pub(crate) struct Settings {
     pub rules: Rules,
     /// How many best lines to find.
     pub line_count: usize,
+    /// The final report has at least so many lines, for a caller that chooses among them.
+    pub candidate_count: usize,
     /// In centi-marbles.
     pub contempt: i32,
     /// Kept back from a clock, for the time that a move takes to reach it.
@@ -46,22 +44,12 @@ impl Settings {
             evaluator,
             rules: Rules::default(),
             line_count: 1,
+            candidate_count: 1,
             contempt: 0,
             move_overhead: Duration::from_millis(10),
             params: Params::DEFAULT,
         }
     }
-}
-
-/// The machine cannot supply what was asked for.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum ResourceError {
-    #[error("a hash table of {wanted} MiB does not fit in the {available} MiB of memory that is available")]
-    TooLittleMemory { wanted: usize, available: u64 },
-    #[error("cannot allocate a hash table: {0}")]
-    Table(#[from] std::io::Error),
-    #[error("cannot start the threads: {0}")]
-    Threads(#[from] rayon::ThreadPoolBuildError),
 }
 
 /// The table, and threads that persist from move to move. The caller's thread is the first of them.
@@ -85,10 +73,7 @@ impl Searcher {
 
     /// Replaces the table with an empty one, or keeps it on failure.
     pub fn set_hash(&mut self, mebibytes: usize) -> Result<(), ResourceError> {
-        // The system promises more memory than it has, and kills the process that then uses it.
-        if let Some(available) = available_mebibytes().filter(|&available| mebibytes as u64 > available) {
-            return Err(ResourceError::TooLittleMemory { wanted: mebibytes, available });
-        }
+        ensure_room((mebibytes as u64) << 20, self.table.bytes())?;
         self.table = TranspositionTable::new(mebibytes)?;
         Ok(())
     }
@@ -98,8 +83,8 @@ impl Searcher {
         self.helpers = match threads - 1 {
             0 => None,
             count => {
-                let pool = ThreadPoolBuilder::new().num_threads(count).thread_name(|nth| format!("helper-{nth}"));
-                Some(Helpers { pool: pool.build()?, memories: (0..count).map(|_| Memory::new()).collect() })
+                let (pool, memories) = thread_pool_with(count, Memory::new)?;
+                Some(Helpers { pool, memories })
             }
         };
         Ok(())
@@ -125,49 +110,51 @@ impl Searcher {
 
     /// Searches to a limit, with nobody to stop it or watch it.
     pub fn search(&mut self, game: &Game, settings: &Settings, limits: &Limits) -> Report {
-        self.search_with(game, settings, limits, &Control::default(), &mut |_, _| {})
+        self.search_with(game, settings, limits, &mut ())
     }
 
-    /// Searches the game's current position. Every iteration but the last goes to `on_iteration`, with the table's
-    /// fullness on request.
+    /// Searches the game's current position.
     pub fn search_with(
         &mut self,
         game: &Game,
         settings: &Settings,
         limits: &Limits,
-        control: &Control,
-        on_iteration: &mut dyn FnMut(&Report, &dyn Fn() -> u32),
+        observer: &mut dyn Observer,
     ) -> Report {
         self.table.begin_search();
-        let task = Task::new(game, settings, limits, control, &self.table);
-        let moves = if limits.moves.is_empty() { game.position().legal_moves() } else { limits.moves.clone() };
-        let mut report = if moves.is_empty() {
+        let task = Task::new(game, settings, limits, &self.table);
+        let moves = limits.first_moves(game.position());
+        if moves.is_empty() {
             let winner = game.outcome(&settings.rules).and_then(|outcome| outcome.winner);
-            Report::of_finished_game(winner.map(|winner| winner == task.root.side))
-        } else {
-            let mut on_iteration = |report: &Report| on_iteration(report, &|| task.table.fullness());
-            let mut lead = || {
-                let report =
-                    with_simd!(|simd| Worker::new(simd, &task, &mut self.main).deepen(&moves, Some(&mut on_iteration)));
-                task.progress.finished.store(true, Relaxed);
-                report
-            };
-            match &mut self.helpers {
-                None => lead(),
-                Some(helpers) => helpers.assist(&task, &moves, lead),
-            }
+            return Report::of_finished_game(winner.map(|winner| winner == task.root.side));
+        }
+        let mut lead = || {
+            // However the main thread leaves, even by an observer's panic, the helpers must stop.
+            let _finished = SetOnDrop(&task.shared.finished);
+            with_simd!(|simd| Worker::new(simd, &task, &mut self.main, Some(&mut *observer)).deepen(&moves))
         };
-        task.hold(&report);
-        (report.nodes, report.elapsed) = (task.progress.nodes.load(Relaxed), task.started.elapsed());
+        let mut report = match &mut self.helpers {
+            None => lead(),
+            Some(helpers) => helpers.assist(&task, &moves, lead),
+        };
+        (report.nodes, report.elapsed) = (task.shared.nodes.load(Relaxed), task.started.elapsed());
         report
     }
 
-    /// Every legal move, best first by the static evaluation after it. A move that ends the game scores as that end.
-    pub fn glance(&mut self, game: &Game, settings: &Settings) -> Vec<Line> {
-        let (limits, control) = (Limits::default(), Control::default());
-        let task = Task { line_count: usize::MAX, ..Task::new(game, settings, &limits, &control, &self.table) };
-        let moves = game.position().legal_moves();
-        with_simd!(|simd| Worker::new(simd, &task, &mut self.main).report_glance(&moves)).lines
+    /// The moves that `limits` allows, best first by the static evaluation after each. One that ends the game scores as
+    /// that end.
+    pub fn score_statically(&mut self, game: &Game, settings: &Settings, limits: &Limits) -> Vec<Line> {
+        let task = Task { line_count: usize::MAX, ..Task::new(game, settings, limits, &self.table) };
+        let moves = limits.first_moves(game.position());
+        with_simd!(|simd| Worker::new(simd, &task, &mut self.main, None).report_static(&moves)).lines
+    }
+}
+
+struct SetOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for SetOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
     }
 }
 
@@ -178,8 +165,8 @@ impl Helpers {
         let main = self.pool.in_place_scope(|scope| {
             for (memory, report) in self.memories.iter_mut().zip(&mut reports) {
                 scope.spawn(move |_| {
-                    if !task.progress.finished.load(Relaxed) {
-                        *report = Some(with_simd!(|simd| Worker::new(simd, task, memory).deepen(moves, None)));
+                    if !task.shared.finished.load(Relaxed) {
+                        *report = Some(with_simd!(|simd| Worker::new(simd, task, memory, None).deepen(moves)));
                     }
                 });
             }
@@ -194,51 +181,19 @@ impl Helpers {
 }
 
 impl<'a> Task<'a> {
-    fn new(
-        game: &Game,
-        settings: &'a Settings,
-        limits: &'a Limits,
-        control: &'a Control,
-        table: &'a TranspositionTable,
-    ) -> Self {
+    fn new(game: &Game, settings: &'a Settings, limits: &'a Limits, table: &'a TranspositionTable) -> Self {
         Task {
             started: Instant::now(),
             root: *game.position(),
             limits,
-            line_count: settings.line_count,
+            line_count: settings.line_count.max(settings.candidate_count),
+            shown_lines: settings.line_count,
             endings: Endings::new(game, settings.rules, settings.evaluator.calibration().value(settings.contempt)),
             table,
             evaluator: &settings.evaluator,
             params: &settings.params,
-            control,
             allowance: limits.clock.map(|clock| Allowance::new(&clock, settings.move_overhead)),
-            progress: Progress::default(),
+            shared: Shared::default(),
         }
     }
-
-    /// Sleeps for as long as a search that ran out of things to do is expected to go on.
-    fn hold(&self, report: &Report) {
-        let (limits, control) = (self.limits, self.control);
-        if limits.infinite {
-            control.sleep(Duration::MAX, || false);
-        } else if limits.ponder {
-            control.sleep(Duration::MAX, || control.ponder_hit_at().is_some());
-        }
-        let only_movetime = !Limits { movetime: None, moves: Vec::new(), ..*limits }.is_bounded();
-        if let Some(movetime) = limits.movetime.filter(|_| only_movetime && report.best_move().is_some()) {
-            // A sleep can overrun by more than is allowed, so the last of the time is spent awake.
-            let left = movetime.saturating_sub(self.time_used().unwrap_or_default());
-            control.sleep(left.saturating_sub(Duration::from_micros(500)), || false);
-            while !control.is_stopped() && !self.is_out_of_time() {
-                std::thread::yield_now();
-            }
-        }
-    }
-}
-
-fn available_mebibytes() -> Option<u64> {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let in_container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-    Some(system.available_memory().min(in_container) >> 20).filter(|&mebibytes| mebibytes > 0)
 }

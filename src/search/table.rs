@@ -1,14 +1,11 @@
 //! The transposition table. An entry is one atomic word, so threads share it without locks and never see half of one.
 
-use std::{
-    io,
-    sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed},
-};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::value::seen_from;
 use crate::{
     eval::Value,
-    platform::{Pages, simd::prefetch},
+    platform::{Claim, Pages, ResourceError, simd::prefetch},
     rules::Move,
 };
 
@@ -79,28 +76,33 @@ pub(super) struct TranspositionTable {
     /// The first buckets that were filled, so that clearing after a short search is as quick as the search.
     journal: Pages<AtomicU32>,
     filled: AtomicUsize,
-    committed: bool,
+    /// Until the system has supplied every page.
+    claim: Option<Claim>,
 }
 
 impl TranspositionTable {
     /// The journal's indexes must fit 32 bits.
     pub const MAX_MEBIBYTES: usize = 1 << 17;
 
-    pub fn new(mebibytes: usize) -> io::Result<TranspositionTable> {
-        let buckets =
-            Pages::zeroed(mebibytes.clamp(1, TranspositionTable::MAX_MEBIBYTES) * ((1 << 20) / size_of::<Bucket>()))?;
+    pub fn new(mebibytes: usize) -> Result<TranspositionTable, ResourceError> {
+        let refused = |error: std::io::Error| ResourceError::Allocation(error.to_string());
+        let mebibytes = mebibytes.clamp(1, TranspositionTable::MAX_MEBIBYTES);
         Ok(TranspositionTable {
-            buckets,
+            buckets: Pages::zeroed(mebibytes * ((1 << 20) / size_of::<Bucket>())).map_err(refused)?,
             age: 0,
-            journal: Pages::zeroed(JOURNAL_LENGTH)?,
+            journal: Pages::zeroed(JOURNAL_LENGTH).map_err(refused)?,
             filled: AtomicUsize::new(0),
-            committed: false,
+            claim: Some(Claim::new((mebibytes as u64) << 20)),
         })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        size_of_val(&*self.buckets) as u64
     }
 
     /// Has the system supply every page now, rather than during a timed search.
     pub fn commit(&mut self) {
-        if !std::mem::replace(&mut self.committed, true) {
+        if self.claim.take().is_some() {
             for bucket in self.buckets.iter_mut().step_by(4096 / size_of::<Bucket>()) {
                 // A plain store could be optimised away.
                 std::hint::black_box(bucket[0].fetch_add(std::hint::black_box(0), Relaxed));

@@ -106,7 +106,7 @@ fn the_length_limit_decides_only_while_it_lies_ahead() {
 #[test]
 fn leaving_no_move_wins_or_draws_by_the_option() {
     let trap = game("5/6/7/8/9/8/1S5/S5/sS3 0 0 b", "");
-    let limits = Limits { moves: vec![trap.position().parse_move("c2b2").unwrap()], ..Limits::depth(3) };
+    let limits = Limits { root_moves: vec![trap.position().parse_move("c2b2").unwrap()], ..Limits::depth(3) };
     assert_eq!(search(&trap, &settings(), &limits).best().score, Score::Win(1));
     let rules = Rules { no_moves: NoMoves::Draw, ..Rules::default() };
     assert_eq!(search(&trap, &Settings { rules, ..settings() }, &limits).best().score, Score::Cp(0));

@@ -10,7 +10,8 @@ pub(super) const MAX_DEPTH: u32 = 100;
 const WIN: Value = 30_000;
 pub(super) const INFINITY: Value = WIN + 1;
 /// The table can chain lines to more than `MAX_PLY`.
-pub(super) const SLOWEST_WIN: Value = WIN - 1000;
+pub(super) const LONGEST_WIN: u32 = 1000;
+const SLOWEST_WIN: Value = WIN - LONGEST_WIN as Value;
 
 pub(super) const fn win_at(ply: usize) -> Value {
     WIN - ply as Value

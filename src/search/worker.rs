@@ -2,24 +2,25 @@
 
 use std::{
     sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use bytemuck::Zeroable;
 
 use super::{
     clock::Allowance,
-    control::Control,
-    draws::{Endings, position_key},
+    draws::Endings,
+    history::Histories,
     limits::Limits,
-    ordering::{Histories, MoveStack},
+    observer::Observer,
     params::Params,
+    picker::MoveStack,
     table::TranspositionTable,
     value::{MAX_PLY, loss_at, win_at},
 };
 use crate::{
     eval::{Accumulator, Evaluator, Value},
-    platform::simd::Simd,
+    platform::{Instant, simd::Simd},
     rules::{Bitboards, Move, Position, WINNING_SCORE},
 };
 
@@ -34,35 +35,23 @@ pub(super) struct Task<'a> {
     pub root: Position,
     pub limits: &'a Limits,
     pub line_count: usize,
+    /// How many of those lines the observer hears of.
+    pub shown_lines: usize,
     pub endings: Endings,
     pub table: &'a TranspositionTable,
     pub evaluator: &'a Evaluator,
     pub params: &'a Params,
-    pub control: &'a Control,
     pub started: Instant,
     pub allowance: Option<Allowance>,
-    pub progress: Progress,
+    pub shared: Shared,
 }
 
 /// On a cache line of its own, since threads write to it.
 #[derive(Default)]
 #[repr(align(64))]
-pub(super) struct Progress {
+pub(super) struct Shared {
     pub nodes: AtomicU64,
     pub finished: AtomicBool,
-}
-
-impl Task<'_> {
-    /// How long the time limits have run; `None` while pondering.
-    pub fn time_used(&self) -> Option<Duration> {
-        let since = if self.limits.ponder { self.control.ponder_hit_at()?.max(self.started) } else { self.started };
-        Some(since.elapsed())
-    }
-
-    pub fn is_out_of_time(&self) -> bool {
-        let deadline = self.limits.movetime.into_iter().chain(self.allowance.map(|allowance| allowance.hard)).min();
-        deadline.is_some_and(|deadline| self.time_used().is_some_and(|used| used >= deadline))
-    }
 }
 
 /// What the search keeps for one ply of the current line.
@@ -124,6 +113,10 @@ pub(super) struct Worker<'a, S> {
     pub simd: S,
     pub task: &'a Task<'a>,
     pub memory: &'a mut Memory,
+    /// Only the main thread has one. It alone minds the time and the soft limits, and the others stop when it does.
+    pub observer: Option<&'a mut dyn Observer>,
+    /// When the time limits began to run.
+    clock_started: Option<Instant>,
     pub nodes: u64,
     /// How many of `nodes` are in the shared count.
     nodes_shared: u64,
@@ -138,12 +131,20 @@ pub(super) struct Worker<'a, S> {
 }
 
 impl<'a, S: Simd> Worker<'a, S> {
-    pub fn new(simd: S, task: &'a Task<'a>, memory: &'a mut Memory) -> Self {
+    pub fn new(
+        simd: S,
+        task: &'a Task<'a>,
+        memory: &'a mut Memory,
+        mut observer: Option<&'a mut dyn Observer>,
+    ) -> Self {
+        let is_on_the_clock = observer.as_mut().is_some_and(|observer| !observer.is_pondering());
         let next_poll = task.limits.nodes.map_or(POLL_INTERVAL, |limit| limit.min(POLL_INTERVAL));
         Worker {
             simd,
             task,
             memory,
+            observer,
+            clock_started: is_on_the_clock.then_some(task.started),
             nodes: 0,
             nodes_shared: 0,
             next_poll,
@@ -169,7 +170,7 @@ impl<'a, S: Simd> Worker<'a, S> {
     /// Adds this thread's new nodes to the shared count, and returns the sum.
     pub fn share_nodes(&mut self) -> u64 {
         let new = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
-        self.task.progress.nodes.fetch_add(new, Relaxed) + new
+        self.task.shared.nodes.fetch_add(new, Relaxed) + new
     }
 
     #[cold]
@@ -177,10 +178,19 @@ impl<'a, S: Simd> Worker<'a, S> {
         let (task, total) = (self.task, self.share_nodes());
         let nodes_left = task.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
         self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
+        let deadline = task.limits.movetime.into_iter().chain(task.allowance.map(|allowance| allowance.hard)).min();
         self.aborted |= nodes_left == 0
-            || task.control.is_stopped()
-            || task.progress.finished.load(Relaxed)
-            || task.is_out_of_time();
+            || task.shared.finished.load(Relaxed)
+            || self.observer.as_mut().is_some_and(|observer| observer.should_stop())
+            || deadline.is_some_and(|deadline| self.time_used().is_some_and(|used| used >= deadline));
+    }
+
+    /// How long the time limits have run; `None` while pondering, and on a helper thread.
+    pub fn time_used(&mut self) -> Option<Duration> {
+        if self.clock_started.is_none() && !self.observer.as_mut()?.is_pondering() {
+            self.clock_started = Some(Instant::now());
+        }
+        self.clock_started.map(|started| started.elapsed())
     }
 
     /// Records the move, or with [`Move::NONE`] the pass, from `ply` to the next, and returns the board after it.
@@ -190,7 +200,7 @@ impl<'a, S: Simd> Worker<'a, S> {
         let irreversible = played == Move::NONE || played.ejects();
         let repeats_from = if irreversible { ply + 1 } else { self.memory.frames[ply].repeats_from };
         let quiet_plies = if played.ejects() { 0 } else { self.memory.frames[ply].quiet_plies + 1 };
-        let key = position_key(&child, self.side(ply + 1));
+        let key = child.key_with_side(self.side(ply + 1));
         let frame = &mut self.memory.frames[ply + 1];
         (frame.key, frame.reached_by, frame.repeats_from, frame.quiet_plies) = (key, played, repeats_from, quiet_plies);
         child
@@ -223,7 +233,7 @@ impl<'a, S: Simd> Worker<'a, S> {
             Some(loss_at(ply))
         } else if !board.has_moves() {
             Some(endings.without_moves(ply))
-        } else if self.is_repetition(ply) || ply >= MAX_PLY - 1 {
+        } else if (endings.draws_by_repetition() && self.is_repetition(ply)) || ply >= MAX_PLY - 1 {
             Some(endings.draw(ply))
         } else {
             endings.at_length_limit(board, ply)

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     eval::Evaluator,
+    platform::ResourceError,
     rules::{Game, Position, Symmetry},
-    search::{Limits, ResourceError, Score, Searcher, Settings},
+    search::{Limits, Score, Searcher, Settings},
 };
 
 const RANDOM_PLIES: std::ops::RangeInclusive<u32> = 5..=8;

@@ -46,6 +46,7 @@ impl Plan {
             max_plies: self.max_plies,
             at_max_plies: if self.lead_wins_at_max_plies { AtMaxPlies::Lead } else { AtMaxPlies::Draw },
             no_moves: if self.draw_without_moves { NoMoves::Draw } else { NoMoves::Loss },
+            ..Rules::default()
         }
     }
 

@@ -8,10 +8,11 @@ use std::{
 
 use super::{spec::EngineSpec, time_control::Limit};
 use crate::{
-    client::{Client, Fault, Identity, Info, Protocol},
+    client::{Client, Fault, Identity, Protocol},
+    engine::options,
     notation::{Notation, Quoted},
-    protocol::{ReportedScore, reply::move_list},
-    rules::{AtMaxPlies, Color, Game, Move, NoMoves, Position, Rules},
+    protocol::{Info, ReportedScore, reply::move_list},
+    rules::{Color, Game, Move, Position, Rules},
 };
 
 /// An engine with no clock of its own is given this share of the time that is left.
@@ -70,13 +71,8 @@ impl Player {
         let mut client = spawned.map_err(|source| Failure::CannotStart { command: spec.cmd.clone(), source })?;
         let in_handshake = |fault| Failure::of(fault, "in the handshake");
         let identity = client.handshake().map_err(in_handshake)?;
-        let referees = [
-            ("MaxPlies", rules.max_plies.to_string()),
-            ("AtMaxPlies", if rules.at_max_plies == AtMaxPlies::Lead { "lead" } else { "draw" }.to_owned()),
-            ("NoMoves", if rules.no_moves == NoMoves::Draw { "draw" } else { "loss" }.to_owned()),
-            ("Notation", spec.notation.clone()),
-        ];
-        let listed = referees.into_iter().filter(|(name, _)| identity.has_option(name));
+        let referees = options::for_rules(rules).into_iter().chain([("Notation", spec.notation.clone())]);
+        let listed = referees.filter(|(name, _)| identity.has_option(name));
         client
             .set_options(&listed.map(|(name, value)| (name.to_owned(), value)).collect::<Vec<_>>())
             .map_err(in_handshake)?;

@@ -9,13 +9,11 @@ use crate::{
 
 /// The plies of a game that count as early.
 const EARLY_PLIES: usize = 30;
-/// For when there are too few games to tell.
-pub(super) const PLAIN: Calibration = Calibration { marble: 2 * LOGIT, even_odds: 0, spread: LOGIT };
 
 pub(super) fn fit(evaluator: &Evaluator, games: &[SelfPlayGame]) -> Calibration {
-    let marble = marble_value(evaluator, games).unwrap_or(PLAIN.marble).clamp(LOGIT / 4, 8 * LOGIT);
+    let marble = marble_value(evaluator, games).unwrap_or(Calibration::PLAIN.marble).clamp(LOGIT / 4, 8 * LOGIT);
     let outcomes = outcomes(games);
-    let mut best = Calibration { marble, ..PLAIN };
+    let mut best = Calibration { marble, ..Calibration::PLAIN };
     let mut step = 64;
     while step > 0 {
         let near = [(step, 0), (-step, 0), (0, step), (0, -step)].map(|(even_odds, spread)| Calibration {
@@ -36,14 +34,13 @@ pub(super) fn fit(evaluator: &Evaluator, games: &[SelfPlayGame]) -> Calibration 
 fn marble_value(evaluator: &Evaluator, games: &[SelfPlayGame]) -> Option<Value> {
     let (mut total, mut count) = (0_i64, 0);
     for board in games.iter().flat_map(|game| game.boards().take(EARLY_PLIES).step_by(5)) {
-        let before = evaluator.evaluate(&board);
+        let before = evaluator.value(&board);
         if board.own_score + board.foe_score > 0 || before.abs() > LOGIT {
             continue;
         }
         for cell in Cell::all().filter(|cell| cell.ring() == 4 && board.foe & cell.bit() != 0) {
-            total += i64::from(
-                evaluator.evaluate(&Bitboards { foe: board.foe ^ cell.bit(), own_score: 1, ..board }) - before,
-            );
+            total +=
+                i64::from(evaluator.value(&Bitboards { foe: board.foe ^ cell.bit(), own_score: 1, ..board }) - before);
             count += 1;
         }
     }

@@ -6,8 +6,9 @@ use rand_chacha::ChaCha8Rng;
 use super::data::{Ply, SelfPlayGame};
 use crate::{
     eval::{LOGIT, Value},
+    platform::ResourceError,
     rules::{Game, Layout, Position},
-    search::{Limits, ResourceError, Searcher, Settings, is_decisive},
+    search::{Limits, Searcher, Settings, is_decisive},
 };
 
 /// A short search fills little of a table, and a small one stays in the cache.

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     eval::{
-        Evaluator,
+        Calibration, Evaluator,
         weights::{NetworkError, ROW_COUNT, Weights},
     },
     platform::Pages,
@@ -136,8 +136,8 @@ impl Trainer {
 
     /// The quantised network, calibrated on the games that were held out.
     pub fn finish(&self) -> Result<Weights, NetworkError> {
-        let mut weights = self.optimiser.quantise(calibrate::PLAIN);
-        weights.calibration = calibrate::fit(&Evaluator::new(&weights)?, &self.data.held_out);
+        let mut weights = self.optimiser.quantise(Calibration::PLAIN);
+        weights.calibration = calibrate::fit(&Evaluator::from_weights(&weights)?, &self.data.held_out);
         Ok(weights)
     }
 }

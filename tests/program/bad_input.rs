@@ -54,7 +54,9 @@ fn any_other_rejected_command_changes_nothing() {
         ("query weather", "query: expected p1turn, gameover, result or reason, not \"weather\"", Some("response none")),
         ("setoption name Ponder value maybe", "Ponder: expected false or true, not \"maybe\"", None),
         ("setoption Hash 4", "setoption: expected name NAME value VALUE, not \"Hash\"", None),
-        ("perft 65", "perft: expected a depth from 0 to 64, not \"65\"", None),
+        ("perft 65", "perft: expected a depth from 0 to 64, not \"65\"", Some("perft 65 nodes 0")),
+        ("go perft 65", "go: expected a depth from 0 to 64, not \"65\"", Some("perft 65 nodes 0")),
+        ("split deep", "split: expected a depth from 0 to 64, not \"deep\"", Some("perft 0 nodes 0")),
         ("help me", "help: expected rules, notation or a command, not \"me\"", None),
     ] {
         let expected = [format!("{ERROR}{cause}")].into_iter().chain(closing.map(str::to_owned)).chain(before.clone());

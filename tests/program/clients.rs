@@ -181,3 +181,95 @@ fn a_stop_gets_through_behind_any_number_of_commands() {
     engine.ask(&format!("go infinite\n{}stop", "position startpos\n".repeat(100_000)), "bestmove");
     assert_eq!(engine.ask("isready", "readyok"), ["readyok"]);
 }
+
+fn last_info(script: &str) -> String {
+    assert_plays_legally(&replies(script), "standard").to_owned()
+}
+
+#[test]
+fn a_clock_that_is_not_sent_sets_no_limit() {
+    for clocks in ["wtime 60000", "binc 100", "p2time 0 p1inc 0 movestogo 3"] {
+        assert_eq!(field(&last_info(&format!("go depth 4 {clocks}")), "depth"), "4");
+    }
+    assert!(field(&last_info("go movetime 300 binc 100"), "time").parse::<u32>().unwrap() >= 300);
+    assert_eq!(field(&last_info("go depth 20 btime 0"), "depth"), "1");
+
+    let mut engine = Live::engine();
+    let lines = engine.ask("go wtime 60000", "bestmove");
+    assert!(field(assert_plays_legally(&lines, "standard"), "time").parse::<u32>().unwrap() >= 100);
+}
+
+#[test]
+fn unknown_words_are_skipped_unless_that_leaves_no_limit() {
+    let notice = |keyword| format!("info string {keyword}: skipped \"byoyomi 1000\", which is not known");
+    for go in ["go depth 2 byoyomi 1000", "go byoyomi 1000 depth 2", "go searchmoves a1b2 byoyomi 1000 depth 2"] {
+        let lines = replies(go);
+        assert_eq!((&lines[0], field(assert_plays_legally(&lines, "standard"), "depth")), (&notice("go"), "2"));
+    }
+    let lines = replies("enumerate depth 1 byoyomi 1000");
+    assert_eq!((&lines[0], lines.len()), (&notice("enumerate"), 46));
+    assert_eq!(replies("isready byoyomi 1000"), [notice("isready"), "readyok".to_owned()]);
+    assert_plays_legally(&Live::engine().ask("go infinite\nstop now", "bestmove"), "standard");
+
+    let lines = replies("go byoyomi 1000");
+    assert!(lines[0].starts_with("info string error: go: ") && lines[0].ends_with("not \"byoyomi\""));
+    assert_eq!(lines[1..], ["bestmove (none)"]);
+}
+
+#[test]
+fn debug_and_register_are_accepted_in_silence() {
+    assert_eq!(replies("debug on\ndebug off\nregister later\nregister name A code 1\nisready"), ["readyok"]);
+}
+
+#[test]
+fn an_endless_search_shows_its_lines_at_every_level() {
+    for (level, depth) in [(1, 0), (3, 1), (9, 8)] {
+        let mut engine = Live::engine();
+        let lines =
+            engine.ask(&format!("setoption name Level value {level}\ngo infinite"), &format!("info depth {depth}"));
+        assert!(lines.len() >= depth && lines.iter().all(|line| field(line, "multipv") == "1"), "{lines:?}");
+        assert_plays_legally(&engine.ask("stop", "bestmove"), "standard");
+    }
+}
+
+#[test]
+fn a_stop_reaches_a_job_with_a_limit_behind_a_long_queue() {
+    for (job, closing) in [("go depth 99", "bestmove"), ("enumerate depth 99", "enumerateok"), ("perft 20", "perft")] {
+        let mut engine = Live::engine();
+        engine.send(format!("{job}\n{}stop", "fen\n".repeat(30_000)));
+        engine.until(closing);
+        assert_eq!(engine.finish().0.len(), 30_000);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_silent_job_ends_when_both_pipes_close() {
+    use std::{io::Write, process::Stdio};
+    for job in ["enumerate depth 60", "perft 12"] {
+        let mut child = Command::new(PROGRAM).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        writeln!(child.stdin.take().unwrap(), "{job}").unwrap();
+        child.stdout = None;
+        wait_for("the engine to exit", || child.try_wait().unwrap().is_some());
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_limit_on_address_space_makes_threads_abort() {
+    for kibibytes in (600_000..=2_400_000).step_by(120_000) {
+        let limited = format!("ulimit -v {kibibytes}; exec \"$0\"");
+        let script = "setoption name Threads value 256\nperft 1\ngo depth 1\n";
+        let lines = finish(Command::new("sh").args(["-c", &limited, PROGRAM]), script).succeeded();
+        assert!(lines.contains("\nbestmove "), "{lines}");
+    }
+}
+
+#[test]
+fn the_tables_of_all_jobs_must_fit_together() {
+    // A gibibyte fits on its own, but no machine that runs this has 256 to spare.
+    let refusal = run(&["analyze", "-", "-j", "256", "--option", "Hash=1024", "--depth", "1"], "standard");
+    assert!(refusal.stderr.contains("each of 256 jobs"), "{}", refusal.stderr);
+    assert_eq!(refusal.failed_with("a hash table of 1024 MiB does not fit in the"), "");
+}

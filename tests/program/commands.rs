@@ -231,3 +231,14 @@ fn bench_has_its_count() {
     let lines = run(&["bench"], "").succeeded();
     assert_eq!(lines.lines().last().and_then(|total| total.split(' ').next()), Some("1139465"));
 }
+
+#[test]
+fn a_third_occurrence_is_no_draw_without_the_rule() {
+    let twice =
+        "position fen sssss/ssssss/2sss2/8/9/8/2SSS2/6/SSSSS 0 5 b moves c3d3 g5f5 d3c3 f5g5 c3d3 g5f5 d3c3 f5g5";
+    let under = |rule| replies(format!("setoption name Repetition value {rule}\n{twice}\nquery reason\ngo depth 4"));
+    let (draw, none) = (under("draw"), under("none"));
+    let score = |lines: &[String]| field(&lines[lines.len() - 2], "cp").parse::<i32>().unwrap();
+    assert_eq!((draw[0].as_str(), score(&draw)), ("response repetition", 0));
+    assert!(none[0] == "response none" && score(&none) < -100, "{none:?}");
+}

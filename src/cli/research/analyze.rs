@@ -57,7 +57,7 @@ impl Arguments {
         if let Some(count) = self.multipv {
             engines.iter_mut().try_for_each(|engine| engine.set_option("MultiPV", &count.to_string()))?;
         }
-        let with_lines = self.multipv.is_some() || engines[0].options.search.line_count > 1;
+        let with_lines = self.multipv.is_some() || engines[0].multi_pv() > 1;
         let (input, mut output) = (self.input.open()?, self.output.open()?);
         let (mut records, bar) = (RecordCount::new(&input), progress_bar(None, "positions"));
         records.errors_are_output = true;

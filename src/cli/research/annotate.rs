@@ -41,7 +41,7 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let limits = self.limits.or(Limits::nodes(DEFAULT_NODES));
         let (pool, mut engines) = (self.jobs.pool()?, self.options.engines(self.jobs.count)?);
-        let notation = engines[0].options.notation;
+        let notation = engines[0].preferences().notation;
         let (input, mut output) = (self.input.open()?, self.output.open()?);
         let (mut records, bar) = (RecordCount::new(&input), progress_bar(None, "games"));
         for (nth, record) in input.reader.enumerate() {

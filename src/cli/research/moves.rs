@@ -1,14 +1,12 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use serde_json::{Value, json};
 
 use crate::cli::shared::{EngineOptions, SearchLimits, position, spinner};
 use crate::{
-    notation::Notation,
-    protocol::{Dialect, ReportedScore, reply},
+    protocol::MoveDescription,
     rules::{Game, Position},
-    search::{Limits, Line},
+    search::Limits,
 };
 
 /// Lists every legal move with its effect and score, best first.
@@ -32,33 +30,22 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let mut engine = self.options.engine()?;
-        let (position, notation) = (self.position.unwrap_or(engine.options.layout.position()), engine.options.notation);
+        let (position, notation) =
+            (self.position.unwrap_or(engine.preferences().layout.position()), engine.preferences().notation);
         let spinner = spinner("searching");
         let lines = engine.enumerate(&Game::new(position), &self.limits.or(Limits::default()));
         spinner.finish_and_clear();
         let mut out = io::stdout().lock();
         for line in &lines {
+            let described = MoveDescription::new(&position, line.moves[0], notation).with_score(line.score.into());
             if self.json {
-                writeln!(out, "{}", as_json(&position, line, notation))?;
+                let mut row = serde_json::to_value(described)?;
+                row["action"] = line.moves[0].action().into();
+                writeln!(out, "{row}")?;
             } else {
-                writeln!(out, "{}", reply::move_line(&position, line, notation, Dialect::Uci))?;
+                writeln!(out, "{described}")?;
             }
         }
         Ok(())
     }
-}
-
-fn as_json(position: &Position, line: &Line, notation: Notation) -> Value {
-    let first = line.moves[0];
-    json!({
-        "move": notation.write(first).to_string(),
-        "marbles": first.marbles().map(|cell| cell.to_string()).collect::<Vec<_>>(),
-        "direction": first.direction().to_string(),
-        "kind": first.kind().to_string(),
-        "pushed": first.pushed().map(|cell| cell.to_string()).collect::<Vec<_>>(),
-        "ejected": first.ejected().map(|cell| cell.to_string()),
-        "score": ReportedScore::from(line.score),
-        "fen": position.after(first).to_string(),
-        "action": first.action(),
-    })
 }

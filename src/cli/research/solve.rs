@@ -26,13 +26,14 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let options = self.options.engine()?.options;
+        let engine = self.options.engine()?;
         let spinner = spinner("solving");
-        let no_moves = options.search.rules.no_moves;
+        let no_moves = engine.rules().no_moves;
         let proof = self.jobs.pool()?.install(|| solver::solve(&self.position, self.moves.into(), no_moves));
         spinner.finish_and_clear();
         let Some((moves, firsts)) = proof else { return Ok(writeln!(io::stdout(), "none")?) };
-        let mut firsts: Vec<_> = firsts.into_iter().map(|first| options.notation.write(first).to_string()).collect();
+        let mut firsts: Vec<_> =
+            firsts.into_iter().map(|first| engine.preferences().notation.write(first).to_string()).collect();
         firsts.sort();
         Ok(writeln!(io::stdout(), "win {moves} {}", firsts.join(" "))?)
     }

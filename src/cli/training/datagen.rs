@@ -47,7 +47,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let settings = self.options.engine()?.options.search;
+        let settings = self.options.engine()?.search_settings();
         let cannot_write = || crate::cli::files::cannot_write(&self.out);
         let mut writer = DataWriter::open(&self.out, self.seed).with_context(cannot_write)?;
         let earlier_games = std::mem::take(&mut writer.earlier_games);

@@ -47,7 +47,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let settings = self.options.engine()?.options.search;
+        let settings = self.options.engine()?.search_settings();
         let writer = DataWriter::open(&self.out, self.seed).with_context(|| cannot_write(&self.out))?;
         ensure!(writer.positions == 0, "{} has games already: name a new file", self.out.display());
         let shared = Mutex::new((Tuner::new(settings.params), ChaCha8Rng::seed_from_u64(self.seed), writer));

@@ -63,7 +63,7 @@ fn the_trainer_and_the_engine_run_the_same_network() {
     for example in examples() {
         pass.sum_first_layer(&optimiser.model, &[example]);
         let in_floats = pass.head.value_logit(&optimiser.model, &pass.first_layer[0]) * LOGIT as f32;
-        let in_integers = Evaluator::built_in().evaluate(&example.board) as f32;
+        let in_integers = Evaluator::built_in().value(&example.board) as f32;
         assert!((in_floats - in_integers).abs() < 8.0, "{in_floats} and {in_integers}");
     }
 }

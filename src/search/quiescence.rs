@@ -1,10 +1,10 @@
-//! The search past its depth: one ply of pushes, and then ejections until the position is quiet.
+//! Quiescence search, past the horizon: one ply of pushes, and then ejections until the position is quiet.
 
 use super::{
     endgame::faces_last_ejection,
-    node::Window,
     ordering::Scope,
     value::{INFINITY, is_loss},
+    window::Window,
     worker::Worker,
 };
 use crate::{eval::Value, platform::simd::Simd, rules::Bitboards};
@@ -18,7 +18,7 @@ impl<S: Simd> Worker<'_, S> {
                     return value;
                 }
                 let eval = self.assess(board, ply);
-                let is_hopeless = eval + self.params().horizon_push_margin <= window.alpha;
+                let is_hopeless = eval + self.params().quiescence_push_margin <= window.alpha;
                 let (scope, standing) = match scope {
                     // Standing still is no option, and any move may be the defence.
                     _ if faces_last_ejection(board) => (self.necessary_scope(board, ply), -INFINITY),
@@ -47,7 +47,7 @@ impl<S: Simd> Worker<'_, S> {
         window.alpha = window.alpha.max(standing);
         let mut picker = self.rank_moves(board, ply, scope);
         let mut tried = 0;
-        while (tried < self.params().horizon_push_count || is_loss(best))
+        while (tried < self.params().quiescence_push_count || is_loss(best))
             && let Some(ranked) = picker.next(&self.memory.moves)
         {
             tried += 1;

@@ -1,0 +1,291 @@
+use std::time::Duration;
+
+use super::{
+    level::Handicap,
+    setting::{CONTEMPT, HASH, LEVEL, MOVE_OVERHEAD, MULTI_PV, OptionError, THREADS},
+};
+use crate::{
+    eval::Evaluator,
+    notation::Notation,
+    rules::{Game, Layout, Outcome, Position, Rules},
+    search::{Limits, Line, Observer, Report, Searcher, Settings},
+};
+
+/// The engine, with its options and what it has learnt from earlier searches.
+///
+/// ```
+/// use sumito::{Engine, Game, Limits, Score};
+///
+/// let mut engine = Engine::new();
+/// engine.set_multi_pv(2)?;
+///
+/// // Black has ejected five marbles, and can push a sixth off at e9.
+/// let game = Game::new("5/6/7/8/1ss3SSs/8/7/6/5 5 0 b".parse()?);
+/// let report = engine.search(&game, &Limits::depth(4));
+/// assert_eq!(report.best().score, Score::Win(1));
+/// assert_eq!(report.best_move(), Some(game.position().parse_move("e7e8")?));
+/// assert_eq!(report.lines().len(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine {
+    setup: Setup,
+    searcher: Searcher,
+}
+
+/// All that the options decide.
+#[derive(Clone)]
+struct Setup {
+    search: Settings,
+    hash: usize,
+    threads: usize,
+    level: u8,
+    seed: u64,
+    preferences: Preferences,
+}
+
+/// The options that change only how a front end speaks, and no search.
+#[derive(Clone, Copy)]
+pub(crate) struct Preferences {
+    pub layout: Layout,
+    pub notation: Notation,
+    pub ponder: bool,
+    pub show_wdl: bool,
+}
+
+impl Default for Engine {
+    fn default() -> Engine {
+        Engine::new()
+    }
+}
+
+impl Engine {
+    /// An engine with the default options.
+    ///
+    /// # Panics
+    /// If the system has no memory for the network and the smallest hash table.
+    pub fn new() -> Engine {
+        let setup = Setup {
+            search: Settings::new(Evaluator::built_in()),
+            hash: HASH.default as usize,
+            threads: THREADS.default as usize,
+            level: LEVEL.default as u8,
+            seed: 0,
+            preferences: Preferences {
+                layout: Layout::STANDARD,
+                notation: Notation::default(),
+                ponder: false,
+                show_wdl: false,
+            },
+        };
+        let searcher = Searcher::new(setup.hash).or_else(|_| Searcher::new(1));
+        Engine { setup, searcher: searcher.expect("memory for a hash table") }
+    }
+
+    /// Another engine with the same options and an empty hash table, for work in parallel. They share the network.
+    ///
+    /// # Errors
+    /// If the machine has no room for its table or its threads.
+    pub fn twin(&self) -> Result<Engine, OptionError> {
+        let searcher = Searcher::new(1).map_err(|cause| HASH.lacking(cause))?;
+        let mut twin = Engine { setup: self.setup.clone(), searcher };
+        twin.set_hash(self.setup.hash)?;
+        twin.set_threads(self.setup.threads)?;
+        Ok(twin)
+    }
+
+    /// Forgets everything learnt, so that a search by depth or nodes on one thread is repeatable.
+    pub fn new_game(&mut self) {
+        self.searcher.clear();
+    }
+
+    /// Does now what would otherwise slow the first timed search.
+    pub fn warm_up(&mut self) {
+        self.searcher.warm_up();
+    }
+
+    /// Searches the game's current position. With no limit at all, it runs to a depth of 100.
+    pub fn search(&mut self, game: &Game, limits: &Limits) -> Report {
+        self.search_with(game, limits, ())
+    }
+
+    /// As [`Engine::search`], with an observer that hears of its progress and can stop it. However soon that is, the
+    /// report has a score and a legal move.
+    pub fn search_with(&mut self, game: &Game, limits: &Limits, mut observer: impl Observer) -> Report {
+        let (searcher, Setup { search, level, seed, .. }) = (&mut self.searcher, &self.setup);
+        match Handicap::at(*level) {
+            None => searcher.search_with(game, search, limits, &mut observer),
+            Some(handicap) => handicap.search(searcher, search, *seed, game, limits, &mut observer),
+        }
+    }
+
+    /// As [`Engine::search`], but from a clean state and at full strength, whatever the level.
+    pub fn analyse(&mut self, game: &Game, limits: &Limits) -> Report {
+        self.new_game();
+        self.searcher.search(game, &self.setup.search, limits)
+    }
+
+    /// Every legal move with its score, best first: by a search, or with no limit by the static evaluation after it.
+    ///
+    /// ```
+    /// use sumito::{Engine, Game, Layout, Limits};
+    ///
+    /// let game = Game::new(Layout::STANDARD.position());
+    /// assert_eq!(Engine::new().enumerate(&game, &Limits::default()).len(), 44);
+    /// ```
+    pub fn enumerate(&mut self, game: &Game, limits: &Limits) -> Vec<Line> {
+        self.enumerate_with(game, limits, ())
+    }
+
+    /// As [`Engine::enumerate`], with an observer. After a stop, every move is still listed, with its latest score.
+    pub fn enumerate_with(&mut self, game: &Game, limits: &Limits, mut observer: impl Observer) -> Vec<Line> {
+        if !limits.is_bounded() {
+            return self.searcher.score_statically(game, &self.setup.search, limits);
+        }
+        let settings = Settings { line_count: usize::MAX, ..self.setup.search.clone() };
+        let mut lines = self.searcher.search_with(game, &settings, limits, &mut observer).lines;
+        lines.retain(|line| !line.moves.is_empty());
+        lines
+    }
+
+    /// The static evaluation for the side to move, where 100 is about one marble.
+    pub fn evaluate(&self, position: &Position) -> i32 {
+        self.evaluator().evaluate(position)
+    }
+
+    /// The share of the hash table that the last search wrote, per mille.
+    pub fn hash_fullness(&self) -> u32 {
+        self.searcher.fullness()
+    }
+
+    /// The report for a game that is over, where there is nothing to search.
+    pub(crate) fn report_outcome(&self, position: &Position, outcome: Outcome) -> Report {
+        Report::of_finished_game(outcome.winner.map(|winner| winner == position.side))
+    }
+}
+
+/// The settings. A setter that fails changes nothing. One that changes what scores mean also clears the hash table.
+impl Engine {
+    /// Replaces the hash table with an empty one of so many MiB.
+    ///
+    /// # Errors
+    /// If that is not from 1 to 131,072, or does not fit in memory.
+    pub fn set_hash(&mut self, mebibytes: usize) -> Result<(), OptionError> {
+        self.searcher.set_hash(HASH.check(mebibytes)?).map_err(|cause| HASH.lacking(cause))?;
+        self.setup.hash = mebibytes;
+        Ok(())
+    }
+
+    /// How many threads search, the caller's included.
+    pub fn threads(&self) -> usize {
+        self.setup.threads
+    }
+
+    /// Sets [`Engine::threads`].
+    ///
+    /// # Errors
+    /// If that is not from 1 to 256, or the system refuses them.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), OptionError> {
+        self.searcher.set_threads(THREADS.check(threads)?).map_err(|cause| THREADS.lacking(cause))?;
+        self.setup.threads = threads;
+        Ok(())
+    }
+
+    /// How many best lines a search reports.
+    pub fn multi_pv(&self) -> usize {
+        self.setup.search.line_count
+    }
+
+    /// Sets [`Engine::multi_pv`].
+    ///
+    /// # Errors
+    /// If that is not from 1 to 867, which no position's moves exceed.
+    pub fn set_multi_pv(&mut self, lines: usize) -> Result<(), OptionError> {
+        self.setup.search.line_count = MULTI_PV.check(lines)?;
+        Ok(())
+    }
+
+    /// Plays at a level from 1 to 10. Below 10, a search looks only a little way ahead, and errs.
+    ///
+    /// # Errors
+    /// If there is no such level.
+    pub fn set_level(&mut self, level: u8) -> Result<(), OptionError> {
+        // A low level would otherwise see as far as the searches before it did.
+        self.change(LEVEL.check(level)?, |setup| &mut setup.level);
+        Ok(())
+    }
+
+    /// Fixes the choices below level 10. With 0 they differ each time.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.setup.seed = seed;
+    }
+
+    /// Gives up so many centi-marbles to avoid a draw.
+    ///
+    /// # Errors
+    /// If that is not from -1,000 to 1,000.
+    pub fn set_contempt(&mut self, centi_marbles: i32) -> Result<(), OptionError> {
+        self.change(CONTEMPT.check(centi_marbles)?, |setup| &mut setup.search.contempt);
+        Ok(())
+    }
+
+    /// Keeps so much back from a clock, for the time that a move takes to reach it.
+    ///
+    /// # Errors
+    /// If that is more than a minute.
+    pub fn set_move_overhead(&mut self, overhead: Duration) -> Result<(), OptionError> {
+        MOVE_OVERHEAD.check(overhead.as_millis())?;
+        self.setup.search.move_overhead = overhead;
+        Ok(())
+    }
+
+    /// The rules that the options choose, and that the search plays by.
+    pub fn rules(&self) -> Rules {
+        self.setup.search.rules
+    }
+
+    /// Sets [`Engine::rules`].
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.change(rules, |setup| &mut setup.search.rules);
+    }
+
+    /// The evaluation that the search uses, which also gives the policy.
+    pub fn evaluator(&self) -> &Evaluator {
+        &self.setup.search.evaluator
+    }
+
+    /// Sets [`Engine::evaluator`].
+    pub fn set_evaluator(&mut self, evaluator: Evaluator) {
+        self.setup.search.evaluator = evaluator;
+        self.new_game();
+    }
+
+    pub(crate) fn is_at_full_strength(&self) -> bool {
+        Handicap::at(self.setup.level).is_none()
+    }
+
+    pub(crate) fn preferences(&self) -> Preferences {
+        self.setup.preferences
+    }
+
+    pub(super) fn preferences_mut(&mut self) -> &mut Preferences {
+        &mut self.setup.preferences
+    }
+
+    /// For work that runs searchers of its own.
+    pub(crate) fn search_settings(&self) -> Settings {
+        self.setup.search.clone()
+    }
+
+    #[cfg(feature = "tune")]
+    pub(super) fn params_mut(&mut self) -> &mut crate::search::params::Params {
+        &mut self.setup.search.params
+    }
+
+    /// Sets something on which all that has been learnt depends.
+    fn change<T: PartialEq>(&mut self, value: T, setting: fn(&mut Setup) -> &mut T) {
+        if *setting(&mut self.setup) != value {
+            *setting(&mut self.setup) = value;
+            self.new_game();
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! The protocol on stdin and stdout. One thread reads commands and another runs them, and all waiting is done here.
+
+mod inbox;
+mod job;
+mod serve;
+mod stdout;
+
+pub(crate) use serve::serve;

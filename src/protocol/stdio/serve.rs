@@ -1,0 +1,91 @@
+use std::{
+    io,
+    sync::{Arc, atomic::AtomicBool},
+};
+
+use parking_lot::Mutex;
+
+use super::{
+    inbox::{Inbox, Queued},
+    job::Job,
+    stdout::Stdout,
+};
+use crate::{
+    platform::wait_for_stdout_to_close,
+    protocol::{
+        command::Command,
+        link::{Hold, Link},
+        session::Session,
+    },
+};
+
+struct Server {
+    session: Mutex<Session>,
+    inbox: Inbox,
+    stdout: Stdout,
+}
+
+/// Speaks the protocol until `quit`, the end of the input, or stdout closes.
+pub(crate) fn serve() -> io::Result<()> {
+    let server =
+        Arc::new(Server { session: Session::new().into(), inbox: Inbox::default(), stdout: Stdout::default() });
+    let reader = server.clone();
+    // The reader is not joined: it may be blocked on stdin for ever.
+    std::thread::Builder::new().name("input".into()).spawn(move || reader.read())?;
+    while !server.stdout.is_closed()
+        && let Some(queued) = server.inbox.next()
+    {
+        server.run(&queued);
+    }
+    Ok(())
+}
+
+impl Server {
+    fn read(&self) {
+        self.inbox.fill(io::stdin().lock(), &self.stdout, |queued| self.run(&queued));
+        // A long job may write nothing until it ends, and so would never learn that its caller has gone.
+        if wait_for_stdout_to_close() {
+            self.stdout.mark_closed();
+            self.inbox.stop_all();
+        }
+    }
+
+    fn run(&self, Queued { request, job, .. }: &Queued) {
+        if matches!(request.command, Command::Go(_)) {
+            self.inbox.begin_search(&self.stdout);
+        }
+        let link = Pipes { stdout: &self.stdout, job: &job.clone().unwrap_or_default() };
+        let last_lines = self.session.lock().run(request, &link);
+        // A job is over before its last line is written, so that whatever that line prompts finds the engine idle.
+        if job.is_some() {
+            self.inbox.end_job();
+        }
+        last_lines.into_iter().for_each(|lines| self.stdout.send(lines));
+    }
+}
+
+struct Pipes<'a> {
+    stdout: &'a Stdout,
+    job: &'a Job,
+}
+
+impl Link for Pipes<'_> {
+    fn send(&self, lines: String) {
+        self.stdout.send(lines);
+        if self.stdout.is_closed() {
+            self.job.stop();
+        }
+    }
+
+    fn stop_flag(&self) -> &AtomicBool {
+        &self.job.stopped
+    }
+
+    fn is_pondering(&self) -> bool {
+        self.job.is_pondering()
+    }
+
+    fn hold(&self, hold: Hold) {
+        self.job.hold(hold);
+    }
+}

@@ -1,0 +1,34 @@
+//! What a thread has learnt of moves and positions in this game: the history and counter-move heuristics.
+
+use bytemuck::Zeroable;
+
+use crate::rules::{MOVE_SLOTS, Move};
+
+/// Entries of the correction history stay within this.
+pub(super) const FULL_CORRECTION: i32 = 1 << 12;
+/// History scores stay within this.
+pub(super) const FULL_HISTORY: i32 = 1 << 14;
+
+/// Each table is indexed first by the side to move.
+#[derive(Zeroable)]
+pub(super) struct Histories {
+    /// How often each move was best, less how often it was tried in vain.
+    success: [[i16; MOVE_SLOTS]; 2],
+    /// The slot of the last good answer to each move.
+    pub counters: [[u16; MOVE_SLOTS]; 2],
+    /// The evaluation's error, by the mover's marbles, by the foe's marbles, and by the last move.
+    pub corrections: [[[i16; MOVE_SLOTS]; 3]; 2],
+}
+
+impl Histories {
+    #[inline(always)]
+    pub fn success(&self, side: usize, candidate: Move) -> i32 {
+        self.success[side][candidate.slot()].into()
+    }
+
+    #[inline(always)]
+    pub fn nudge(&mut self, side: usize, tried: Move, step: i32) {
+        let score = &mut self.success[side][tried.slot()];
+        *score += (step - i32::from(*score) * step.abs() / FULL_HISTORY) as i16;
+    }
+}

@@ -1,0 +1,24 @@
+use crate::eval::Value;
+
+/// The values between which a search must be exact.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    pub alpha: Value,
+    pub beta: Value,
+}
+
+impl Window {
+    /// The window that asks only whether the value is more than `alpha`.
+    pub fn above(alpha: Value) -> Window {
+        Window { alpha, beta: alpha + 1 }
+    }
+
+    /// As the other side sees it.
+    pub fn flipped(self) -> Window {
+        Window { alpha: -self.beta, beta: -self.alpha }
+    }
+
+    pub fn is_null(self) -> bool {
+        self.beta - self.alpha == 1
+    }
+}
