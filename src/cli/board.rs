@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::{
     board::{self, Config},
-    client::{Launch, Protocol},
+    client::Launch,
 };
 
 const DEFAULT_PORT: u16 = 6161;
@@ -48,7 +48,7 @@ impl Arguments {
         let config = Config {
             address: SocketAddr::new(self.listen.0, self.port.or(self.listen.1).unwrap_or(DEFAULT_PORT)),
             host_names: self.allow_host,
-            engine: Launch { program, arguments: Vec::new(), protocol: Protocol::Uci },
+            engine: Launch::new(program),
             data: data.context("you have no data folder: name one with --data")?,
         };
         Ok(board::serve(config, |link| println!("Open {link}"))?)

@@ -44,6 +44,14 @@ pub(crate) struct Launch {
     pub protocol: Protocol,
 }
 
+impl Launch {
+    /// A UCI engine with no arguments.
+    #[cfg_attr(not(feature = "board"), expect(dead_code))]
+    pub fn new(program: PathBuf) -> Launch {
+        Launch { program, arguments: Vec::new(), protocol: Protocol::Uci }
+    }
+}
+
 /// Why there was no reply. After any of these the engine is of no further use.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
