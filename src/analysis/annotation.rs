@@ -1,100 +1,201 @@
-//! Judging each move of a game against the best one.
+//! Writes judgements into a record, in place of those of an earlier run, and changes nothing that people wrote.
+//!
+//! A run's own work is known by its wording: a comment such as `[%eval +0.23] Mistake.`, which also owns the move's `?`;
+//! a variation that ends in `[%eval -0.40] Best line.`; and the summary.
 
+use super::{
+    judgement::{Judgement, accuracy},
+    review::Mark,
+};
 use crate::{
-    engine::Engine,
     notation::{
-        Notation,
-        files::{Note, Record, numbered_move},
+        NodeId, Note, Step, Tree,
+        files::{Limit, Record},
     },
-    rules::{Color, Game, Position},
-    search::{Limits, Line, Score},
+    protocol::reply::ENGINE_NAME,
+    rules::Color,
+    search::Score,
 };
 
 /// How many plies of a better line are shown.
 const SHOWN_PLIES: usize = 6;
+const BEST_LINE: &str = "Best line.";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mark {
-    Inaccuracy,
-    Mistake,
-    Blunder,
-}
-
-impl Mark {
-    pub const ALL: [Mark; 3] = [Mark::Inaccuracy, Mark::Mistake, Mark::Blunder];
-
-    /// The expected points, out of 1, that a move must give away. A marble matters less in a game that is decided.
-    fn threshold(self) -> f32 {
-        [0.06, 0.12, 0.22][self as usize]
+/// `judgements` has one for each move of the main line.
+pub(crate) fn annotate(record: &mut Record, judgements: &[Judgement]) {
+    if was_annotated(record) {
+        remove_earlier_run(&mut record.tree);
     }
-
-    pub fn glyph(self) -> &'static str {
-        ["?!", "?", "??"][self as usize]
-    }
-
-    pub fn name(self) -> &'static str {
-        ["Inaccuracy", "Mistake", "Blunder"][self as usize]
-    }
-}
-
-pub(crate) struct Judgement {
-    pub mover: Color,
-    pub played: Line,
-    pub best: Line,
-    pub mark: Option<Mark>,
-}
-
-/// Judges the move that was played after `ply` plies.
-pub(crate) fn judge(engine: &mut Engine, game: &Game, ply: usize, limits: &Limits) -> Judgement {
-    let (before, chosen) = (game.up_to(ply), game.moves()[ply]);
-    let best = engine.analyse(&before, limits).best().clone();
-    let played = match best.moves.first() == Some(&chosen) {
-        true => best.clone(),
-        // At the same depth, so that the two scores can be compared.
-        false => {
-            let limits = Limits { root_moves: vec![chosen], depth: Some(best.depth), ..limits.clone() };
-            engine.analyse(&before, &limits).best().clone()
+    let tree = &mut record.tree;
+    // What is written must read back, so a huge game goes without its last better lines.
+    let mut room = Limit::Items.most().saturating_sub(item_count(tree) + 2 * judgements.len() + 1);
+    for (ply, judged) in judgements.iter().enumerate() {
+        let (before, node) = (tree.main_line()[ply], tree.main_line()[ply + 1]);
+        add_score(tree.notes_mut(node), judged);
+        if let Some(left) = room.checked_sub(SHOWN_PLIES + 2).filter(|_| judged.mark().is_some()) {
+            add_best_line(tree, before, judged);
+            room = left;
         }
-    };
-    let loss = best.expected_points() - played.expected_points();
-    let mark = Mark::ALL.into_iter().rfind(|mark| loss >= mark.threshold());
-    Judgement { mover: before.position().side, played, best, mark }
+    }
+    if !judgements.is_empty() {
+        let [black, white] = Color::ALL.map(|player| accuracy(judgements, player));
+        let end = tree.end();
+        tree.notes_mut(end).push(Note::Comment(format!("Black: {black}. White: {white}.")));
+    }
+    if record.tag("Annotator").is_none_or(|name| is_own_name(name) || matches!(name, "" | "?")) {
+        record.set_tag("Annotator", ENGINE_NAME);
+    }
 }
 
-/// Adds the judgements to the record, in place of those of an earlier run. All else that it says is kept.
-pub(crate) fn annotate(record: &mut Record, judgements: &[Judgement], notation: Notation) {
-    let is_ours = |note: &Note| matches!(note, Note::Comment(text) if text.starts_with("[%eval "));
-    record.notes.retain(|(_, note)| !is_ours(note));
-    for (ply, judgement) in judgements.iter().enumerate() {
-        let mut comment = format!("[%eval {}]", for_white(judgement.played.score, judgement.mover));
-        if let Some(mark) = judgement.mark {
-            let line = numbered_line(record.game.positions()[ply], &judgement.best, notation);
-            comment +=
-                &format!(" {}. Better: {line} ({})", mark.name(), for_white(judgement.best.score, judgement.mover));
-            if !record.notes.iter().any(|(plies, note)| *plies == ply + 1 && matches!(note, Note::Mark(_))) {
-                record.notes.push((ply + 1, Note::Mark(mark.glyph().to_owned())));
-            }
+fn add_score(notes: &mut Vec<Note>, judged: &Judgement) {
+    let mut comment = eval(judged.played.score, judged.mover);
+    if let Some(mark) = judged.mark() {
+        let is_marked = notes.iter().any(|note| matches!(note, Note::Mark(text) if judges_move(text)));
+        comment += &format!(" {}{}", mark.name(), if is_marked { ", by the engine." } else { "." });
+        if !is_marked {
+            notes.insert(0, Note::Mark(mark.glyph().to_owned()));
         }
-        record.notes.push((ply + 1, Note::Comment(comment)));
     }
-    record.notes.sort_by_key(|(plies, note)| (*plies, !matches!(note, Note::Mark(_))));
+    notes.push(Note::Comment(comment));
+}
+
+/// Other marks judge the position.
+fn judges_move(mark: &str) -> bool {
+    mark.starts_with(['!', '?']) || matches!(mark.as_bytes(), [b'$', b'1'..=b'6'])
+}
+
+fn add_best_line(tree: &mut Tree, from: NodeId, judged: &Judgement) {
+    let moves = judged.best.moves.iter().take(SHOWN_PLIES);
+    let last = moves.scan(from, |node, &next| tree.add(*node, next).ok().inspect(|&added| *node = added)).last();
+    if let Some(last) = last {
+        tree.notes_mut(last).push(Note::Comment(format!("{} {BEST_LINE}", eval(judged.best.score, judged.mover))));
+    }
 }
 
 /// In marbles, or `#n` for a win in n moves. Positive is good for White.
-fn for_white(score: Score, mover: Color) -> String {
+fn eval(score: Score, mover: Color) -> String {
     let sign = if mover == Color::White { 1 } else { -1 };
     match score {
-        Score::Cp(centi_marbles) => format!("{:+.2}", f64::from(sign * centi_marbles) / 100.0),
-        Score::Win(plies) => format!("#{}", sign * plies.div_ceil(2) as i32),
-        Score::Loss(plies) => format!("#{}", -sign * plies.div_ceil(2) as i32),
+        Score::Cp(centi_marbles) => format!("[%eval {:+.2}]", f64::from(sign * centi_marbles) / 100.0),
+        Score::Win(plies) => format!("[%eval #{}]", sign * plies.div_ceil(2) as i32),
+        Score::Loss(plies) => format!("[%eval #{}]", -sign * plies.div_ceil(2) as i32),
     }
 }
 
-fn numbered_line(mut position: Position, line: &Line, notation: Notation) -> String {
-    let mut words = Vec::new();
-    for &next in line.moves.iter().take(SHOWN_PLIES) {
-        words.push(numbered_move(&position, next, notation, words.is_empty()));
-        position = position.after(next);
+fn item_count(tree: &Tree) -> usize {
+    let notes = |step| if let Step::Move(node) = step { tree.notes(node).len() } else { 0 };
+    let steps = tree.walk().filter(|&step| step != Step::Close);
+    tree.notes(NodeId::ROOT).len() + steps.map(|step| 1 + notes(step)).sum::<usize>()
+}
+
+/// `Sumito`, with or without a version.
+fn is_own_name(name: &str) -> bool {
+    name.strip_prefix("Sumito")
+        .is_some_and(|rest| rest.trim().bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
+}
+
+/// Another program's scores may look like ours, so none is touched without a sign that we have been here.
+fn was_annotated(record: &Record) -> bool {
+    let tree = &record.tree;
+    let has = |node, is_own: fn(&str) -> bool| comments(tree.notes(node)).any(|(_, text)| is_own(text));
+    let is_only_own = |text: &str| OwnComment::parse(text).is_some_and(|own| own.rest.is_empty());
+    record.tag("Annotator").is_some_and(is_own_name)
+        || tree.main_line().iter().any(|&node| has(node, |text| split_summary(text).is_some()))
+        || (record.tag("Annotator").is_some() && tree.main_line()[1..].iter().all(|&node| has(node, is_only_own)))
+}
+
+fn comments(notes: &[Note]) -> impl DoubleEndedIterator<Item = (usize, &str)> {
+    notes.iter().enumerate().filter_map(|(at, note)| match note {
+        Note::Comment(text) => Some((at, text.as_str())),
+        _ => None,
+    })
+}
+
+fn remove_earlier_run(tree: &mut Tree) {
+    for pair in tree.main_line().to_vec().windows(2) {
+        for first in
+            tree.children(pair[0]).skip(1).filter(|&first| is_untouched_best_line(tree, first)).collect::<Vec<_>>()
+        {
+            tree.remove(first);
+        }
+        let notes = tree.notes_mut(pair[1]);
+        let summary = comments(notes).find_map(|(at, text)| Some((at, split_summary(text)?)));
+        if let Some((at, rest)) = summary {
+            keep_rest(notes, at, rest);
+        }
+        // Ours is the last, since it is added after all else.
+        let score = comments(notes).rev().find_map(|(at, text)| Some((at, OwnComment::parse(text)?)));
+        if let Some((at, own)) = score {
+            keep_rest(notes, at, own.rest);
+            let glyph = own.mark.map(|mark| Note::Mark(mark.glyph().to_owned()));
+            if let Some(at) = notes.iter().position(|note| Some(note) == glyph.as_ref()) {
+                notes.remove(at);
+            }
+        }
     }
-    words.join(" ")
+}
+
+/// Leaves of a comment only what somebody has added to it.
+fn keep_rest(notes: &mut Vec<Note>, at: usize, rest: String) {
+    if rest.is_empty() {
+        notes.remove(at);
+    } else {
+        notes[at] = Note::Comment(rest);
+    }
+}
+
+/// A line that somebody has commented on, extended or branched from is theirs.
+fn is_untouched_best_line(tree: &Tree, first: NodeId) -> bool {
+    let mut node = first;
+    loop {
+        let mut children = tree.children(node);
+        match (children.next(), children.next(), tree.notes(node)) {
+            (Some(next), None, []) => node = next,
+            (None, _, [Note::Comment(text)]) => {
+                return text.ends_with(BEST_LINE) && OwnComment::parse(text).is_some_and(|own| own.rest.is_empty());
+            }
+            _ => return false,
+        }
+    }
+}
+
+/// A comment that begins as we write them.
+struct OwnComment {
+    /// The mark that was put on the move with it.
+    mark: Option<Mark>,
+    /// What somebody has added.
+    rest: String,
+}
+
+impl OwnComment {
+    fn parse(text: &str) -> Option<OwnComment> {
+        let (score, rest) = text.strip_prefix("[%eval ")?.split_once(']')?;
+        let is_own_score = match score.strip_prefix('#') {
+            Some(moves) => moves.parse::<i32>().is_ok(),
+            None => score.parse::<f64>().is_ok_and(|marbles| format!("{marbles:+.2}") == score),
+        };
+        let rest = rest.trim_start();
+        let named = Mark::ALL.into_iter().find_map(|mark| Some((mark, rest.strip_prefix(mark.name())?)));
+        let (mark, rest) = match named {
+            // Version 0.1 wrote the better line into the comment, with its score in parentheses.
+            Some((mark, after)) if after.starts_with(". Better: ") => (Some(mark), after.split_once(')')?.1),
+            Some((mark, after)) if after.starts_with('.') => (Some(mark), &after[1..]),
+            Some((_, after)) => (None, after.strip_prefix(", by the engine.").unwrap_or(rest)),
+            None => (None, rest.strip_prefix(BEST_LINE).unwrap_or(rest)),
+        };
+        is_own_score.then(|| OwnComment { mark, rest: rest.trim().to_owned() })
+    }
+}
+
+/// What stands beside our summary in a comment, if it has one.
+fn split_summary(text: &str) -> Option<String> {
+    /// What follows one player's sentence.
+    fn after<'t>(text: &'t str, player: &str) -> Option<&'t str> {
+        let (sentence, rest) = text.strip_prefix(player)?.split_once('.')?;
+        let has_counts = sentence.starts_with("accuracy ") && sentence.trim_end_matches('s').ends_with(" blunder");
+        (has_counts || sentence == "no moves").then_some(rest)
+    }
+    let (before, summary) = text.split_at(text.rfind("Black: ")?);
+    let rest = after(after(summary, "Black: ")?, " White: ")?;
+    Some(format!("{}{rest}", before.trim_end()).trim().to_owned())
 }

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::history::analyse_at;
 use crate::{
     engine::Engine,
-    notation::files::{ReadError, Record},
+    notation::files::{GameResult, Record},
     protocol::{ReportedScore, reply::result_word},
+    rules::{Color, MAX_MOVES},
     search::{Limits, Line},
 };
 
@@ -20,6 +22,8 @@ pub(crate) struct Item {
 #[derive(Serialize)]
 struct Analysis {
     line: u64,
+    #[serde(flatten)]
+    game: Option<OfGame>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ply: Option<usize>,
     fen: String,
@@ -29,6 +33,8 @@ struct Analysis {
     nodes: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     lines: Option<Vec<JsonLine>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<ScoredMove>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     played: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,38 +52,90 @@ struct JsonLine {
     pv: Vec<String>,
 }
 
+#[derive(Serialize)]
+struct OfGame {
+    game: u64,
+    game_result: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct ScoredMove {
+    #[serde(rename = "move")]
+    text: String,
+    action: usize,
+    score: ReportedScore,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wdl: Option<[u32; 3]>,
+}
+
+/// What a row has beside the best line.
+#[derive(Clone, Copy)]
+pub(crate) struct Extras {
+    /// So many of the best lines.
+    pub lines: Option<usize>,
+    pub every_move: bool,
+}
+
+impl Extras {
+    /// The `MultiPV` that a search needs to give them.
+    pub fn line_count(self) -> usize {
+        if self.every_move { MAX_MOVES } else { self.lines.unwrap_or(1) }
+    }
+}
+
 /// Searches from a clean state, so that the result depends on no other item.
-pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, with_lines: bool) -> String {
-    let (whole, notation) = (&item.record.game, engine.preferences().notation);
-    let (game, played) = (whole.up_to(item.ply), whole.moves().get(item.ply));
+pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, extras: Extras) -> String {
+    let (game, notation) = (item.record.game(), engine.preferences().notation);
+    let (position, played) = (&game.positions()[item.ply], game.moves().get(item.ply));
     // A game that went on past a repetition or the length limit was not over there.
-    let outcome = game.outcome(&engine.rules()).filter(|_| played.is_none());
+    let outcome = played.is_none().then(|| game.outcome(&engine.rules())).flatten();
     let report = match outcome {
-        Some(outcome) => engine.report_outcome(game.position(), outcome),
-        None => engine.analyse(&game, limits),
+        Some(outcome) => engine.report_outcome(position, outcome),
+        None => analyse_at(engine, game, item.ply, limits),
+    };
+    let wdl = |line: &Line| engine.preferences().show_wdl.then(|| line.wdl());
+    let lines = || report.lines().iter().filter(|line| !line.moves.is_empty());
+    let scored_move = |line: &Line| ScoredMove {
+        text: notation.write(line.moves[0]).to_string(),
+        action: line.moves[0].action(),
+        score: line.score.into(),
+        wdl: wdl(line),
     };
     let as_json = |line: &Line| JsonLine {
         score: line.score.into(),
-        wdl: engine.preferences().show_wdl.then(|| line.wdl()),
+        wdl: wdl(line),
         depth: line.depth,
         pv: line.moves.iter().map(|&next| notation.write(next).to_string()).collect(),
     };
     to_line(&Analysis {
         line: item.record.line,
-        ply: (!whole.moves().is_empty()).then_some(item.ply),
-        fen: game.position().to_string(),
+        game: item.record.number.map(|game| OfGame { game, game_result: result_of(&item.record) }),
+        ply: (!game.moves().is_empty()).then_some(item.ply),
+        fen: position.to_string(),
         bestmove: report.best_move().map(|best| notation.write(best).to_string()),
         best: as_json(report.best()),
         nodes: report.nodes,
-        lines: with_lines.then(|| report.lines().iter().filter(|line| !line.moves.is_empty()).map(as_json).collect()),
+        lines: extras.lines.map(|count| lines().take(count).map(as_json).collect()),
+        moves: extras.every_move.then(|| lines().map(scored_move).collect()),
         played: played.map(|&played| notation.write(played).to_string()),
         result: outcome.map(result_word),
         reason: outcome.map(|outcome| outcome.reason.to_string()),
     })
 }
 
-pub(crate) fn error_line(error: &ReadError) -> String {
-    to_line(&serde_json::json!({ "line": error.line, "error": error.cause }))
+/// In the words of the key `result`.
+fn result_of(record: &Record) -> Option<&'static str> {
+    match record.final_result() {
+        GameResult::Won(Color::Black) => Some("p1win"),
+        GameResult::Won(Color::White) => Some("p2win"),
+        GameResult::Drawn => Some("draw"),
+        GameResult::Unknown => None,
+    }
+}
+
+/// The row that stands for a record that could not be read.
+pub(crate) fn error_line(line: u64, reason: &str) -> String {
+    to_line(&serde_json::json!({ "line": line, "error": reason }))
 }
 
 fn to_line(value: &impl Serialize) -> String {

@@ -1,7 +1,11 @@
-//! Tools for research: batch analysis, annotation, proofs and pictures.
+//! Tools for research: batch analysis, annotation, the opening explorer, proofs and pictures.
 
 pub(crate) mod annotation;
 pub(crate) mod batch;
+pub(crate) mod explorer;
+pub(crate) mod history;
+pub(crate) mod judgement;
 pub(crate) mod pipeline;
+pub(crate) mod review;
 pub(crate) mod solver;
 pub(crate) mod svg;

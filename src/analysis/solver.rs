@@ -4,30 +4,66 @@ use rayon::prelude::*;
 
 use crate::{
     platform::simd::{Simd, with_simd},
-    rules::{Bitboards, Direction, Move, MoveList, NoMoves, Position, WINNING_SCORE},
+    rules::{Bitboards, Direction, Move, MoveList, NoMoves, Position, Rules, WINNING_SCORE},
+    search::Stop,
 };
 
 const TABLE_ENTRIES: usize = 1 << 16;
 /// One move takes at most so many empty cells from beside the foe's marbles: a push fills one, and leaves four behind.
 const MOST_LIBERTIES_TAKEN: u32 = 5;
 
-/// The fewest moves, up to `most_moves`, in which the side to move can force a win, and every first move that does.
-/// It runs on rayon's current pool.
-pub(crate) fn solve(position: &Position, most_moves: usize, no_moves: NoMoves) -> Option<(usize, Vec<Move>)> {
+/// What [`solve`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// The side to move can force a win.
+    Win {
+        /// The fewest of its own moves that it needs, the winning one included.
+        moves: usize,
+        /// Every first move that wins in so many.
+        first_moves: Vec<Move>,
+    },
+    /// It cannot, within the moves that were allowed.
+    NoWin,
+    /// It was stopped before it knew.
+    Stopped,
+}
+
+/// Proves the fastest forced win for the side to move, or that there is none within `most_moves` of its moves.
+///
+/// Every line is tried, so each further move takes about fifty times as long. Of the rules only [`Rules::no_moves`]
+/// counts: repetition and the length limit are ignored. It runs on rayon's current pool.
+///
+/// ```
+/// use sumito::records::{Proof, solve};
+/// use sumito::{Position, Rules, Stop};
+///
+/// let position: Position = "5/6/7/8/1ss3SSs/8/7/6/5 5 0 b".parse()?;
+/// let first_moves = vec![position.parse_move("e7e8")?];
+/// assert_eq!(solve(&position, 3, &Rules::default(), &Stop::new()), Proof::Win { moves: 1, first_moves });
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn solve(position: &Position, most_moves: usize, rules: &Rules, stop: &Stop) -> Proof {
     let firsts = position.legal_moves();
-    (1..=most_moves).find_map(|moves| {
+    for moves in (1..=most_moves).take_while(|_| !firsts.is_empty()) {
         let wins = firsts.par_iter().map_init(
-            || (Prover::new(no_moves), (0..2 * moves).map(|_| MoveList::new()).collect::<Vec<_>>()),
+            || (Prover::new(rules.no_moves, stop), (0..2 * moves).map(|_| MoveList::new()).collect::<Vec<_>>()),
             |(prover, lists), &first| {
                 let after = position.board.after(first);
                 with_simd!(|simd| !prover.escapes(simd, &after, moves - 1, lists)).then_some(first)
             },
         );
-        Some((moves, wins.flatten().collect::<Vec<_>>())).filter(|(_, wins)| !wins.is_empty())
-    })
+        let first_moves: Vec<_> = wins.flatten().collect();
+        if stop.is_stopped() {
+            return Proof::Stopped;
+        } else if !first_moves.is_empty() {
+            return Proof::Win { moves, first_moves };
+        }
+    }
+    Proof::NoWin
 }
 
 struct Prover {
+    stop: Stop,
     no_moves_loses: bool,
     /// Whole boards, so that no two can be confused, each with a number of moves and whether they are enough to win.
     table: Vec<(Bitboards, usize, bool)>,
@@ -36,8 +72,13 @@ struct Prover {
 }
 
 impl Prover {
-    fn new(no_moves: NoMoves) -> Prover {
-        Prover { no_moves_loses: no_moves == NoMoves::Loss, table: Vec::new(), defences: [Move::NONE; 64] }
+    fn new(no_moves: NoMoves, stop: &Stop) -> Prover {
+        Prover {
+            stop: stop.clone(),
+            no_moves_loses: no_moves == NoMoves::Loss,
+            table: Vec::new(),
+            defences: [Move::NONE; 64],
+        }
     }
 
     /// Whether the side to move can force a win in so many moves, at least 1.
@@ -52,6 +93,9 @@ impl Prover {
     }
 
     fn has_winning_move<S: Simd>(&mut self, simd: S, board: &Bitboards, moves: usize, lists: &mut [MoveList]) -> bool {
+        if self.stop.is_stopped() {
+            return false;
+        }
         // Made on first need, since most proofs are too short to need it.
         self.table.resize(if moves > 2 { TABLE_ENTRIES } else { self.table.len() }, Default::default());
         let slot = board.key() as usize % TABLE_ENTRIES;
@@ -138,16 +182,30 @@ mod tests {
             let expected = (1..=2).find_map(|moves| {
                 let mut firsts = position.legal_moves();
                 firsts.retain(|&first| wins_plainly(&position, first, moves));
-                Some((moves, firsts)).filter(|(_, firsts)| !firsts.is_empty())
+                (!firsts.is_empty()).then_some(Proof::Win { moves, first_moves: firsts })
             });
-            prop_assert_eq!(solve(&position, 2, NoMoves::Loss), expected);
+            prop_assert_eq!(solve(&position, 2, &Rules::default(), &Stop::new()), expected.unwrap_or(Proof::NoWin));
         }
     }
 
     #[test]
     fn leaving_the_foe_no_move_wins_only_if_the_rules_say_so() {
         let position: Position = "5/6/7/8/9/8/1S5/S5/sS3 0 0 b".parse().unwrap();
-        assert_eq!(solve(&position, 1, NoMoves::Loss), Some((1, vec![position.parse_move("c2b2").unwrap()])));
-        assert_eq!(solve(&position, 2, NoMoves::Draw), None);
+        let solve = |no_moves| solve(&position, 2, &Rules { no_moves, ..Rules::default() }, &Stop::new());
+        assert_eq!(
+            solve(NoMoves::Loss),
+            Proof::Win { moves: 1, first_moves: vec![position.parse_move("c2b2").unwrap()] }
+        );
+        assert_eq!(solve(NoMoves::Draw), Proof::NoWin);
+    }
+
+    #[test]
+    fn a_proof_that_would_never_end_can_be_stopped() {
+        let (position, stop) = ("belgian".parse().unwrap(), Stop::new());
+        std::thread::scope(|scope| {
+            let proof = scope.spawn(|| solve(&position, usize::MAX, &Rules::default(), &stop));
+            stop.stop();
+            assert_eq!(proof.join().unwrap(), Proof::Stopped);
+        });
     }
 }

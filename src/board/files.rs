@@ -1,6 +1,5 @@
 //! Games into and out of the board, through the same reader and writer as `sumito convert`.
 
-use clap::ValueEnum;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -13,7 +12,7 @@ use super::{
 use crate::{
     notation::{
         Notation,
-        files::{COLOR_TAGS, GameResult, InputFormat, OutputFormat, ReadOptions, Reader, Record, Writer},
+        files::{COLOR_TAGS, GameResult, Hint, InputFormat, OutputFormat, ReadOptions, Reader, Record, Writer},
     },
     protocol::reply::move_list,
     rules::{Color, Game},
@@ -28,16 +27,25 @@ pub(super) struct ReadQuery {
 
 fn reader<'a>(bytes: &'a [u8], query: &ReadQuery) -> Result<Reader<'a>, Refusal> {
     let options = ReadOptions {
-        format: query.from.as_deref().map(|name| InputFormat::from_str(name, true)).transpose()?,
+        format: query
+            .from
+            .as_deref()
+            .map(|name| name.parse::<InputFormat>())
+            .transpose()
+            .map_err(|error| error.to_string())?,
         start: query.start.as_deref().map(str::parse).transpose().map_err(|error| format!("{error}"))?,
         side: query.side.map(|side| Color::ALL[side as usize]),
     };
     Ok(Reader::new(bytes, options).map_err(|error| error.to_string())?)
 }
 
-/// The reader's advice names flags, and the page has controls in their place.
-fn in_words_of_the_page(message: String) -> String {
-    message.replace("--position", "“Start”").replace("--from", "“Format”:").replace("--side", "“To move”")
+fn in_words_of_the_page(hint: Hint) -> &'static str {
+    match hint {
+        Hint::Start | Hint::OtherStart(_) => "name the start with “Start”",
+        Hint::Side => "“To move”",
+        Hint::Format => "name it with “Format”",
+        Hint::OlderNotation => "name it with “Format”: playstrategy-2025",
+    }
 }
 
 /// Each of a file's games as APGN, or the reason that it cannot be read.
@@ -48,10 +56,10 @@ pub(super) fn read_all(bytes: &[u8], query: &ReadQuery) -> Result<Vec<Value>, Re
             Ok(record) => json!({
                 "apgn": Writer::apgn(Notation::AbaPro).text(&record),
                 "names": names(&record),
-                "plies": record.game.moves().len(),
-                "fen": record.game.position().to_string(),
+                "plies": record.game().moves().len(),
+                "fen": record.game().position().to_string(),
             }),
-            Err(error) => json!({ "error": in_words_of_the_page(error.to_string()) }),
+            Err(error) => json!({ "error": error.message(in_words_of_the_page) }),
         })
         .collect();
     require(!entries.is_empty(), "There is no game or position in it.")?;
@@ -64,7 +72,7 @@ pub(super) fn read_all(bytes: &[u8], query: &ReadQuery) -> Result<Vec<Value>, Re
 
 pub(super) fn first_record(text: &str) -> Result<Record, Refusal> {
     let record = reader(text.as_bytes(), &ReadQuery::default())?.next().ok_or("There is no game or position in it.")?;
-    Ok(record.map_err(|error| in_words_of_the_page(error.cause))?)
+    Ok(record.map_err(|error| error.reason(in_words_of_the_page))?)
 }
 
 pub(super) fn names(record: &Record) -> [String; 2] {
@@ -99,7 +107,7 @@ pub(super) struct WriteQuery {
 
 pub(super) fn write(table: &Table, query: &WriteQuery) -> Result<String, Refusal> {
     let source = first_record(&table.source)?;
-    let mut game = Game::new(*source.game.start());
+    let mut game = Game::new(*source.game().start());
     for played in table.moves.iter().take(query.ply.unwrap_or(usize::MAX)) {
         game.position()
             .parse_move(&played.text)
@@ -107,15 +115,20 @@ pub(super) fn write(table: &Table, query: &WriteQuery) -> Result<String, Refusal
             .map_err(|error| error.to_string())?;
     }
     // The comments hold as far as the moves are those of the source.
-    let shared = game.moves().iter().zip(source.game.moves()).take_while(|(own, sources)| own == sources).count();
-    let is_source = table.mode == Mode::Analysis && game == source.game;
-    let mut record = Record { game, ..source };
-    record.notes.retain(|(plies, _)| *plies <= shared);
+    let shared = game.moves().iter().zip(source.game().moves()).take_while(|(own, sources)| own == sources).count();
+    let is_source = table.mode == Mode::Analysis && game == *source.game();
+    let mut record = source;
+    while let Some(&dropped) = record.tree.main_line().get(shared + 1) {
+        record.tree.remove(dropped);
+    }
+    for &next in &game.moves()[shared..] {
+        record.tree.push(next).map_err(|error| error.to_string())?;
+    }
     if !is_source {
         record.tags.retain(|(name, _)| !["Termination", "Plies"].contains(&name.as_str()));
         record.set_tag("Black", &table.names[0]);
         record.set_tag("White", &table.names[1]);
-        let ending = table.ending.as_ref().filter(|_| record.game.moves().len() == table.moves.len());
+        let ending = table.ending.as_ref().filter(|_| record.game().moves().len() == table.moves.len());
         record.result = ending.map_or(GameResult::Unknown, |ending| {
             GameResult::of_winner(ending.winner.map(|side| Color::ALL[side as usize]))
         });
@@ -124,9 +137,15 @@ pub(super) fn write(table: &Table, query: &WriteQuery) -> Result<String, Refusal
     for (tag, color) in COLOR_TAGS.into_iter().zip([&query.black, &query.white]) {
         color.iter().for_each(|color| record.set_tag(tag, color));
     }
-    let notation = query.notation.as_deref().map_or(Ok(Notation::AbaPro), Notation::named)?;
+    let notation =
+        query.notation.as_deref().map_or(Ok(Notation::AbaPro), str::parse).map_err(|error| error.to_string())?;
     match query.format.as_str() {
-        "moves" => Ok(move_list(record.game.moves(), notation) + "\n"),
-        name => Ok(Writer { format: OutputFormat::from_str(name, true)?, notation, every_ply: false }.text(&record)),
+        "moves" => Ok(move_list(record.game().moves(), notation) + "\n"),
+        name => Ok(Writer {
+            format: name.parse::<OutputFormat>().map_err(|error| error.to_string())?,
+            notation,
+            every_ply: false,
+        }
+        .text(&record)),
     }
 }

@@ -152,7 +152,7 @@ impl Room {
 
     pub async fn load(server: &Server, mut table: Table) -> Result<State, Refusal> {
         let source = files::first_record(&table.source)?;
-        let start = *source.game.start();
+        let start = *source.game().start();
         let history =
             server.oracle.replay(start, table.moves.iter().map(|played| played.text.clone()).collect()).await?;
         let now = server.oracle.describe(Setup::new(&start, &history)).await?;

@@ -151,7 +151,7 @@ impl NewGame {
         let (record, level) = (files::first_record(&self.start)?, self.level.unwrap_or(10));
         require((1..=10).contains(&level), "The level is from 1 to 10.")?;
         require(
-            record.game.moves().len() <= limits::GAME_PLIES,
+            record.game().moves().len() <= limits::GAME_PLIES,
             &format!("The game has more than the limit of {} plies.", limits::GAME_PLIES),
         )?;
         let is_sensible =
@@ -176,7 +176,7 @@ impl NewGame {
             names,
             clock: self.clock.filter(|_| self.mode != Mode::Analysis),
             source: Writer::apgn(Notation::AbaPro).text(&record),
-            moves: record.game.moves().iter().map(played).collect(),
+            moves: record.game().moves().iter().map(played).collect(),
             undone: Vec::new(),
             main_line: None,
             forfeit: None,

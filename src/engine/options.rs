@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     eval::Evaluator,
-    notation::{Notation, ParsePositionError, Quoted},
+    notation::{Notation, Quoted},
     rules::{Layout, Rules},
 };
 
@@ -46,12 +46,12 @@ pub(crate) fn catalogue() -> Vec<NamedOption> {
         spin(THREADS, |engine, threads| engine.set_threads(threads as usize)),
         spin(MULTI_PV, |engine, lines| engine.set_multi_pv(lines as usize)),
         combo("Layout", Layout::ALL.iter().map(|layout| layout.name()), |engine, name| {
-            engine.preferences_mut().layout =
-                Layout::named(name).ok_or_else(|| ParsePositionError::unknown_layout(name, "").to_string())?;
+            engine.preferences_mut().layout = name.parse::<Layout>().map_err(|error| error.to_string())?;
             Ok(())
         }),
-        combo("Notation", Notation::ALL.map(Notation::name), |engine, name| {
-            Notation::named(name).map(|notation| engine.preferences_mut().notation = notation)
+        combo("Notation", Notation::ALL.iter().map(|notation| notation.name()), |engine, name| {
+            engine.preferences_mut().notation = name.parse::<Notation>().map_err(|error| error.to_string())?;
+            Ok(())
         }),
         spin(LEVEL, |engine, level| engine.set_level(level as u8)),
         spin(SEED, |engine, seed| {

@@ -5,6 +5,18 @@ use crate::rules::{Cell, Color, Position};
 /// A position drawn in text, with its rows and diagonals labelled, the score and the side to move.
 pub(crate) struct Diagram<'a>(pub &'a Position);
 
+impl Position {
+    /// The position drawn in text, with `X` for Black and `O` for White, the score and the side to move.
+    ///
+    /// ```
+    /// let text = sumito::Layout::STANDARD.position().diagram().to_string();
+    /// assert!(text.starts_with("    i O O O O O\n") && text.ends_with("Black to move."));
+    /// ```
+    pub fn diagram(&self) -> impl fmt::Display {
+        Diagram(self)
+    }
+}
+
 impl fmt::Display for Diagram<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for row in (0..9).rev() {

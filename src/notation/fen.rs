@@ -1,119 +1,137 @@
-//! FEN as PlayStrategy writes it: `<rows> <ejected by Black> <by White> <side> <quiet plies> <move number>`.
+//! The two forms that draw a position row by row.
+//!
+//! - FEN, as PlayStrategy writes it: `<rows> <ejected by Black> <by White> <side> <quiet plies> <move number>`.
+//! - APGN's: `<rows>-<lost by Black>b<by White>w <side>`, with `b` and `w` for the marbles.
 
-use std::{
-    fmt::{self, Write},
-    str::FromStr,
-};
+use std::fmt;
 
-use super::quote::Quoted;
-use crate::rules::{Cell, Color, Layout, Position};
+use super::position_error::ParsePositionError;
+use crate::rules::{Cell, Color, Position};
 
-/// Why text is neither a FEN nor the name of a layout.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ParsePositionError(String);
+const FEN_MARBLES: [char; 2] = ['S', 's'];
+/// The letters for Black and White: the side to move in every form, and the marbles in APGN's.
+pub(super) const SIDES: [char; 2] = ['b', 'w'];
 
-impl ParsePositionError {
-    pub(crate) fn unknown_layout(name: &str, or_else: &str) -> ParsePositionError {
-        let names: Vec<_> = Layout::ALL.iter().map(|layout| layout.name()).collect();
-        ParsePositionError(format!("unknown layout {}: expected {or_else}one of {}", Quoted(name), names.join(", ")))
+/// `b` or `w`, in either case.
+pub(super) fn side_of_letter(word: &str) -> Option<Color> {
+    match word {
+        "b" | "B" => Some(Color::Black),
+        "w" | "W" => Some(Color::White),
+        _ => None,
     }
 }
 
-/// Reads a FEN or the name of a layout.
-impl FromStr for Position {
-    type Err = ParsePositionError;
-
-    fn from_str(text: &str) -> Result<Position, ParsePositionError> {
-        let text = text.trim();
-        if text.contains('/') {
-            parse_fen(text).map_err(ParsePositionError)
-        } else {
-            Layout::named(text)
-                .map(Layout::position)
-                .ok_or_else(|| ParsePositionError::unknown_layout(text, "a FEN or "))
-        }
-    }
+pub(super) fn resembles_rows(word: &str) -> bool {
+    word.bytes().filter(|&byte| byte == b'/').count() >= 5
+        && word.bytes().filter(|byte| b"SsBbWw123456789/".contains(byte)).count() >= (word.len() * 3 / 4).max(14)
 }
 
-fn parse_fen(text: &str) -> Result<Position, String> {
-    let mut fields = text.split_whitespace().peekable();
-    let marbles = parse_rows(fields.next().unwrap_or_default())?;
-    if fields.peek().is_none() {
-        return Ok(Position::new(marbles, [0, 0], Color::Black));
+/// Reads either form. `side` is to move if the text ends before it says.
+pub(super) fn parse(text: &str, side: Color) -> Result<Position, ParsePositionError> {
+    let (rows, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    let is_apgn =
+        !rows.contains(FEN_MARBLES) && (rows.contains(['b', 'w', 'B', 'W']) || side_of_letter(rest).is_some());
+    if is_apgn { parse_apgn(rows, rest.trim(), side) } else { parse_fen(rows, rest, side) }
+}
+
+fn parse_fen(rows: &str, rest: &str, side: Color) -> Result<Position, ParsePositionError> {
+    const SIDE: &str = "b or w for the side to move";
+    let marbles = parse_rows(rows, FEN_MARBLES)?;
+    if rest.is_empty() {
+        return Ok(Position::new(marbles, [0, 0], side));
     }
-    let number = |field: Option<&str>, meaning: &str| match field {
-        None => Err(format!("the FEN ends early: expected {meaning}")),
-        Some(word) => {
-            word.parse().map_err(|_| format!("{} in the FEN: expected a whole number for {meaning}", Quoted(word)))
-        }
+    let mut fields = rest.split_whitespace();
+    let number = |field: Option<&str>, expected: &'static str| {
+        let word =
+            field.ok_or_else(|| ParsePositionError::EndsEarly(expected.trim_start_matches("a whole number for ")))?;
+        word.parse().map_err(|_| ParsePositionError::Field(word.to_owned(), expected))
     };
-    let scores = [number(fields.next(), "Black's score")?, number(fields.next(), "White's score")?];
-    let side = match fields.next() {
-        Some("b" | "B") => Color::Black,
-        Some("w" | "W") => Color::White,
-        Some(word) => return Err(format!("{} in the FEN: expected b or w for the side to move", Quoted(word))),
-        None => return Err("the FEN ends early: expected b or w for the side to move".into()),
-    };
-    let quiet_plies = number(fields.next().or(Some("0")), "the plies since the last ejection")?;
-    let move_number = number(fields.next().or(Some("1")), "the move number")?;
+    let black_score = number(fields.next(), "a whole number for Black's score")?;
+    let white_score = number(fields.next(), "a whole number for White's score")?;
+    let word = fields.next().ok_or(ParsePositionError::EndsEarly(SIDE))?;
+    let side = side_of_letter(word).ok_or_else(|| ParsePositionError::Field(word.to_owned(), SIDE))?;
+    let quiet_plies = number(fields.next().or(Some("0")), "a whole number for the plies since the last ejection")?;
+    let move_number = number(fields.next().or(Some("1")), "a whole number for the move number")?;
     match fields.next() {
-        Some(word) => Err(format!("{} after the FEN: expected at most six fields", Quoted(word))),
-        None => Ok(Position { quiet_plies, move_number, ..Position::new(marbles, scores, side) }),
+        Some(word) => Err(ParsePositionError::ExtraField(word.to_owned())),
+        None => Ok(Position { quiet_plies, move_number, ..Position::new(marbles, [black_score, white_score], side) }),
     }
 }
 
-fn parse_rows(rows: &str) -> Result<[u64; 2], String> {
-    let count = rows.split('/').count();
-    if count != 9 {
-        return Err(format!("{} has {count} rows: expected a FEN with 9", Quoted(rows)));
+fn parse_apgn(board: &str, rest: &str, side: Color) -> Result<Position, ParsePositionError> {
+    let board = board.to_ascii_lowercase();
+    let (rows, lost) = board.split_once(['-', '–']).unwrap_or((&board, "0b0w"));
+    let marbles = parse_rows(rows, SIDES)?;
+    let counts = lost.strip_suffix('w').and_then(|counts| counts.split_once('b'));
+    let scores = counts.and_then(|(black_lost, white_lost)| Some([white_lost.parse().ok()?, black_lost.parse().ok()?]));
+    let scores = scores.ok_or_else(|| ParsePositionError::Part(lost.to_owned(), "the marbles lost, such as 2b5w"))?;
+    let side = if rest.is_empty() { Some(side) } else { side_of_letter(rest) };
+    let side = side.ok_or_else(|| ParsePositionError::Part(rest.to_owned(), "only b or w after rows of b and w"))?;
+    Ok(Position::new(marbles, scores, side))
+}
+
+fn parse_rows(rows: &str, letters: [char; 2]) -> Result<[u64; 2], ParsePositionError> {
+    match rows.split('/').count() {
+        9 => {}
+        11 if rows.split('/').all(|row| !row.is_empty()) => return Err(ParsePositionError::GrandAbalone),
+        _ => return Err(ParsePositionError::RowCount(rows.to_owned())),
     }
     let mut marbles = [0; 2];
     for (row, text) in (0..9).rev().zip(rows.split('/')) {
         let letter = char::from(b'a' + row as u8);
         let (first, wanted) = ((row - 4).max(0), 9 - (row - 4_i32).abs());
-        let mut length = 0;
+        let mut length = 0_i32;
         for symbol in text.chars() {
-            let bit = Cell::at(row, first + length).map_or(0, Cell::bit);
-            length += match symbol {
-                'S' | 's' => {
-                    marbles[usize::from(symbol == 's')] |= bit;
+            length = length.saturating_add(match symbol {
+                '1'..='9' => symbol as i32 - '0' as i32,
+                _ if letters.contains(&symbol) => {
+                    let cell = Cell::at(row, first + length.min(9));
+                    marbles[usize::from(symbol == letters[1])] |= cell.map_or(0, Cell::bit);
                     1
                 }
-                '1'..='9' => symbol as i32 - '0' as i32,
-                _ => {
-                    let symbol = Quoted(&symbol.to_string()).to_string();
-                    return Err(format!("{symbol} in row {letter} of the FEN: expected S, s or a digit from 1 to 9"));
-                }
-            };
+                _ => return Err(ParsePositionError::Symbol { row: letter, symbol, marbles: letters }),
+            });
         }
         if length != wanted {
-            return Err(format!("row {letter} of the FEN, {}, has {length} cells: expected {wanted}", Quoted(text)));
+            let (text, found, expected) = (text.to_owned(), length as usize, wanted as usize);
+            return Err(ParsePositionError::RowLength { row: letter, text, found, expected });
         }
     }
     Ok(marbles)
 }
 
+fn write_rows(position: &Position, letters: [char; 2]) -> String {
+    let mut rows = String::with_capacity(80);
+    for row in (0..9).rev() {
+        for cell in Cell::in_row(row) {
+            match (position.marble_at(cell), rows.as_bytes().last()) {
+                (Some(color), _) => rows.push(letters[color.index()]),
+                (None, Some(&run @ b'1'..=b'8')) => {
+                    rows.pop();
+                    rows.push(char::from(run + 1));
+                }
+                (None, _) => rows.push('1'),
+            }
+        }
+        rows.extend((row > 0).then_some('/'));
+    }
+    rows
+}
+
+/// The value of APGN's `Position` tag.
+pub(super) fn write_apgn(position: &Position) -> String {
+    let lost = match Color::ALL.map(|color| position.score(!color)) {
+        [0, 0] => String::new(),
+        [black, white] => format!("-{black}b{white}w"),
+    };
+    format!("{}{lost} {}", write_rows(position, SIDES), SIDES[position.side.index()])
+}
+
 /// Writes the six fields of a FEN.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut rows = String::with_capacity(70);
-        for row in (0..9).rev() {
-            for cell in Cell::in_row(row) {
-                match (self.marble_at(cell), rows.as_bytes().last()) {
-                    (Some(Color::Black), _) => rows.push('S'),
-                    (Some(Color::White), _) => rows.push('s'),
-                    (None, Some(&run @ b'1'..=b'8')) => {
-                        rows.pop();
-                        rows.push(char::from(run + 1));
-                    }
-                    (None, _) => rows.push('1'),
-                }
-            }
-            rows.write_char(if row > 0 { '/' } else { ' ' })?;
-        }
         let [black, white] = Color::ALL.map(|color| self.score(color));
-        let side = ['b', 'w'][self.side.index()];
-        write!(f, "{rows}{black} {white} {side} {} {}", self.quiet_plies, self.move_number)
+        let (rows, side) = (write_rows(self, FEN_MARBLES), SIDES[self.side.index()]);
+        write!(f, "{rows} {black} {white} {side} {} {}", self.quiet_plies, self.move_number)
     }
 }

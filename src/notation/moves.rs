@@ -2,7 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-use super::quote::Quoted;
+use super::{
+    names::{ParseNameError, find_named},
+    quote::Quoted,
+};
 use crate::rules::{Cell, Direction, IllegalMove, Move, MoveKind, Position};
 
 /// A way to write moves.
@@ -29,17 +32,12 @@ pub enum Notation {
 }
 
 impl Notation {
-    pub(crate) const ALL: [Notation; 3] = [Notation::AbaPro, Notation::Nacre, Notation::PlayStrategy];
+    /// Every notation.
+    pub const ALL: &[Notation] = &[Notation::AbaPro, Notation::Nacre, Notation::PlayStrategy];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// `abapro`, `nacre` or `playstrategy`.
+    pub fn name(self) -> &'static str {
         ["abapro", "nacre", "playstrategy"][self as usize]
-    }
-
-    /// Reads a name in any case, with or without a hyphen.
-    pub(crate) fn named(name: &str) -> Result<Notation, String> {
-        let letters = name.trim().replace(['-', '_', ' '], "");
-        let found = Notation::ALL.into_iter().find(|notation| notation.name().eq_ignore_ascii_case(&letters));
-        found.ok_or_else(|| format!("unknown notation {}: expected abapro, nacre or playstrategy", Quoted(name)))
     }
 
     /// The move as text, in lower-case letters and digits.
@@ -59,6 +57,28 @@ impl Notation {
             (Notation::Nacre, _) => [Some(first), Some(landing(last)), None],
         };
         Written(cells)
+    }
+}
+
+/// Reads a name in any case, with or without a hyphen.
+impl FromStr for Notation {
+    type Err = ParseNameError;
+
+    fn from_str(name: &str) -> Result<Notation, ParseNameError> {
+        find_named("notation", name, Notation::ALL, Notation::name)
+    }
+}
+
+impl fmt::Display for Notation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Writes the move in ABA-PRO.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&Notation::AbaPro.write(*self).to_string())
     }
 }
 
@@ -115,13 +135,6 @@ impl Spelling {
     fn cell(self, letter: u8, digit: u8) -> Option<Cell> {
         let (letter, digit) = (i32::from(letter.to_ascii_lowercase()) - 'a' as i32, i32::from(digit) - '1' as i32);
         if self == Spelling::Usual { Cell::at(letter, digit) } else { Cell::at(digit, letter) }
-    }
-
-    /// Whether the text has the shape of a move, even with cells that are off the board.
-    pub fn is_move_shaped(text: &str) -> bool {
-        let symbols: Vec<_> = text.bytes().filter(|symbol| !b"-,".contains(symbol)).take(9).collect();
-        let is_cell = |cell: &[u8]| matches!(cell, [b'a'..=b'i' | b'A'..=b'I', b'0'..=b'9']);
-        Spelling::Usual.cells(text).is_ok() || (matches!(symbols.len(), 4 | 6) && symbols.chunks(2).all(is_cell))
     }
 
     /// Two or three cells, with at most one sign between each two.

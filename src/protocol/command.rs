@@ -180,9 +180,7 @@ fn position(text: &str) -> Result<Command, String> {
     let start = match word.to_ascii_lowercase().as_str() {
         "startpos" if rest.is_empty() => None,
         "startpos" => return Err(expected("moves after startpos", split_word(rest).0)),
-        "layout" => Some(
-            Layout::named(rest).ok_or_else(|| ParsePositionError::unknown_layout(rest, "").to_string())?.position(),
-        ),
+        "layout" => Some(rest.parse::<Layout>().map_err(|error| error.to_string())?.position()),
         // Opening books for UGI runners may give the start as a FEN by this name.
         "fen" if rest.eq_ignore_ascii_case("startpos") => None,
         "fen" => Some(rest.parse().map_err(|error: ParsePositionError| error.to_string())?),

@@ -79,12 +79,7 @@ impl Player {
         if let Some(complaint) = client.set_options(&spec.options).map_err(in_handshake)? {
             return Err(Failure::BadOption { command: spec.cmd.clone(), complaint });
         }
-        Ok(Player {
-            client,
-            protocol: spec.proto,
-            notation: Notation::named(&spec.notation).unwrap_or_default(),
-            identity,
-        })
+        Ok(Player { client, protocol: spec.proto, notation: spec.notation.parse().unwrap_or_default(), identity })
     }
 
     pub fn quit(self) {

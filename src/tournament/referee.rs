@@ -11,7 +11,10 @@ use super::{
     time_control::Limit,
 };
 use crate::{
-    notation::files::{GameResult, Note, Record},
+    notation::{
+        Note,
+        files::{GameResult, Record},
+    },
     protocol::ReportedScore,
     rules::{Color, Game, Position, Reason},
 };
@@ -63,7 +66,7 @@ impl<'a> Referee<'a> {
         record.result = GameResult::of_winner(winner);
         record.set_tag("Result", record.result);
         record.set_tag("Termination", termination);
-        record.set_tag("Plies", record.game.moves().len());
+        record.set_tag("Plies", record.game().moves().len());
         Ok(record)
     }
 
@@ -117,12 +120,12 @@ impl<'a> Referee<'a> {
         });
         let mut reports = Vec::new();
         loop {
-            if let Some(outcome) = record.game.outcome(&rules) {
+            if let Some(outcome) = record.game().outcome(&rules) {
                 return Ok((outcome.winner, outcome.reason.to_string()));
             } else if let Some(winner) = self.plan.adjudication.verdict(&reports) {
                 return Ok((winner, "adjudication".to_owned()));
             }
-            let side = record.game.position().side;
+            let side = record.game().position().side;
             let (limit, clock) = (limits[side.index()], remaining[side.index()]);
             let longest = match limit {
                 Limit::Tc(control) => clock + Duration::from_millis(control.delay) + self.patience.margin,
@@ -130,16 +133,14 @@ impl<'a> Referee<'a> {
                 Limit::Nodes(_) | Limit::Depth(_) => self.patience.untimed,
             };
             let player = self.player(fixture.players[side.index()]);
-            let answer = player.and_then(|player| player.play(&record.game, &Turn { limits, remaining, longest }));
+            let answer = player.and_then(|player| player.play(record.game(), &Turn { limits, remaining, longest }));
             let answer = answer.map_err(|failure| (side, failure))?;
             if let Limit::Tc(control) = limit {
                 remaining[side.index()] = control.after_move(clock, answer.elapsed);
             }
             // The move is legal, so only a game that is too long to hold can refuse it.
-            if record.game.play(answer.played).is_err() {
-                return Ok((None, Reason::MaxPlies.to_string()));
-            }
-            record.notes.push((record.game.moves().len(), Note::Comment(comment(&answer))));
+            let Ok(node) = record.tree.push(answer.played) else { return Ok((None, Reason::MaxPlies.to_string())) };
+            record.tree.notes_mut(node).push(Note::Comment(comment(&answer)));
             reports.push((side, answer.info.score));
         }
     }

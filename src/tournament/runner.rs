@@ -55,7 +55,7 @@ impl<'a> Match<'a> {
         let length = folder.read_games(plan, |fixture, record| {
             if played.insert(fixture.number) {
                 standings.add(0, plan, fixture, &record);
-                starts.insert(fixture.number / 2, *record.game.start());
+                starts.insert(fixture.number / 2, *record.game().start());
             }
         })?;
         folder.write_plan(plan)?;

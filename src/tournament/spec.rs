@@ -44,7 +44,9 @@ impl EngineSpec {
                 self.proto = serde_json::from_value(value.to_ascii_lowercase().into())
                     .map_err(|_| format!("proto: expected uci, ugi or fenline, not {}", Quoted(value)))?;
             }
-            "notation" => self.notation = Notation::named(value)?.name().to_owned(),
+            "notation" => {
+                self.notation = value.parse::<Notation>().map_err(|error| error.to_string())?.name().to_owned()
+            }
             "tc" => self.limit = Some(Limit::Tc(value.parse().map_err(|cause| format!("tc: {cause}"))?)),
             "movetime" => self.limit = Some(Limit::Movetime(positive(key, value)?)),
             "nodes" => self.limit = Some(Limit::Nodes(positive(key, value)?)),

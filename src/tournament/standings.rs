@@ -160,7 +160,7 @@ impl Standings {
             in_pair.into_iter().for_each(|half_points| results.pairs.0[half_points] += 1);
         }
         let mut hasher = DefaultHasher::new();
-        (record.game.start(), record.game.moves()).hash(&mut hasher);
+        (record.game().start(), record.game().moves()).hash(&mut hasher);
         self.fingerprints.insert(hasher.finish());
         self.games += 1;
         if let Some(sprt) = self.sprt.filter(|_| in_pair.is_some() && !self.is_decided()) {

@@ -95,9 +95,9 @@ fn annotate_marks_a_missed_win_and_keeps_the_record() {
         |text: &str| run(&["annotate", "-", "--depth", "4", "--svg", &scratch.path("graph.svg")], text).succeeded();
     let annotated = annotate(game);
     assert!(
-        annotated
-            .replace('\n', " ")
-            .contains("9. e7f7?? {Oops} {[%eval #1] Blunder. Better: 9. e7e8 (#-1)} 9... e3e2 {[%eval #1]} 0-1"),
+        annotated.replace('\n', " ").contains(
+            "9. e7f7?? {Oops} {[%eval #1] Blunder.} (9. e7e8 {[%eval #-1] Best line.}) 9... e3e2 {[%eval #1]}"
+        ),
         "{annotated}"
     );
     assert_eq!(annotate(&annotated), annotated);

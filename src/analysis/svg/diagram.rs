@@ -24,8 +24,14 @@ fn marble(at: (f64, f64), radius: f64, color: Color) -> String {
     circle(at, radius, ["#222", "#fff"][color.index()], "#222")
 }
 
-/// The position with its coordinates, score and side to move, and an arrow on each marble of `shown`.
-pub(crate) fn diagram(position: &Position, shown: Option<Move>) -> String {
+/// A position as an SVG picture with no outside files. `shown` is a legal move to draw with arrows.
+///
+/// ```
+/// let picture = sumito::records::svg(&"standard".parse()?, None);
+/// assert_eq!(picture.matches("<circle").count(), 61);
+/// # Ok::<(), sumito::ParsePositionError>(())
+/// ```
+pub fn diagram(position: &Position, shown: Option<Move>) -> String {
     let corners = (0..6).map(|nth| f64::from(nth) * FRAC_PI_3);
     let corners = corners.map(|angle| (CENTRE.0 + 4.72 * PITCH * angle.cos(), CENTRE.1 + 4.72 * PITCH * angle.sin()));
     let mut parts =

@@ -1,6 +1,6 @@
 use super::{circle, document, shape, text};
 use crate::{
-    analysis::annotation::{Judgement, Mark},
+    analysis::{judgement::Judgement, review::Mark},
     notation::files::{GameResult, Record},
     rules::Color,
     search::Score,
@@ -67,7 +67,7 @@ pub(crate) fn graph(record: &Record, judgements: &[Judgement]) -> String {
 
     let step = (0..6).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u32.pow(power)));
     let step = step.into_iter().find(|&step| judgements.len() <= 24 * step as usize).unwrap_or(u32::MAX);
-    for (ply, position) in record.game.positions()[..judgements.len()].iter().enumerate() {
+    for (ply, position) in record.game().positions()[..judgements.len()].iter().enumerate() {
         if position.side == Color::Black && position.move_number.max(1).is_multiple_of(step) {
             let x = across(ply + 1);
             parts.push(shape("polyline", [(x, BOTTOM), (x, BOTTOM + 4.0)], r##"stroke="#555" stroke-width="0.8""##));
@@ -81,8 +81,9 @@ pub(crate) fn graph(record: &Record, judgements: &[Judgement]) -> String {
         curve.iter().copied(),
         r##"fill="none" stroke="#222" stroke-width="1.6" stroke-linejoin="round""##,
     ));
-    parts
-        .extend(judgements.iter().zip(curve.iter().skip(1)).filter_map(|(judged, &at)| Some(marker(at, judged.mark?))));
+    parts.extend(
+        judgements.iter().zip(curve.iter().skip(1)).filter_map(|(judged, &at)| Some(marker(at, judged.mark()?))),
+    );
     for (mark, x) in Mark::ALL.into_iter().zip([RIGHT - 226.0, RIGHT - 134.0, RIGHT - 56.0]) {
         parts.extend([marker((x, HEIGHT - 16.0), mark), text((x + 10.0, HEIGHT - 16.0), 12.0, "start", mark.name())]);
     }
@@ -90,14 +91,13 @@ pub(crate) fn graph(record: &Record, judgements: &[Judgement]) -> String {
 }
 
 fn title(record: &Record) -> String {
-    let [black, white] =
-        Color::ALL.map(|color| match record.tag(&color.to_string()).filter(|name| !matches!(*name, "" | "?")) {
-            Some(name) if name.chars().count() > LONGEST_NAME => {
-                format!("{}… ({color})", name.chars().take(LONGEST_NAME - 1).collect::<String>())
-            }
-            Some(name) => format!("{name} ({color})"),
-            None => color.to_string(),
-        });
+    let [black, white] = Color::ALL.map(|color| match record.player(color) {
+        Some(name) if name.chars().count() > LONGEST_NAME => {
+            format!("{}… ({color})", name.chars().take(LONGEST_NAME - 1).collect::<String>())
+        }
+        Some(name) => format!("{name} ({color})"),
+        None => color.to_string(),
+    });
     match record.result {
         GameResult::Unknown => format!("{black} against {white}"),
         GameResult::Drawn => format!("{black} against {white}: drawn"),

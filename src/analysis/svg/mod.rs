@@ -3,7 +3,7 @@
 mod diagram;
 mod graph;
 
-pub(crate) use diagram::diagram;
+pub use diagram::diagram;
 pub(crate) use graph::graph;
 
 fn document(width: f64, height: f64, title: &str, parts: &[String]) -> String {

@@ -5,17 +5,17 @@ use std::{
 
 use anyhow::Result;
 
-use crate::cli::{
-    files::{InputFlags, OutputFlag, RecordCount},
-    shared::{EngineOptions, Jobs, SearchLimits, progress_bar},
-};
 use crate::{
     analysis::{
-        batch::{self, Item},
+        batch::{self, Extras, Item},
         pipeline::map_in_order,
     },
+    cli::{
+        files::{Input, InputFlags, OutputFlag, ReadProgress, in_words_of_flags},
+        shared::{EngineOptions, Jobs, SearchLimits},
+    },
     engine::Shard,
-    notation::files::{ReadError, Reader},
+    notation::files::ReadError,
     search::Limits,
 };
 
@@ -35,7 +35,10 @@ pub(crate) struct Arguments {
     limits: SearchLimits,
     /// Give the best K lines too
     #[arg(long, value_name = "K")]
-    multipv: Option<u32>,
+    multipv: Option<usize>,
+    /// Score every legal move too, in the same search and within the same limits
+    #[arg(long)]
+    every_move: bool,
     /// Of a game, take only the last position
     #[arg(long)]
     last: bool,
@@ -55,42 +58,42 @@ impl Arguments {
         let limits = self.limits.or(Limits::nodes(DEFAULT_NODES));
         let mut engines = self.options.engines(self.jobs.count)?;
         if let Some(count) = self.multipv {
-            engines.iter_mut().try_for_each(|engine| engine.set_option("MultiPV", &count.to_string()))?;
+            engines[0].set_multi_pv(count)?;
         }
-        let with_lines = self.multipv.is_some() || engines[0].multi_pv() > 1;
-        let (input, mut output) = (self.input.open()?, self.output.open()?);
-        let (mut records, bar) = (RecordCount::new(&input), progress_bar(None, "positions"));
-        records.errors_are_output = true;
-        let mut numbers = 0..;
-        let items =
-            items(input.reader, self.last).filter(|_| numbers.next().is_some_and(|nth| self.shard.includes(nth)));
+        let lines = Some(engines[0].multi_pv()).filter(|&count| count > 1 || self.multipv.is_some());
+        let extras = Extras { lines, every_move: self.every_move };
+        engines.iter_mut().try_for_each(|engine| engine.set_multi_pv(extras.line_count()))?;
+        let (mut input, mut output) = (self.input.open()?, self.output.open()?);
+        let mut progress = ReadProgress::new(&mut input, "positions");
+        progress.errors_are_output = true;
+        // Every shard must learn that the input was not read to its end.
+        let is_stop = |item: &Result<Item, ReadError>| item.as_ref().is_err_and(ReadError::stops_reading);
+        let items = (0..).zip(items(input, self.last)).filter(|(nth, item)| self.shard.includes(*nth) || is_stop(item));
         map_in_order(
             &self.jobs.pool()?,
             &mut engines,
             items,
-            |engine, (item, more_is_ready)| {
+            |engine, (nth, item)| {
                 let started = Instant::now();
-                let line = item.map(|item| batch::analyse(engine, &item, &limits, with_lines));
-                (line, !more_is_ready || self.shard != Shard::WHOLE || started.elapsed() >= WORTH_A_FLUSH)
+                let line = item.map(|item| batch::analyse(engine, &item, &limits, extras));
+                (line, self.shard.includes(nth), started.elapsed() >= WORTH_A_FLUSH)
             },
-            |(line, flush)| {
-                let error_line = line.as_ref().err().map(batch::error_line);
-                output.write(&records.count(line, &bar).or(error_line).unwrap_or_default())?;
+            |(line, is_own, flush)| {
+                let error = line.as_ref().err().filter(|_| is_own);
+                let error_line = error.map(|error| batch::error_line(error.line, &error.reason(in_words_of_flags)));
+                output.write(&progress.count(line).or(error_line).unwrap_or_default())?;
                 if flush { output.flush() } else { Ok(()) }
             },
         )?;
-        bar.finish_and_clear();
-        records.finish(output)
+        progress.finish(output)
     }
 }
 
-/// Each position or error, and whether more can be read without waiting.
-fn items(mut reader: Reader<'_>, only_last: bool) -> impl Iterator<Item = (Result<Item, ReadError>, bool)> + Send {
-    std::iter::from_fn(move || Some((reader.next()?.map(Arc::new), reader.is_ready()))).flat_map(
-        move |(record, is_ready)| {
-            let plies = record.as_ref().map_or(0, |record| record.game.moves().len());
-            (if only_last { plies } else { 0 }..=plies)
-                .map(move |ply| (record.clone().map(|record| Item { record, ply }), is_ready))
-        },
-    )
+/// Each position or error.
+fn items(input: Input, only_last: bool) -> impl Iterator<Item = Result<Item, ReadError>> + Send {
+    input.flat_map(move |record| {
+        let record = record.map(Arc::new);
+        let plies = record.as_ref().map_or(0, |record| record.game().moves().len());
+        (if only_last { plies } else { 0 }..=plies).map(move |ply| record.clone().map(|record| Item { record, ply }))
+    })
 }

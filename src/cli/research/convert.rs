@@ -1,12 +1,11 @@
 use anyhow::{Result, ensure};
 
-use crate::cli::{
-    files::{InputFlags, OutputFlag, RecordCount},
-    shared::progress_bar,
-};
-use crate::notation::{
-    Notation,
-    files::{OutputFormat, Writer},
+use crate::{
+    cli::files::{InputFlags, OutputFlag, ReadProgress, output_format, warn},
+    notation::{
+        Notation,
+        files::{Dropped, OutputFormat, Writer},
+    },
 };
 
 /// Converts games and positions between formats.
@@ -18,10 +17,10 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     input: InputFlags,
     /// The output's format
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = output_format())]
     to: OutputFormat,
     /// How APGN's moves are written: abapro, nacre or playstrategy
-    #[arg(long, value_name = "N", default_value = "abapro", value_parser = Notation::named)]
+    #[arg(long, value_name = "N", default_value = "abapro")]
     notation: Notation,
     /// Write every position of a game, from its start, and not only the last
     #[arg(long)]
@@ -36,29 +35,36 @@ impl Arguments {
         let holds_one = self.to == OutputFormat::Abalone95;
         ensure!(!(holds_one && self.every_ply), "an abalone95 file holds one position, so --every-ply cannot apply");
         let (mut input, mut output) = (self.input.open()?, self.output.open()?);
-        let (mut records, bar) = (RecordCount::new(&input), progress_bar(None, "records"));
+        let (name, mut progress) = (input.name.clone(), ReadProgress::new(&mut input, "records"));
         let mut only_text = String::new();
-        while let Some(record) = input.reader.next() {
-            match records.count(record, &bar) {
-                Some(record) if holds_one => {
-                    ensure!(
-                        records.good == 1,
-                        "{}: line {}: an abalone95 file holds one position, and this is a second",
-                        input.name,
-                        record.line
-                    );
-                    only_text = writer.text(&record);
-                }
-                Some(record) => output.write(&writer.text(&record))?,
-                None => {}
+        // Each with the first line that it is dropped from. That a position has no moves goes without saying.
+        let mut drops = [(Dropped::SideToMove, None), (Dropped::Score, None)];
+        for record in input {
+            let Some(record) = progress.count(record) else { continue };
+            for (part, first_line) in &mut drops {
+                *first_line = first_line.or_else(|| writer.would_drop(&record, *part).then_some(record.line));
             }
-            if !input.reader.is_ready() {
-                output.flush()?;
+            if holds_one {
+                let line = record.line;
+                ensure!(
+                    progress.good == 1,
+                    "{name}: line {line}: an abalone95 file holds one position, and this is a second"
+                );
+                only_text = writer.text(&record);
+            } else {
+                output.write(&writer.text(&record))?;
             }
         }
-        bar.finish_and_clear();
-        ensure!(!records.is_empty(), "{}: there is no game or position in it", input.name);
+        progress.ensure_any()?;
         output.write(&only_text)?;
-        records.finish(output)
+        let verdict = progress.finish(output);
+        for (part, line) in drops.into_iter().filter_map(|(part, line)| Some((part, line?))) {
+            let reading = match part {
+                Dropped::SideToMove => "Black will be to move, unless --side w is given",
+                _ => "each side will have ejected the marbles that the other lacks of 14",
+            };
+            warn(&format_args!("{name}: line {line}: {} drops {part}: when it is read, {reading}", self.to));
+        }
+        verdict
     }
 }

@@ -1,15 +1,21 @@
 use anyhow::{Context, Result};
 
-use crate::cli::{files::OutputFlag, shared::position};
-use crate::{analysis::svg, notation::Quoted, rules::Position};
+use crate::{
+    analysis::svg,
+    cli::files::{OutputFlag, PositionFlags, ReadProgress, cannot_write, numbered_picture},
+    notation::Quoted,
+    platform::atomic_file,
+    rules::{Layout, Position},
+};
 
 /// Draws a position as an SVG picture.
+///
+/// The default is the standard layout. A file's second position goes to OUT-2.svg, and so on.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito diagram --position belgian-daisy --move a1b2 --out daisy.svg")]
 pub(crate) struct Arguments {
-    /// A layout's name or a FEN; - reads it from stdin
-    #[arg(long, value_name = "POS", default_value = "standard", value_parser = position)]
-    position: Position,
+    #[command(flatten)]
+    input: PositionFlags,
     /// A legal move to show with arrows
     #[arg(long = "move", value_name = "M")]
     shown: Option<String>,
@@ -19,10 +25,39 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let parse = |text: &str| self.position.parse_move(text).with_context(|| format!("--move {}", Quoted(text)));
-        let picture = svg::diagram(&self.position, self.shown.as_deref().map(parse).transpose()?);
-        let mut output = self.output.open()?;
-        output.write(&picture)?;
-        output.finish(true).map(drop)
+        let Some(mut input) = self.input.open()? else {
+            let picture = self.picture(&self.input.position().unwrap_or(Layout::STANDARD.position()))?;
+            let mut output = self.output.open()?;
+            output.write(&picture)?;
+            return output.finish(true).map(drop);
+        };
+        let (name, mut output) = (input.name.clone(), self.output.open()?);
+        let mut progress = ReadProgress::new(&mut input, "positions");
+        // The first picture waits, so that stdout has nothing if there are several.
+        let mut first = String::new();
+        for (nth, record) in (1..).zip(input) {
+            let Some(record) = progress.count(record) else { continue };
+            let place = || format!("{name}: line {}", record.line);
+            let picture = self.picture(record.game().position()).with_context(place)?;
+            if nth == 1 {
+                first = picture;
+                continue;
+            }
+            let path = self.output.path().context("this is a second position, so --out must name the files");
+            let path = numbered_picture(path.with_context(place)?, nth);
+            atomic_file::write(&path, picture.as_bytes()).with_context(|| cannot_write(&path))?;
+        }
+        progress.ensure_any()?;
+        if first.is_empty() {
+            return progress.verdict("");
+        }
+        output.write(&first)?;
+        progress.errors_are_output = true;
+        progress.finish(output)
+    }
+
+    fn picture(&self, position: &Position) -> Result<String> {
+        let parse = |text: &str| position.parse_move(text).with_context(|| format!("--move {}", Quoted(text)));
+        Ok(svg::diagram(position, self.shown.as_deref().map(parse).transpose()?))
     }
 }

@@ -4,6 +4,7 @@ mod analyze;
 mod annotate;
 mod convert;
 mod diagram;
+mod explore;
 mod moves;
 mod solve;
 
@@ -14,6 +15,7 @@ pub(super) enum Command {
     #[command(alias = "analyse")]
     Analyze(analyze::Arguments),
     Annotate(annotate::Arguments),
+    Explore(explore::Arguments),
     Solve(solve::Arguments),
     Diagram(diagram::Arguments),
 }
@@ -25,6 +27,7 @@ impl Command {
             Command::Convert(arguments) => arguments.run(),
             Command::Analyze(arguments) => arguments.run(),
             Command::Annotate(arguments) => arguments.run(),
+            Command::Explore(arguments) => arguments.run(),
             Command::Solve(arguments) => arguments.run(),
             Command::Diagram(arguments) => arguments.run(),
         }

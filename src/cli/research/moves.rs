@@ -1,23 +1,24 @@
-use std::io::{self, Write};
-
 use anyhow::Result;
 
-use crate::cli::shared::{EngineOptions, SearchLimits, position, spinner};
 use crate::{
+    cli::{
+        files::{Output, PositionFlags, ReadProgress},
+        shared::{EngineOptions, SearchLimits, spinner},
+    },
+    engine::Engine,
     protocol::MoveDescription,
-    rules::{Game, Position},
+    rules::Game,
     search::Limits,
 };
 
 /// Lists every legal move with its effect and score, best first.
 ///
-/// With no limit, a score is the static evaluation after the move.
+/// With no limit, a score is the static evaluation after the move. The default position is the standard layout.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito moves --position belgian-daisy --depth 6 --json")]
 pub(crate) struct Arguments {
-    /// A layout's name or a FEN; - reads it from stdin [default: standard]
-    #[arg(long, value_name = "POS", value_parser = position)]
-    position: Option<Position>,
+    #[command(flatten)]
+    input: PositionFlags,
     #[command(flatten)]
     limits: SearchLimits,
     /// Write one JSON object a line, with the move's action number
@@ -29,23 +30,43 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let mut engine = self.options.engine()?;
-        let (position, notation) =
-            (self.position.unwrap_or(engine.preferences().layout.position()), engine.preferences().notation);
-        let spinner = spinner("searching");
-        let lines = engine.enumerate(&Game::new(position), &self.limits.or(Limits::default()));
-        spinner.finish_and_clear();
-        let mut out = io::stdout().lock();
-        for line in &lines {
-            let described = MoveDescription::new(&position, line.moves[0], notation).with_score(line.score.into());
+        let (mut engine, mut output) = (self.options.engine()?, Output::Stdout);
+        let Some(mut input) = self.input.open()? else {
+            let game = Game::new(self.input.position().unwrap_or(engine.preferences().layout.position()));
+            let spinner = spinner("searching");
+            let text = self.list(&mut engine, &game, None)?;
+            spinner.finish_and_clear();
+            output.write(&text)?;
+            return output.flush();
+        };
+        let mut progress = ReadProgress::new(&mut input, "positions");
+        for record in input {
+            let Some(record) = progress.count(record) else { continue };
+            // One position's list is as --position gives it, and a blank line parts it from the next.
+            output.write(if self.json || progress.good == 1 { "" } else { "\n" })?;
+            engine.new_game();
+            output.write(&self.list(&mut engine, record.game(), Some(record.line))?)?;
+            output.flush()?;
+        }
+        progress.ensure_any()?;
+        progress.finish(output)
+    }
+
+    /// `file_line` is where the game begins in its file.
+    fn list(&self, engine: &mut Engine, game: &Game, file_line: Option<u64>) -> Result<String> {
+        let (notation, mut text) = (engine.preferences().notation, String::new());
+        for line in engine.enumerate(game, &self.limits.or(Limits::default())) {
+            let described =
+                MoveDescription::new(game.position(), line.moves[0], notation).with_score(line.score.into());
             if self.json {
                 let mut row = serde_json::to_value(described)?;
                 row["action"] = line.moves[0].action().into();
-                writeln!(out, "{row}")?;
+                file_line.into_iter().for_each(|number| row["line"] = number.into());
+                text += &format!("{row}\n");
             } else {
-                writeln!(out, "{described}")?;
+                text += &format!("{described}\n");
             }
         }
-        Ok(())
+        Ok(text)
     }
 }

@@ -227,9 +227,9 @@ impl Arguments {
 fn read_book(path: &Path) -> Result<Vec<String>> {
     let mut input = Input::open(path, ReadOptions::default())?;
     let mut book = Vec::new();
-    for record in &mut input.reader {
-        let record = record.with_context(|| input.name.clone())?;
-        let position = record.game.position();
+    while let Some(record) = input.next() {
+        let record = record.map_err(|error| input.refusal(&error))?;
+        let position = record.game().position();
         ensure!(
             !position.legal_moves().is_empty(),
             "{}: line {}: the game is already over there",

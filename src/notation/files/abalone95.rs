@@ -3,20 +3,14 @@
 //! Only the author's description of the format survives. It names no separator, so this reads every likely one.
 
 use super::{
+    error::{Cause, ReadError},
+    fields::fields,
     lines::{Lines, TextLine},
-    record::{ReadError, Record},
+    record::Record,
 };
-use crate::{
-    notation::Quoted,
-    rules::{CELL_COUNT, Cell, Color, Position},
-};
+use crate::rules::{CELL_COUNT, Cell, Color, Position};
 
 const BLACK_AND_WHITE: [u32; 2] = [0, 0xFF_FFFF];
-
-fn fields(text: &str) -> impl Iterator<Item = &str> {
-    let parts = text.split(|symbol: char| symbol.is_whitespace() || matches!(symbol, ',' | ';' | '|' | '"'));
-    parts.filter(|field| !field.is_empty())
-}
 
 /// Colours may be negative, from a signed `long`.
 fn number(field: &str) -> Option<u32> {
@@ -47,7 +41,7 @@ pub(super) fn read(lines: &mut Lines, side: Color) -> Result<Record, ReadError> 
         (saved.header.as_slice(), saved.cells.len())
     else {
         let count = saved.header.len() + saved.cells.len();
-        return Err(ReadError::at(last_line, format!("the file ends after {count} numbers: expected 65")));
+        return Err(ReadError::at(last_line, Cause::TooFewNumbers(count)));
     };
     let marbles = [b'1', b'2'].map(|player| {
         Cell::reading_order().zip(&saved.cells).filter(|&(_, &digit)| digit == player).map(|(cell, _)| cell.bit()).sum()
@@ -66,8 +60,7 @@ struct Saved {
 impl Saved {
     fn take(&mut self, line: &TextLine) -> Result<(), ReadError> {
         for field in fields(&line.text) {
-            let refuse =
-                |wanted: &str| Err(ReadError::at(line.number, format!("{}: expected {wanted}", Quoted(field))));
+            let refuse = |wanted| Err(ReadError::at(line.number, Cause::Field(field.to_owned(), wanted)));
             match (self.header.len(), number(field)) {
                 (0 | 1, Some(color)) => self.header.push(color),
                 (0 | 1, None) => return refuse("a colour, as a decimal or 0x number"),

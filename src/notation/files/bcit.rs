@@ -1,43 +1,31 @@
 //! The test format of BCIT's course COMP 3981: a line `b` or `w`, and a line such as `C5b,D5b,H9w`.
 
 use super::{
+    error::{Cause, Hint, ReadError},
+    fields::fields,
     lines::{Lines, TextLine},
-    record::{ReadError, Record},
+    record::Record,
 };
 use crate::{
-    notation::Quoted,
+    notation::fen::{SIDES, side_of_letter},
     rules::{Board, Cell, Color, Position},
 };
 
 /// The score is this less the marbles on the board.
 const FULL_SET: u32 = 14;
 
-/// Spreadsheets add quotes and empty fields, and change the separator.
-fn fields(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|symbol: char| symbol.is_whitespace() || matches!(symbol, ',' | ';' | '|' | '"'))
-        .filter(|field| !field.is_empty())
-}
-
-fn color(letter: &str) -> Option<Color> {
-    Color::ALL.into_iter().find(|color| letter.eq_ignore_ascii_case(["b", "w"][color.index()]))
-}
-
-fn side_line(text: &str) -> Option<Color> {
+pub(super) fn side_line(text: &str) -> Option<Color> {
     let mut fields = fields(text);
-    color(fields.next()?).filter(|_| fields.next().is_none())
+    side_of_letter(fields.next()?).filter(|_| fields.next().is_none())
 }
 
 fn marble(field: &str) -> Option<(Cell, Color)> {
     let (cell, letter) = field.split_at_checked(2)?;
-    Some((cell.parse().ok()?, color(letter)?))
+    Some((cell.parse().ok()?, side_of_letter(letter)?))
 }
 
-fn is_marble_line(text: &str) -> bool {
+pub(super) fn is_marble_line(text: &str) -> bool {
     fields(text).next().and_then(marble).is_some()
-}
-
-pub(super) fn resembles(text: &str) -> bool {
-    side_line(text).is_some() || is_marble_line(text)
 }
 
 /// The next position. `given_side` serves for a line of marbles that has no line of its own for the side.
@@ -47,8 +35,7 @@ pub(super) fn read(lines: &mut Lines, given_side: Option<Color>) -> Option<Resul
     Some(first.and_then(|first| {
         let Some(side) = side_line(&first.text) else {
             let marbles = marbles(std::slice::from_ref(&first))?;
-            let advice = "expected a line with b or w before the marbles, or --side";
-            let side = given_side.ok_or_else(|| ReadError::at(first.number, advice))?;
+            let side = given_side.ok_or_else(|| ReadError::at(first.number, Cause::NoSide).with_hint(Hint::Side))?;
             return Ok(Record::of_position(position(marbles, side), first.number));
         };
         // An editor may have wrapped the list, so it runs to the next position.
@@ -64,10 +51,7 @@ pub(super) fn read(lines: &mut Lines, given_side: Option<Color>) -> Option<Resul
             }
         }
         if listed.is_empty() {
-            return Err(ReadError::at(
-                first.number,
-                "expected a line of marbles, such as C5b,D5b,H9w, after the side to move",
-            ));
+            return Err(ReadError::at(first.number, Cause::NoMarbles));
         }
         Ok(Record::of_position(position(marbles(&listed)?, side), first.number))
     }))
@@ -76,10 +60,10 @@ pub(super) fn read(lines: &mut Lines, given_side: Option<Color>) -> Option<Resul
 fn marbles(lines: &[TextLine]) -> Result<[u64; 2], ReadError> {
     let mut marbles = [0; 2];
     for (line, field) in lines.iter().flat_map(|line| fields(&line.text).map(|field| (line.number, field))) {
-        let advice = || format!("{}: expected a cell of the board and b or w, such as C5b", Quoted(field));
-        let (cell, color) = marble(field).ok_or_else(|| ReadError::at(line, advice()))?;
+        let wrong = || Cause::Field(field.to_owned(), "a cell of the board and b or w, such as C5b");
+        let (cell, color) = marble(field).ok_or_else(|| ReadError::at(line, wrong()))?;
         if (marbles[0] | marbles[1]) & cell.bit() != 0 {
-            return Err(ReadError::at(line, format!("{}: the cell is listed twice", Quoted(field))));
+            return Err(ReadError::at(line, Cause::CellTwice(field.to_owned())));
         }
         marbles[color.index()] |= cell.bit();
     }
@@ -90,16 +74,21 @@ fn position(marbles: [u64; 2], side: Color) -> Position {
     Position::new(marbles, [marbles[1], marbles[0]].map(|foes| FULL_SET.saturating_sub(foes.count_ones())), side)
 }
 
+/// Whether the score can be told from the marbles that are missing.
+pub(super) fn keeps_score(written: &Position) -> bool {
+    position(Color::ALL.map(|color| written.marbles(color)), written.side).repeats(written)
+}
+
 fn marble_line(position: &Position) -> String {
     let of_color = |color: Color| {
         let cells = Cell::all().filter(move |&cell| position.marble_at(cell) == Some(color));
-        cells.map(move |cell| format!("{}{}", cell.to_string().to_uppercase(), ['b', 'w'][color.index()]))
+        cells.map(move |cell| format!("{}{}", cell.to_string().to_uppercase(), SIDES[color.index()]))
     };
     Color::ALL.into_iter().flat_map(of_color).collect::<Vec<_>>().join(",") + "\n"
 }
 
 pub(super) fn write(position: &Position) -> String {
-    format!("{}\n{}", ['b', 'w'][position.side.index()], marble_line(position))
+    format!("{}\n{}", SIDES[position.side.index()], marble_line(position))
 }
 
 /// A line for each legal move's result. The score is ignored, since the course has boards with only a few marbles.

@@ -1,254 +1,231 @@
-//! Splits APGN, or a bare list of moves, into games of tags, moves and notes. The moves stay text.
-
-use std::{borrow::Cow, ops::Range};
+//! Splits a file into games: their tags, their moves as text, and the prose around them.
 
 use super::{
+    error::{Cause, ReadError},
+    heading::Heading,
+    limit::Limit,
     lines::{Lines, TextLine},
-    record::{GameResult, Note, ReadError},
+    move_text::MoveText,
+    tags,
+    warning::{Doubt, Warnings},
+    words::{self, Census},
 };
-use crate::{notation::Quoted, rules::MAX_GAME_PLIES};
-
-const MAX_COMMENT_BYTES: usize = 1 << 20;
-const MAX_GAME_BYTES: usize = 16 << 20;
-const MAX_TAGS: usize = 1000;
+use crate::{notation::position::resembles_board, rules::Color};
 
 #[derive(Default)]
 pub(super) struct GameText {
     pub first_line: u64,
+    pub last_line: u64,
     /// Each with its line.
     pub tags: Vec<(String, String, u64)>,
-    /// All the moves' text, run together.
-    text: String,
-    moves: Vec<(Range<usize>, u64)>,
-    pub notes: Vec<(usize, Note)>,
-    /// With its line.
-    pub result: Option<(GameResult, u64)>,
-    /// The first thing that was wrong. The rest of the game is then only skipped.
-    pub error: Option<ReadError>,
+    pub moves: MoveText,
+    /// The last line above the moves that names a start.
+    pub heading: Option<Heading>,
     bytes: usize,
     /// A blank line has followed the tags, so a further tag begins the next game.
     tags_closed: bool,
-    open: Option<OpenNote>,
-}
-
-/// A comment or variation that has not ended yet.
-struct OpenNote {
-    text: String,
-    line: u64,
-    /// Parentheses that are open; 0 in a plain comment.
-    depth: usize,
-    in_braces: bool,
-}
-
-pub(super) fn is_tag_line(text: &str) -> bool {
-    let Some(rest) = text.strip_prefix('[') else { return false };
-    let value = rest.trim_start().trim_start_matches(is_tag_letter);
-    value.len() < rest.trim_start().len() && value.trim_start().starts_with(is_quote)
-}
-
-fn is_tag_letter(symbol: char) -> bool {
-    symbol.is_alphanumeric() || matches!(symbol, '_' | '-')
-}
-
-/// Word processors curl quotes.
-fn is_quote(symbol: char) -> bool {
-    matches!(symbol, '"' | '“' | '”' | '„')
-}
-
-/// A word without its move number, and that number.
-pub(super) fn strip_move_number(word: &str) -> (&str, Option<&str>) {
-    let digits = word.len() - word.trim_start_matches(|symbol: char| symbol.is_ascii_digit()).len();
-    let rest = word[digits..].trim_start_matches(['.', '…', ')', ':']);
-    let is_number = rest.len() < word.len() - digits || rest.is_empty();
-    if is_number { (rest.trim_start_matches('-'), Some(&word[..word.len() - rest.len()])) } else { (word, None) }
+    /// Lines of prose since the last move. What comes next shows whether they head another game.
+    prose: Vec<TextLine>,
 }
 
 impl GameText {
-    /// The next game, or `None` at the end of the input. With `needs_tags`, text before a game's tags is skipped.
-    pub fn read(lines: &mut Lines, needs_tags: bool) -> Option<GameText> {
+    /// The next game, or `None` at the end of the input. `side` is for a heading's position that has none.
+    pub fn read(lines: &mut Lines, side: Color, warnings: &mut Warnings) -> Option<GameText> {
         let mut game = GameText::default();
-        while game.result.is_none() {
-            let line = match lines.next() {
-                None => break,
-                Some(Ok(line)) => line,
+        while game.moves.result.is_none() || game.moves.is_in_note() {
+            let rest = match lines.next() {
+                None => {
+                    let prose = game.prose.drain(..).filter(|line| !line.text.starts_with('#'));
+                    prose.for_each(|line| warnings.add(line.number, Doubt::Skipped(line.text)));
+                    break;
+                }
+                Some(Ok(line)) => game.take_line(line, side, warnings),
                 Some(Err(error)) => {
-                    game.error = Some(error);
+                    game.moves.error = Some(error);
                     break;
                 }
             };
-            let is_tag = is_tag_line(&line.text);
-            if needs_tags && game.is_empty() && !is_tag {
-                continue;
-            }
-            let rest =
-                if is_tag && game.ends_before_tag(&line.text) { &line.text } else { game.take_line(&line, is_tag) };
-            if !rest.is_empty() {
-                lines.put_back([Ok(TextLine { number: line.number, text: rest.to_owned() })]);
-                break;
-            }
-            if game.bytes > MAX_GAME_BYTES {
-                game.fail(line.number, format!("the game is longer than the limit of {} MiB", MAX_GAME_BYTES >> 20));
-                lines.abandon();
+            if game.is_too_long(lines) {
+                return Some(game);
+            } else if let Some(rest) = rest {
+                lines.put_back(game.prose.drain(..).chain([rest]).map(Ok).collect::<Vec<_>>());
+                game.moves.finish();
+                return Some(game);
             }
         }
-        if let Some(open) = game.open.take() {
-            game.fail(
-                open.line,
-                format!("the {} that opens here is never closed", if open.depth > 0 { "(" } else { "{" }),
-            );
+        game.take_last_comments(lines);
+        game.moves.finish();
+        if game.is_empty() {
+            game.moves.items().for_each(|(_, text, line)| warnings.add(line, Doubt::Skipped(text.to_owned())));
+            game.heading.take().into_iter().for_each(|heading| skip_heading(heading, warnings));
         }
         (!game.is_empty()).then_some(game)
     }
 
-    /// Each move's text, with its line.
-    pub fn moves(&self) -> impl Iterator<Item = (&str, u64)> {
-        self.moves.iter().map(|(range, line)| (&self.text[range.clone()], *line))
+    /// A tag's value and its line, unless it is missing or says nothing.
+    pub fn tag(&self, name: &str) -> Option<(&str, u64)> {
+        let values = self.tags.iter().filter(|(known, ..)| known.eq_ignore_ascii_case(name));
+        values.map(|(_, value, line)| (value.trim(), *line)).find(|(value, _)| !matches!(*value, "" | "?"))
     }
 
     fn is_empty(&self) -> bool {
-        self.tags.is_empty() && self.moves.is_empty() && self.error.is_none()
+        self.tags.is_empty() && self.moves.plies == 0 && self.moves.error.is_none()
     }
 
-    fn fail(&mut self, line: u64, cause: String) {
-        self.error.get_or_insert(ReadError::at(line, cause));
-    }
-
-    fn ends_before_tag(&self, text: &str) -> bool {
-        let name = text[1..].trim_start().split(|symbol| !is_tag_letter(symbol)).next().unwrap_or_default();
-        let is_repeated = || self.tags.iter().any(|(known, ..)| known.eq_ignore_ascii_case(name));
-        // Inside a comment only `Event` is trusted: a brace that is never closed must not swallow the games after it.
-        match self.open {
-            Some(_) => name == "Event",
-            None => !self.moves.is_empty() || ((self.tags_closed || name == "Event") && is_repeated()),
+    fn is_too_long(&mut self, lines: &mut Lines) -> bool {
+        let is_too_long = self.bytes > Limit::GameBytes.most();
+        if is_too_long {
+            self.moves.error = Some(ReadError::at(self.last_line, Cause::Limit(Limit::GameBytes)));
+            lines.abandon();
         }
+        is_too_long
     }
 
     /// Takes what belongs to this game, and returns the rest.
-    fn take_line<'t>(&mut self, line: &'t TextLine, is_tag: bool) -> &'t str {
+    fn take_line(&mut self, mut line: TextLine, side: Color, warnings: &mut Warnings) -> Option<TextLine> {
+        let tag_name = tags::split_name(&line.text).map(|(name, _)| name);
+        if tag_name.is_some_and(|name| self.ends_before_tag(name)) {
+            return Some(line);
+        }
+        self.tags_closed |= line.text.is_empty() && !self.tags.is_empty();
+        if self.moves.is_in_note() {
+            return self.take_moves(line, 0);
+        } else if line.text.is_empty() || line.text.starts_with('%') {
+            return None;
+        } else if tag_name.is_some() {
+            let taken = self.take_tags(&line);
+            return self.take_moves(line, taken);
+        } else if let Some(at) =
+            (self.moves.plies == 0 && !line.text.starts_with('#')).then(|| words::after_label(&line.text)).flatten()
+        {
+            let moves = line.text.split_off(at);
+            self.take_prose(TextLine { text: std::mem::replace(&mut line.text, moves), ..line }, side, warnings);
+        } else if !self.is_moves(&line.text) {
+            if self.moves.plies == 0 {
+                self.take_prose(line, side, warnings);
+            } else if line.text.starts_with('#') || words::after_label(&line.text).is_none() {
+                self.bytes += line.text.len() + size_of::<TextLine>();
+                self.prose.push(line);
+            } else {
+                return Some(line);
+            }
+            return None;
+        }
+        if !self.prose.is_empty() {
+            let first_word = words::split_word(line.text.trim_start_matches(words::is_gap)).0;
+            if words::split_number(first_word).0.is_some_and(|number| number.is_first(true)) {
+                return Some(line);
+            }
+            // With prose in their midst the moves cannot be trusted, so it gets the error of a move that is not one.
+            for prose in self.prose.drain(..).filter(|prose| !prose.text.starts_with('#')) {
+                self.moves.take(&prose.text, prose.number);
+            }
+        }
+        self.take_moves(line, 0)
+    }
+
+    fn ends_before_tag(&self, name: &str) -> bool {
+        let is_repeated = || self.tags.iter().any(|(known, ..)| known.eq_ignore_ascii_case(name));
+        // Inside a comment only `Event` is trusted: a brace that is never closed must not swallow the games after it.
+        match self.moves.is_in_note() {
+            true => name == "Event",
+            false => self.moves.plies > 0 || ((self.tags_closed || name == "Event") && is_repeated()),
+        }
+    }
+
+    /// Whether a line belongs to the list of moves. Inside a game, less is enough to show it.
+    fn is_moves(&self, text: &str) -> bool {
+        if text.starts_with('#') {
+            return false;
+        } else if self.moves.plies > 0
+            && text.starts_with(|first: char| first.is_ascii_digit())
+            && self.prose.is_empty()
+            && !self.tags.is_empty()
+        {
+            // The usual line of a game file needs no census.
+            return true;
+        }
+        let census = Census::of(text);
+        let is_only_notes = census.moves + census.others == 0;
+        match self.is_empty() {
+            true => census.is_moves() || (is_only_notes && census.signs == 0 && text.starts_with('{')),
+            false if self.moves.plies == 0 && text.starts_with('[') => true,
+            false if is_only_notes || census.is_numbered => true,
+            false => census.moves > 0 && words::after_label(text).is_none(),
+        }
+    }
+
+    /// Takes a line that stands above the moves.
+    fn take_prose(&mut self, line: TextLine, side: Color, warnings: &mut Warnings) {
+        if let Some(heading) = Heading::of(&line.text, line.number, side) {
+            self.heading.replace(heading).into_iter().for_each(|earlier| skip_heading(earlier, warnings));
+        } else if !line.text.starts_with('#') && (!self.is_empty() || words::holds_move(&line.text)) {
+            warnings.add(line.number, Doubt::Skipped(line.text));
+        }
+    }
+
+    /// Takes the tags at the start of a line, and returns their length.
+    fn take_tags(&mut self, line: &TextLine) -> usize {
+        self.begin(line.number);
         let mut rest = line.text.as_str();
-        if self.is_empty() {
-            (self.first_line, self.bytes) = (line.number, 0);
-        }
-        self.bytes += rest.len() + 1;
-        self.tags_closed |= rest.is_empty();
-        if self.open.is_none() && rest.starts_with(['%', '#']) {
-            return "";
-        }
-        while is_tag && self.open.is_none() && is_tag_line(rest) {
-            rest = self.take_tag(rest, line.number).trim_start();
-        }
-        loop {
-            rest = self.continue_note(rest).trim_start_matches(|symbol: char| symbol.is_whitespace() || symbol == ',');
-            let Some(first) = rest.chars().next().filter(|_| self.result.is_none()) else { return rest };
-            rest = match first {
-                '{' | '(' => {
-                    let (depth, in_braces) = (usize::from(first == '('), first == '{');
-                    self.open = Some(OpenNote { text: String::new(), line: line.number, depth, in_braces });
-                    &rest[1..]
+        while let Some((name, text)) = tags::split_name(rest) {
+            rest = match tags::split_value(name, text) {
+                Ok((value, after)) if self.tags.len() < Limit::Tags.most() => {
+                    self.tags.push((name.to_owned(), value, line.number));
+                    after.trim_start()
                 }
-                ';' => {
-                    self.note(Note::Comment(rest[1..].trim().to_owned()));
+                failure => {
+                    self.moves.fail(line.number, failure.err().unwrap_or(Cause::Limit(Limit::Tags)));
                     ""
-                }
-                _ => {
-                    let end = rest.find(|symbol: char| symbol.is_whitespace() || matches!(symbol, '{' | '(' | ';'));
-                    let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
-                    if !self.take_word(word, line.number) {
-                        return rest;
-                    }
-                    // People part moves with semicolons too, and then the rest of the line is no comment.
-                    after.strip_prefix(';').unwrap_or(after)
                 }
             };
         }
+        line.text.len() - rest.len()
     }
 
-    /// Takes the tag at the start of `text`, and returns the rest.
-    fn take_tag<'t>(&mut self, text: &'t str, line: u64) -> &'t str {
-        let body = text[1..].trim_start();
-        let (name, body) = body.split_at(body.len() - body.trim_start_matches(is_tag_letter).len());
-        let mut symbols = body.trim_start().chars();
-        symbols.next();
-        let mut value = String::new();
-        while let Some(symbol) = symbols.next() {
-            // People leave quotes inside a value unescaped, so only one before the bracket closes it.
-            if let Some(rest) = symbols.as_str().trim_start().strip_prefix(']').filter(|_| is_quote(symbol)) {
-                if self.tags.len() < MAX_TAGS {
-                    self.tags.push((name.to_owned(), value, line));
-                } else {
-                    self.fail(line, format!("the game has more than the limit of {MAX_TAGS} tags"));
-                }
-                return rest;
-            }
-            let is_escape = symbol == '\\' && symbols.as_str().starts_with(['"', '\\']) && symbols.as_str() != "\"]";
-            value.extend(if is_escape { symbols.next() } else { Some(symbol) });
-        }
-        self.fail(line, format!("the tag {} does not end with a quote and a bracket", Quoted(name)));
-        ""
-    }
-
-    /// Adds to the open note, if there is one, and returns what follows it.
-    fn continue_note<'t>(&mut self, text: &'t str) -> &'t str {
-        let Some(mut open) = self.open.take() else { return text };
-        let end = text.find(|symbol| {
-            match symbol {
-                '{' | '}' => open.in_braces = symbol == '{',
-                '(' if !open.in_braces => open.depth += 1,
-                ')' if !open.in_braces => open.depth -= 1,
-                _ => {}
-            }
-            !open.in_braces && open.depth == 0
-        });
-        if open.text.len() + end.unwrap_or(text.len()) > MAX_COMMENT_BYTES {
-            self.fail(open.line, format!("the comment is longer than the limit of {} MiB", MAX_COMMENT_BYTES >> 20));
-        } else {
-            open.text.push_str(&text[..end.unwrap_or(text.len())]);
-        }
-        let Some(end) = end else {
-            open.text.push(' ');
-            self.open = Some(open);
-            return "";
-        };
-        let words = open.text.split_whitespace().collect::<Vec<_>>().join(" ");
-        self.note(if text[end..].starts_with(')') { Note::Variation(words) } else { Note::Comment(words) });
-        &text[end + 1..]
-    }
-
-    fn note(&mut self, note: Note) {
-        if self.error.is_none() {
-            self.notes.push((self.moves.len(), note));
+    fn begin(&mut self, line: u64) {
+        if self.is_empty() {
+            self.first_line = line;
         }
     }
 
-    /// False if the word begins another game.
-    fn take_word(&mut self, word: &str, line: u64) -> bool {
-        let word =
-            if word.is_ascii() { Cow::Borrowed(word) } else { word.replace(['–', '—', '−', '‑'], "-").into() };
-        let word = word.trim_end_matches(',');
-        if let Some(result) = GameResult::parse(word) {
-            self.result = Some((result, line));
-            return true;
+    /// Takes a line from the byte `from` on, and returns what begins another game.
+    fn take_moves(&mut self, line: TextLine, from: usize) -> Option<TextLine> {
+        self.begin(line.number);
+        (self.last_line, self.bytes) = (line.number, self.bytes + line.text.len() + 1);
+        self.moves.ends_at_first_move = self.tags.is_empty();
+        let rest = self.moves.take(&line.text[from..], line.number);
+        if self.moves.result.is_some() && tags::split_name(rest).is_none() && !Census::of(rest).is_moves() {
+            // Words after the result, such as "White resigned".
+            self.moves.take_remark(rest.trim_start_matches(['*', ' ']), line.number);
+            return None;
         }
-        let (word, number) = strip_move_number(word);
-        if matches!(number, Some("1." | "1)")) && self.tags.is_empty() && self.moves.len() >= 2 {
-            return false;
-        }
-        let (written, mark) =
-            word.split_at(if word.starts_with('$') { 0 } else { word.trim_end_matches(['!', '?']).len() });
-        // `c3-c5,d4` is one move, but `a1b2,i5h5` is two.
-        let is_list = written.contains(',') && written.split(',').all(|part| part.len() >= 4);
-        for written in written.split(|symbol| is_list && symbol == ',').filter(|written| !written.is_empty()) {
-            if self.moves.len() < MAX_GAME_PLIES {
-                let start = self.text.len();
-                self.text.push_str(written.trim_end_matches(['+', '#']));
-                self.moves.push((start..self.text.len(), line));
-            } else {
-                self.fail(line, format!("the game has more than the limit of {MAX_GAME_PLIES} plies"));
+        (!rest.is_empty()).then(|| TextLine { text: rest.to_owned(), ..line })
+    }
+
+    /// Takes the comments on the lines after the result. Past a blank line, they may introduce a game without tags.
+    fn take_last_comments(&mut self, lines: &mut Lines) {
+        while self.moves.result.is_some() && !self.is_too_long(lines) {
+            let is_in_note = self.moves.is_in_note();
+            let line = match if is_in_note { lines.next() } else { lines.next_if_ready() } {
+                Some(Ok(line)) => line,
+                other => return lines.put_back(other),
+            };
+            let belongs = match (is_in_note, line.text.chars().next()) {
+                (true, _) => tags::split_name(&line.text).is_none_or(|(name, _)| !self.ends_before_tag(name)),
+                (false, None) => !self.tags.is_empty(),
+                (false, Some(first)) => matches!(first, '{' | ';') && !Census::of(&line.text).is_moves(),
+            };
+            if let Some(rest) = if belongs { self.take_moves(line, 0) } else { Some(line) } {
+                return lines.put_back([Ok(rest)]);
             }
         }
-        if !mark.is_empty() {
-            self.note(Note::Mark(mark.to_owned()));
-        }
-        true
+    }
+}
+
+/// A heading that heads nothing may have been meant as a position, if it draws one.
+fn skip_heading(heading: Heading, warnings: &mut Warnings) {
+    if resembles_board(&heading.text) && !heading.text.starts_with('#') {
+        warnings.add(heading.line, Doubt::Skipped(heading.text));
     }
 }

@@ -8,57 +8,91 @@ use std::{
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::record::ReadError;
+use super::{
+    error::{Cause, ReadError},
+    limit::Limit,
+};
 
-/// The longest game, written on one line, takes about a quarter of this.
-const MAX_LINE_BYTES: usize = 4 << 20;
 const BUFFER_BYTES: usize = 1 << 16;
+
+/// The error by which an input says that nothing more has arrived for now. Its next read waits.
+///
+/// A reader looks ahead to tell the format and to find a game's last comments. At a pause it makes do with what it has,
+/// so that a program at the other end of a pipe gets each answer in turn.
+#[derive(Debug, thiserror::Error)]
+#[error("the input has paused")]
+pub(crate) struct Pause;
 
 pub(super) struct TextLine {
     pub number: u64,
     /// Without the white space around it.
     pub text: String,
+    /// The tabs before the text, which in a table are empty cells.
+    pub indent: usize,
 }
+
+pub(super) type LineOrError = Result<TextLine, ReadError>;
 
 pub(super) struct Lines<'a> {
     input: BufReader<Box<dyn Read + Send + 'a>>,
     /// Lines that were looked at and put back.
-    ahead: VecDeque<Result<TextLine, ReadError>>,
+    ahead: VecDeque<LineOrError>,
+    /// The bytes of a line that has not ended yet.
+    partial: Vec<u8>,
     count: u64,
     after_carriage_return: bool,
+    is_paused: bool,
     ended: bool,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(mut input: impl Read + Send + 'a) -> io::Result<Lines<'a>> {
+        // Two bytes tell the encoding, and even the shortest line has them.
         let mut start = Vec::new();
-        input.by_ref().take(4).read_to_end(&mut start)?;
+        while let Err(error) = input.by_ref().take(2 - start.len() as u64).read_to_end(&mut start) {
+            if !is_pause(&error) {
+                return Err(error);
+            }
+        }
         let utf16: Option<&'static Encoding> = match start[..] {
-            [0xFF, 0xFE, ..] | [1..=255, 0, 1..=255, 0] => Some(UTF_16LE),
-            [0xFE, 0xFF, ..] | [0, 1..=255, 0, 1..=255] => Some(UTF_16BE),
+            [0xFF, 0xFE] | [1..=127, 0] => Some(UTF_16LE),
+            [0xFE, 0xFF] | [0, 1..=127] => Some(UTF_16BE),
             _ => None,
         };
         let whole = Cursor::new(start).chain(input);
         let input: Box<dyn Read + Send> = match utf16 {
-            Some(_) => Box::new(DecodeReaderBytesBuilder::new().encoding(utf16).build(whole)),
+            Some(_) => Box::new(DecodeReaderBytesBuilder::new().encoding(utf16).bom_sniffing(false).build(whole)),
             None => Box::new(whole),
         };
-        let input = BufReader::with_capacity(BUFFER_BYTES, input);
-        Ok(Lines { input, ahead: VecDeque::new(), count: 0, after_carriage_return: false, ended: false })
+        Ok(Lines {
+            input: BufReader::with_capacity(BUFFER_BYTES, input),
+            ahead: VecDeque::new(),
+            partial: Vec::new(),
+            count: 0,
+            after_carriage_return: false,
+            is_paused: false,
+            ended: false,
+        })
     }
 
-    /// Whether another line can be had without waiting for the input.
-    pub fn is_ready(&self) -> bool {
-        let buffer = self.input.buffer();
-        let unread = buffer.strip_prefix(b"\n").filter(|_| self.after_carriage_return).unwrap_or(buffer);
-        !self.ahead.is_empty() || unread.iter().any(|&byte| byte == b'\n' || byte == b'\r')
+    /// The next line, unless the input has ended or made a [`Pause`].
+    pub fn next_if_ready(&mut self) -> Option<LineOrError> {
+        if !self.ahead.is_empty() || self.ended || self.is_paused {
+            return self.ahead.pop_front();
+        }
+        let line = self.read_bytes().transpose()?.and_then(|bytes| decode(bytes, self.count + 1));
+        self.count += 1;
+        self.ended |= line.is_err();
+        Some(line.map_err(|cause| ReadError::at(self.count, cause)))
+    }
+
+    /// Whether more may come, though none has yet.
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
     }
 
     /// Makes these the next lines again.
-    pub fn put_back(
-        &mut self,
-        lines: impl IntoIterator<Item = Result<TextLine, ReadError>, IntoIter: DoubleEndedIterator>,
-    ) {
+    pub fn put_back(&mut self, lines: impl IntoIterator<Item = LineOrError, IntoIter: DoubleEndedIterator>) {
         lines.into_iter().rev().for_each(|line| self.ahead.push_front(line));
     }
 
@@ -68,14 +102,20 @@ impl<'a> Lines<'a> {
         self.ended = true;
     }
 
-    fn read_bytes(&mut self) -> Result<Option<Vec<u8>>, String> {
-        let mut bytes = Vec::new();
+    fn read_bytes(&mut self) -> Result<Option<Vec<u8>>, Cause> {
         loop {
             let buffer = match self.input.fill_buf() {
-                Ok([]) => return Ok(Some(bytes).filter(|bytes| !bytes.is_empty())),
+                Ok([]) => {
+                    self.ended = true;
+                    return Ok(Some(std::mem::take(&mut self.partial)).filter(|bytes| !bytes.is_empty()));
+                }
                 Ok(buffer) => buffer,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(error) => return Err(error.to_string()),
+                Err(error) if is_pause(&error) => {
+                    self.is_paused = true;
+                    return Ok(None);
+                }
+                Err(error) => return Err(Cause::Io(error.to_string())),
             };
             if std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n' {
                 self.input.consume(1);
@@ -83,44 +123,49 @@ impl<'a> Lines<'a> {
             }
             let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
             let length = end.unwrap_or(buffer.len());
-            bytes.extend_from_slice(&buffer[..length]);
+            self.partial.extend_from_slice(&buffer[..length]);
             self.after_carriage_return = buffer.get(length) == Some(&b'\r');
             self.input.consume(length + usize::from(end.is_some()));
-            if bytes.len() > MAX_LINE_BYTES {
-                return Err(format!("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20));
+            if self.partial.len() > Limit::LineBytes.most() {
+                return Err(Cause::Limit(Limit::LineBytes));
             } else if end.is_some() {
-                return Ok(Some(bytes));
+                return Ok(Some(std::mem::take(&mut self.partial)));
             }
         }
     }
 }
 
-/// An error is the last item: what follows it is not text, or cannot be reached.
-impl Iterator for Lines<'_> {
-    type Item = Result<TextLine, ReadError>;
+fn is_pause(error: &io::Error) -> bool {
+    error.get_ref().is_some_and(|inner| inner.is::<Pause>())
+}
 
-    fn next(&mut self) -> Option<Self::Item> {
-        if !self.ahead.is_empty() || self.ended {
-            return self.ahead.pop_front();
+/// It waits through a pause. An error is the last item: what follows it is not text, or cannot be reached.
+impl Iterator for Lines<'_> {
+    type Item = LineOrError;
+
+    fn next(&mut self) -> Option<LineOrError> {
+        loop {
+            self.is_paused &= !self.ahead.is_empty();
+            let line = self.next_if_ready();
+            if line.is_some() || self.ended {
+                return line;
+            }
         }
-        self.count += 1;
-        let line = self.read_bytes().transpose().map(|bytes| bytes.and_then(decode));
-        self.ended = !matches!(line, Some(Ok(_)));
-        Some(line?.map(|text| TextLine { number: self.count, text }).map_err(|cause| ReadError::at(self.count, cause)))
     }
 }
 
 /// Each line is judged alone, since files get joined and edited in more than one encoding.
-fn decode(bytes: Vec<u8>) -> Result<String, String> {
+fn decode(bytes: Vec<u8>, number: u64) -> Result<TextLine, Cause> {
     let mut text = String::from_utf8(bytes)
         .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned());
     // DOS editors end a file with Ctrl-Z, and a crash can pad one with zeros.
     let is_padding = |symbol: char| symbol.is_whitespace() || matches!(symbol, '\u{feff}' | '\u{200b}' | '\x1a');
     text.truncate(text.trim_end_matches(|symbol| is_padding(symbol) || symbol == '\0').len());
-    text.drain(..text.len() - text.trim_start_matches(is_padding).len());
+    let padding = text.drain(..text.len() - text.trim_start_matches(is_padding).len());
+    let indent = padding.filter(|&symbol| symbol == '\t').count();
     // These say how to show the text, and are no part of it: Markdown's fences, and Excel's note of its separator.
     if text.starts_with("```") || (text.starts_with("sep=") && text.len() <= 5) {
         text.clear();
     }
-    if text.contains('\0') { Err("this is not a text file".to_owned()) } else { Ok(text) }
+    if text.contains('\0') { Err(Cause::NotText) } else { Ok(TextLine { number, text, indent }) }
 }

@@ -3,20 +3,39 @@
 mod abalone95;
 mod apgn;
 mod bcit;
-mod cells;
+mod columns;
+mod detect;
+mod error;
+mod fields;
+mod format;
 mod game_text;
+mod games;
+mod heading;
+mod limit;
 mod lines;
+mod move_text;
+mod options;
 mod position_list;
 mod reader;
 mod record;
+mod table;
+mod tags;
+mod variations;
+mod warning;
+mod words;
 mod writer;
 
-pub(crate) use apgn::numbered_move;
-pub(crate) use reader::{InputFormat, ReadOptions, Reader};
+pub use error::{Cause, Hint, ReadError};
+pub use format::{InputFormat, OutputFormat};
+pub use limit::Limit;
+pub(crate) use lines::Pause;
+pub use options::ReadOptions;
+pub use reader::Reader;
 #[cfg(feature = "board")]
 pub(crate) use record::COLOR_TAGS;
-pub(crate) use record::{GameResult, Note, ReadError, Record};
-pub(crate) use writer::{OutputFormat, Writer};
+pub use record::{GameResult, Record};
+pub use warning::{Doubt, Warning};
+pub use writer::{Dropped, Writer};
 
 #[cfg(test)]
 mod tests;

@@ -1,76 +1,110 @@
-//! One position a line: a FEN, a layout's name, or `cells`. It may be a column of a table.
+//! One position a line, in any form, until a header shows that the file is a table.
 
 use super::{
-    cells,
+    columns::{essence, has_board, header_separator, is_comment},
+    error::ReadError,
+    fields::SEPARATORS,
     lines::Lines,
-    record::{ReadError, Record},
+    record::Record,
+    table,
+    warning::Warnings,
 };
-use crate::rules::{Color, Position};
+use crate::{
+    notation::position::{parse_position, resembles_board},
+    rules::{Color, Position},
+};
 
-const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+/// How many lines may stand above a table's header.
+const MOST_TITLE_LINES: usize = 50;
 
-/// The line without a `#` comment, or the quotes and empty fields that a spreadsheet adds.
-fn essence(text: &str) -> &str {
-    let text = text.split('#').next().unwrap_or_default();
-    text.trim_matches(|symbol: char| symbol.is_whitespace() || SEPARATORS.contains(&symbol) || "\"'“”".contains(symbol))
+pub(super) enum Listed {
+    Position(Result<Record, ReadError>),
+    /// The rest of the lines are a table with this separator.
+    Table(char),
 }
 
-fn has_rows(text: &str) -> bool {
-    let is_board = |word: &str| {
-        word.matches('/').count() >= 5 && word.chars().filter(|symbol| "Ss123456789/".contains(*symbol)).count() >= 14
+/// Whether the line is a position, or draws one in a cell.
+pub(super) fn resembles(line: &str) -> bool {
+    has_board(line) || essence(line).parse::<Position>().is_ok()
+}
+
+/// If the first lines are a table's, skips those above its header, such as a title, and returns its separator.
+pub(super) fn find_table(lines: &mut Lines) -> Option<char> {
+    let (mut seen, mut found) = (Vec::new(), None);
+    // The last line with text, if there is one yet.
+    let mut above: Option<(usize, String)> = None;
+    while found.is_none() && seen.len() < MOST_TITLE_LINES {
+        let Some(line) = (if above.is_none() { lines.next() } else { lines.next_if_ready() }) else { break };
+        let text = line.as_ref().map_or_else(|_| String::new(), |line| line.text.clone());
+        seen.push(line);
+        if let Some(separator) = sure_header(&text).filter(|&separator| text.contains(separator)) {
+            found = Some((seen.len() - 1, separator));
+        } else if !essence(&text).is_empty() || !is_comment(&text) && has_board(&text) {
+            found = above.and_then(|(at, header)| Some((at, heads(&header, &text)?)));
+            if resembles(&text) {
+                break;
+            }
+            above = Some((seen.len() - 1, text));
+        }
+    }
+    // A header whose titles are not known has told all that it can.
+    let is_known = |at: usize| seen[at].as_ref().is_ok_and(|line| header_separator(&line.text).is_some());
+    let skipped = found.map_or(0, |(at, _)| at + usize::from(!is_known(at)));
+    lines.put_back(seen.into_iter().skip(skipped));
+    found.map(|(_, separator)| separator)
+}
+
+/// The separator of a line that can only be a header, since a title has the word "fen" or "position".
+fn sure_header(line: &str) -> Option<char> {
+    let is_remark = line.strip_prefix('#').is_some_and(|rest| !rest.starts_with(SEPARATORS) && rest.contains(", "));
+    let has_word = || ["fen", "position"].iter().any(|word| line.to_lowercase().contains(word));
+    header_separator(line).filter(|_| !is_remark && has_word())
+}
+
+/// The separator by which a line of words has as many cells as the row under it, one of which is a position.
+fn heads(above: &str, row: &str) -> Option<char> {
+    let is_alike = |&separator: &char| {
+        let cells = row.split(separator).count();
+        cells > 1 && cells == above.split(separator).count() && row.split(separator).any(resembles)
     };
-    text.split(|symbol: char| symbol.is_whitespace() || SEPARATORS.contains(&symbol)).any(is_board)
+    let may_be_header = !above.contains('/') && !above.split(SEPARATORS).any(resembles);
+    SEPARATORS.into_iter().find(is_alike).filter(|_| may_be_header && essence(row).parse::<Position>().is_err())
 }
 
-fn is_header(text: &str) -> bool {
-    let is_title =
-        |field: &str| ["fen", "position", "positions"].iter().any(|title| essence(field).eq_ignore_ascii_case(title));
-    !has_rows(text) && text.split(SEPARATORS).any(is_title)
-}
-
-pub(super) fn resembles(text: &str) -> bool {
-    let text = essence(text);
-    has_rows(text) || cells::resembles(text) || text.parse::<Position>().is_ok()
-}
-
-#[derive(Default)]
-pub(super) struct PositionList {
-    /// A header has shown that lines have other columns too.
-    is_table: bool,
-}
-
-impl PositionList {
-    /// The next position. `side` is to move in `cells`, which does not say.
-    pub fn read(&mut self, lines: &mut Lines, side: Color) -> Option<Result<Record, ReadError>> {
-        for line in lines {
-            let line = match line {
-                Ok(line) => line,
-                Err(error) => return Some(Err(error)),
-            };
-            let text = essence(&line.text);
-            if text.is_empty() {
+/// Each line with text gives one answer, unless it is a comment or a header. `side` is for a form that has none.
+pub(super) fn read(lines: &mut Lines, side: Color, warnings: &mut Warnings) -> Option<Listed> {
+    loop {
+        let line = match lines.next()? {
+            Ok(line) => line,
+            Err(error) => return Some(Listed::Position(Err(error))),
+        };
+        let text = essence(&line.text);
+        let parsed = parse_position(text, side);
+        // A `#` in a row's name must not hide the position beside it.
+        let position = if parsed.is_ok() && (text.len() == line.text.len() || resembles_board(text)) {
+            parsed.map_err(Into::into)
+        } else if let Some(separator) = sure_header(&line.text) {
+            if !line.text.contains(separator) {
                 continue;
             }
-            match self.parse(text, side) {
-                Ok(position) => return Some(Ok(Record::of_position(position, line.number))),
-                Err(_) if is_header(text) => self.is_table |= text.contains(SEPARATORS),
-                Err(cause) => return Some(Err(ReadError::at(line.number, cause))),
-            }
-        }
-        None
-    }
-
-    fn parse(&self, text: &str, side: Color) -> Result<Position, String> {
-        if cells::resembles(text) {
-            return cells::parse(text, side);
-        }
-        // With no header, fields beside a board may be the rest of its FEN, unless that is complete.
-        let column = text.split(SEPARATORS).map(essence).find(|field| has_rows(field) && field.contains(' '));
-        let parsed = match column.filter(|field| self.is_table || field.split_whitespace().count() == 6) {
-            Some(field) => field.parse(),
-            None if text.contains(SEPARATORS) => text.replace(SEPARATORS, " ").replace('"', "").parse(),
-            None => text.parse(),
+            lines.put_back([Ok(line)]);
+            return Some(Listed::Table(separator));
+        } else if let Some(separator) = beside_board(&line.text).filter(|_| !is_comment(&line.text)) {
+            table::read_lone_row(&line, separator, side, warnings)
+        } else if text.is_empty() {
+            continue;
+        } else {
+            parsed.map_err(Into::into)
         };
-        parsed.map_err(|error: crate::notation::ParsePositionError| error.to_string())
+        let record = position.map(|position| Record::of_position(position, line.number));
+        return Some(Listed::Position(record.map_err(|cause| ReadError::at(line.number, cause))));
     }
+}
+
+/// The separator that parts a position from the other cells of its row.
+fn beside_board(line: &str) -> Option<char> {
+    let is_board = |cell: &str| resembles_board(cell) && !(cell.contains('/') && cell.contains(SEPARATORS));
+    let parts_a_board =
+        |&separator: &char| line.contains(separator) && line.split(separator).map(essence).any(is_board);
+    SEPARATORS.into_iter().find(parts_a_board)
 }

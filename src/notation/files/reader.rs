@@ -1,86 +1,76 @@
-//! Tells a file's format from its first lines, and streams its records.
+//! Streams the records of a file in any format.
 
-use std::io::{self, Read};
+use std::{
+    io::{self, Read},
+    str::FromStr,
+};
 
 use super::{
-    abalone95, apgn, bcit,
-    game_text::{self, GameText},
+    abalone95, bcit,
+    detect::{Verdict, detect},
+    error::{Cause, Hint, ReadError},
+    format::InputFormat,
+    games::Games,
     lines::Lines,
-    position_list::{self, PositionList},
-    record::{GameResult, ReadError, Record},
+    options::ReadOptions,
+    position_list::{self, Listed},
+    record::Record,
+    table::Table,
+    warning::{Warning, Warnings},
 };
-use crate::{
-    notation::Spelling,
-    rules::{Color, Position},
-};
+use crate::notation::moves::Spelling;
 
-/// How far to look for a line that shows the format.
-const MOST_LINES_AHEAD: usize = 2000;
-const MOST_BYTES_AHEAD: usize = 1 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum InputFormat {
-    /// APGN, or PlayStrategy's PGN
-    #[value(alias = "pgn", alias = "playstrategy")]
-    Apgn,
-    /// A bare list of moves
-    Moves,
-    /// PlayStrategy's PGN or moves from before April 2026, with letter and digit swapped
-    #[value(name = "playstrategy-2025")]
-    PlayStrategy2025,
-    /// One FEN or layout name a line
-    Fen,
-    /// One position a line, as on KAAH and AbalOnline
-    Cells,
-    /// The test input of BCIT's course
+/// How lines are read.
+enum Mode {
+    Undecided,
+    Games(Box<Games>),
+    List,
+    /// The lines are about to be handed to a table with this separator.
+    Table(char),
     Bcit,
-    /// A saved game of Abalone V1.1 for Windows
     Abalone95,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ReadOptions {
-    /// Detected, if it is not given.
-    pub format: Option<InputFormat>,
-    /// The start of a game that names none.
-    pub start: Option<Position>,
-    /// The side to move in a format that has none. Black, if it is not given.
-    pub side: Option<Color>,
-}
-
-enum Source {
-    Games { needs_tags: bool, spelling: Spelling, count: u64 },
-    Positions(PositionList),
-    Bcit,
-    Abalone95,
+enum Source<'a> {
+    Lines(Lines<'a>, Mode),
+    Table(Box<Table<'a>>),
+    Ended,
 }
 
 /// The games or positions of a file, in order. One that is wrong gives an error in its place, and the rest follow.
-pub(crate) struct Reader<'a> {
-    lines: Lines<'a>,
+///
+/// It takes UTF-8, UTF-16 and Windows-1252, and holds one record at a time.
+///
+/// ```
+/// use sumito::records::{ReadOptions, Reader};
+///
+/// let file = "name,fen\nfirst,belgian-daisy\nsecond,\nthird,5/6/7/8/1ss3SSs/8/7/6/5 5 0 b\n";
+/// let mut reader = Reader::new(file.as_bytes(), ReadOptions::default())?;
+/// assert_eq!(reader.next().unwrap()?.game().position().legal_moves().len(), 52);
+/// assert_eq!(reader.next().unwrap().unwrap_err().to_string(), "line 3: the cell in the column \"fen\" is empty");
+/// assert_eq!(reader.next().unwrap()?.line, 4);
+/// assert!(reader.next().is_none() && reader.take_warnings().is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Reader<'a> {
+    source: Source<'a>,
     options: ReadOptions,
-    /// `None` once a format with one record has given it.
-    source: Option<Source>,
+    warnings: Warnings,
 }
 
 impl<'a> Reader<'a> {
+    /// A reader of a file, of bytes, or of any other input. It does its own buffering.
+    ///
+    /// # Errors
+    /// If the first bytes cannot be read.
     pub fn new(input: impl Read + Send + 'a, options: ReadOptions) -> io::Result<Reader<'a>> {
-        let mut lines = Lines::new(input)?;
-        let detected = detect(&mut lines);
-        let games = |spelling| Source::Games { needs_tags: detected == InputFormat::Apgn, spelling, count: 0 };
-        let source = match options.format.unwrap_or(detected) {
-            InputFormat::Apgn | InputFormat::Moves => games(Spelling::Usual),
-            InputFormat::PlayStrategy2025 => games(Spelling::Swapped),
-            InputFormat::Fen | InputFormat::Cells => Source::Positions(PositionList::default()),
-            InputFormat::Bcit => Source::Bcit,
-            InputFormat::Abalone95 => Source::Abalone95,
-        };
-        Ok(Reader { lines, options, source: Some(source) })
+        let source = Source::Lines(Lines::new(input)?, Mode::Undecided);
+        Ok(Reader { source, options, warnings: Warnings::default() })
     }
 
-    /// Whether more input has arrived already, so that reading on is unlikely to wait.
-    pub fn is_ready(&self) -> bool {
-        self.lines.is_ready()
+    /// The warnings since the last call, or the first 1,000 of them. Call it after each record, and after the end.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        std::mem::take(&mut self.warnings.waiting)
     }
 }
 
@@ -88,64 +78,61 @@ impl Iterator for Reader<'_> {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (lines, side) = (&mut self.lines, self.options.side.unwrap_or(Color::Black));
-        match self.source.as_mut()? {
-            Source::Games { needs_tags, spelling, count } => {
-                // Text before the first tag is skipped. Later, moves without tags are a game, or an error to report.
-                let text = GameText::read(lines, *needs_tags && *count == 0)?;
-                *count += 1;
-                Some(
-                    apgn::resolve(text, self.options.start, *spelling)
-                        .map_err(|error| ReadError { game: Some(*count), ..error }),
-                )
+        let side = self.options.side_or_black();
+        loop {
+            let (lines, mode) = match &mut self.source {
+                Source::Lines(lines, mode) => (lines, mode),
+                Source::Table(table) => return table.read(side, &mut self.warnings),
+                Source::Ended => return None,
+            };
+            if matches!(mode, Mode::Undecided) {
+                match self.options.format.map_or_else(|| detect(lines), Verdict::Format) {
+                    Verdict::Format(format) => *mode = begin(format, lines, self.options),
+                    Verdict::Undecided => {}
+                    Verdict::Unknown(line) => {
+                        self.source = Source::Ended;
+                        return Some(Err(ReadError::at(line, Cause::UnknownFormat).with_hint(Hint::Format)));
+                    }
+                }
             }
-            Source::Positions(list) => list.read(lines, side),
-            Source::Bcit => bcit::read(lines, self.options.side),
-            Source::Abalone95 => {
-                self.source = None;
-                Some(abalone95::read(lines, side))
+            let separator = match mode {
+                Mode::Games(games) => return games.read(lines, &mut self.warnings),
+                Mode::Table(separator) => *separator,
+                Mode::Bcit => return bcit::read(lines, self.options.side),
+                Mode::Abalone95 => {
+                    let record = abalone95::read(lines, side);
+                    self.source = Source::Ended;
+                    return Some(record);
+                }
+                Mode::List | Mode::Undecided => match position_list::read(lines, side, &mut self.warnings)? {
+                    Listed::Position(record) => return Some(record),
+                    Listed::Table(separator) => separator,
+                },
+            };
+            if let Source::Lines(lines, _) = std::mem::replace(&mut self.source, Source::Ended) {
+                self.source = Source::Table(Box::new(Table::new(lines, separator)));
             }
         }
     }
 }
 
-/// Looks ahead, and puts back what it has read.
-///
-/// The first line that resembles a format decides, unless a tag follows in the input that has already arrived: the text
-/// before a first tag can look like anything. It never waits for more than that, so a pipe gets each answer in turn.
-fn detect(lines: &mut Lines) -> InputFormat {
-    let (mut seen, mut found) = (Vec::new(), None);
-    let (mut bytes, mut digits) = (0, 0);
-    while (found.is_none() || lines.is_ready()) && seen.len() < MOST_LINES_AHEAD && bytes < MOST_BYTES_AHEAD {
-        let Some(line) = lines.next() else { break };
-        let text = line.as_ref().map_or("", |line| line.text.as_str());
-        let is_tag = game_text::is_tag_line(text);
-        bytes += text.len();
-        if is_tag {
-            found = Some(InputFormat::Apgn);
-        } else if found.is_none() && !text.starts_with('#') {
-            digits += abalone95::capacity(text).unwrap_or(0);
-            found = resembled_format(text).or((digits >= 65).then_some(InputFormat::Abalone95));
-        }
-        seen.push(line);
-        if is_tag {
-            break;
-        }
+fn begin(format: InputFormat, lines: &mut Lines, options: ReadOptions) -> Mode {
+    match format {
+        InputFormat::Apgn | InputFormat::Moves => Mode::Games(Box::new(Games::new(options, Spelling::Usual))),
+        InputFormat::PlayStrategy2025 => Mode::Games(Box::new(Games::new(options, Spelling::Swapped))),
+        InputFormat::Fen | InputFormat::Cells => position_list::find_table(lines).map_or(Mode::List, Mode::Table),
+        InputFormat::Bcit => Mode::Bcit,
+        InputFormat::Abalone95 => Mode::Abalone95,
     }
-    lines.put_back(seen);
-    found.unwrap_or(if digits > 4 { InputFormat::Abalone95 } else { InputFormat::Fen })
 }
 
-fn resembled_format(text: &str) -> Option<InputFormat> {
-    let words = text.split(|symbol: char| symbol.is_whitespace() || "{(;!?".contains(symbol));
-    let mut moves =
-        words.filter(|word| GameResult::parse(word).is_none()).map(|word| game_text::strip_move_number(word).0);
-    let is_move = |word: &str| [word, word.split(',').next().unwrap_or(word)].into_iter().any(Spelling::is_move_shaped);
-    if position_list::resembles(text) {
-        Some(InputFormat::Fen)
-    } else if bcit::resembles(text) {
-        Some(InputFormat::Bcit)
-    } else {
-        moves.find(|word| !word.is_empty()).is_some_and(is_move).then_some(InputFormat::Moves)
+/// Reads the first game or position of a text in any format. Warnings are not given.
+impl FromStr for Record {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Record, ReadError> {
+        let reader = Reader::new(text.as_bytes(), ReadOptions::default());
+        let first = reader.map_err(|error| ReadError::at(1, Cause::Io(error.to_string())))?.next();
+        first.unwrap_or_else(|| Err(ReadError::at(1, Cause::Empty)))
     }
 }

@@ -1,4 +1,3 @@
-use clap::ValueEnum;
 use proptest::prelude::*;
 
 use super::*;
@@ -21,7 +20,7 @@ fn read_as(bytes: &[u8], options: ReadOptions) -> Vec<Result<Record, ReadError>>
 /// Each record's last position, or its error.
 fn last_positions(text: impl AsRef<[u8]>) -> Vec<String> {
     let show = |record: Result<Record, ReadError>| {
-        record.map_or_else(|error| error.to_string(), |record| record.game.position().to_string())
+        record.map_or_else(|error| error.to_string(), |record| record.game().position().to_string())
     };
     read_as(text.as_ref(), ReadOptions::default()).into_iter().map(show).collect()
 }
@@ -97,29 +96,27 @@ fn a_wrong_game_is_named_and_the_others_come_through() {
 #[test]
 fn an_endless_line_is_refused() {
     let records: Vec<_> = Reader::new(std::io::repeat(b'x'), ReadOptions::default()).unwrap().collect();
-    assert_eq!(records, [Err(ReadError::at(1, "the line is longer than the limit of 4 MiB"))]);
+    assert_eq!(records, [Err(ReadError::at(1, Cause::Limit(Limit::LineBytes)))]);
 }
 
 #[test]
 fn bare_moves_need_a_start_that_is_not_in_doubt() {
     assert_eq!(last_positions("c3c5d4"), ["sssss/ssssss/2sss2/8/9/3SSS2/7/SSSSSS/SSSSS 0 0 w 1 1"]);
     assert_eq!(last_positions(format!("{MOVES}\n{MOVES}")), [LAST, LAST]);
-    assert!(
-        last_positions("1. a1b2")[0].ends_with("fit both belgian-daisy and standard: name the start with --position")
-    );
+    assert!(last_positions("1. a1b2")[0].ends_with("fit both belgian-daisy and standard: name the start"));
     let from_daisy = ReadOptions { start: "belgian".parse().ok(), ..ReadOptions::default() };
-    assert_eq!(read_as(b"1. a1b2", from_daisy)[0].as_ref().unwrap().game.start(), &from_daisy.start.unwrap());
+    assert_eq!(read_as(b"1. a1b2", from_daisy)[0].as_ref().unwrap().game().start(), &from_daisy.start.unwrap());
 }
 
 #[test]
 fn the_swapped_notation_is_read_only_when_named() {
     let swapped = "a1d4 e9e6 b1d3 f9f7 b3e3";
-    assert!(last_positions(swapped)[0].ends_with("--from playstrategy-2025"));
+    assert!(last_positions(swapped)[0].ends_with("name the format playstrategy-2025"));
     let records = read_as(
         swapped.as_bytes(),
         ReadOptions { format: Some(InputFormat::PlayStrategy2025), ..ReadOptions::default() },
     );
-    assert_eq!(records[0].as_ref().unwrap().game.position().to_string(), LAST);
+    assert_eq!(records[0].as_ref().unwrap().game().position().to_string(), LAST);
 }
 
 #[test]
@@ -128,8 +125,18 @@ fn apgn_keeps_tags_notes_and_the_result() {
         "[Site \"a \\\"b\\\" c:\\d\"]\n[Variant \"belgian\"]\n\n{First} 1. a1b2?! $6 (1. a2b3) i5h5 {Last} 0-1",
     );
     record.set_tag("White", "two\nlines\"]\\");
-    let expected = "[Event \"?\"]\n[Site \"a \\\"b\\\" c:\\\\d\"]\n[Variant \"belgian\"]\n[White \"two lines\\\"]\\\\\"]\n[Result \"0-1\"]\n\
-                    [Notation \"Aba-Pro\"]\n\n{First} 1. a1b2?! $6 (1. a2b3) 1... i5h5 {Last} 0-1\n\n";
+    let expected = r#"[Event "?"]
+[Date "????.??.??"]
+[Black "?"]
+[White "two lines\"]\\"]
+[Variant "belgian"]
+[Result "0-1"]
+[Notation "Aba-Pro"]
+[Site "a \"b\" c:\\d"]
+
+{First} 1. a1b2?! $6 (1. a2b3) 1... i5h5 {Last} 0-1
+
+"#;
     assert_eq!(write(&record, OutputFormat::Apgn), expected);
     assert_eq!(write(&only_record(expected), OutputFormat::Apgn), expected);
 }
@@ -158,7 +165,7 @@ fn a_list_of_positions_may_come_from_a_spreadsheet() {
 #[test]
 fn cells_lead_with_the_marbles_lost() {
     let record = only_record("1def4_3a12");
-    assert_eq!(record.game.position().to_string(), "5/6/7/2S5/3S5/3S4/7/6/ss3 3 1 b 0 1");
+    assert_eq!(record.game().position().to_string(), "5/6/7/2S5/3S5/3S4/7/6/ss3 3 1 b 0 1");
     assert_eq!(write(&record, OutputFormat::Cells), "1d4e4f4_3a12\n");
     assert_eq!(last_positions("0a1_0a12"), ["line 1: a1 is listed for both colours"]);
 }
@@ -166,7 +173,7 @@ fn cells_lead_with_the_marbles_lost() {
 #[test]
 fn bcit_scores_by_the_missing_marbles_but_lists_moves_regardless() {
     let record = only_record("w\nA2b,A1w\n");
-    assert_eq!(record.game.position().to_string(), "5/6/7/8/9/8/7/6/sS3 13 13 w 0 1");
+    assert_eq!(record.game().position().to_string(), "5/6/7/8/9/8/7/6/sS3 13 13 w 0 1");
     assert_eq!(write(&record, OutputFormat::BcitBoard), "A2b,B2w\nA2b,B1w\n");
     assert_eq!(last_positions("b\nA1b,A1w"), ["line 2: \"A1w\": the cell is listed twice"]);
 }
@@ -179,7 +186,7 @@ fn abalone95_takes_any_separator_and_keeps_its_colours() {
     for text in [clean.clone(), format!("0xff, 0xFF00; 2 7\r\n{cells}\x1a"), clean.replace('\n', ",")] {
         let record = only_record(&text);
         assert_eq!(
-            record.game.position().to_string(),
+            record.game().position().to_string(),
             "SSSSS/SSSSSS/SSSSSSS/SSSSSSSS/SSSSSSSSS/SSSSSSSS/SSSSSSS/6/2sss 2 7 b 0 1"
         );
         assert_eq!(record.tag("BlackColor"), Some("#ff0000"));
@@ -209,13 +216,13 @@ proptest! {
     fn what_is_written_is_read_back(start in any_position(), choices in [any::<usize>(); 20], name in "\\PC{0,30}") {
         let mut record = random_record(start, &choices);
         record.set_tag("Black", &name);
-        for notation in Notation::ALL {
+        for &notation in Notation::ALL {
             let read = only_record(&Writer::apgn(notation).text(&record));
-            prop_assert_eq!((&read.game, read.tag("Black")), (&record.game, Some(name.as_str())));
+            prop_assert_eq!((read.game(), read.tag("Black")), (record.game(), Some(name.as_str())));
         }
         let essence = |position: &Position| Color::ALL.map(|color| (position.marbles(color), position.score(color)));
         for format in [OutputFormat::Fen, OutputFormat::Cells, OutputFormat::Abalone95] {
-            prop_assert_eq!(essence(only_record(&write(&record, format)).game.position()), essence(record.game.position()));
+            prop_assert_eq!(essence(only_record(&write(&record, format)).game().position()), essence(record.game().position()));
         }
     }
 
@@ -227,19 +234,19 @@ proptest! {
         stray_byte in any::<(usize, u8)>(),
     ) {
         let record = random_record(start, &choices);
-        for &written_as in OutputFormat::value_variants() {
+        for &written_as in OutputFormat::ALL {
             let mut bytes = write(&record, written_as).into_bytes();
             for (at, removed, added) in &edits {
                 let at = at % (bytes.len() + 1);
                 bytes.splice(at..bytes.len().min(at + removed), added.bytes());
             }
             bytes.insert(stray_byte.0 % (bytes.len() + 1), stray_byte.1);
-            for format in InputFormat::value_variants().iter().copied().map(Some).chain([None]) {
+            for format in InputFormat::ALL.iter().copied().map(Some).chain([None]) {
                 let reader = Reader::new(bytes.as_slice(), ReadOptions { format, ..ReadOptions::default() }).unwrap();
                 let results: Vec<_> = reader.take(bytes.len() + 1).collect();
                 prop_assert!(results.len() <= bytes.len());
                 for error in results.into_iter().filter_map(Result::err) {
-                    prop_assert!(error.line >= 1 && !error.cause.contains(char::is_control), "{error:?}");
+                    prop_assert!(error.line >= 1 && !error.to_string().contains(char::is_control), "{error:?}");
                 }
             }
         }

@@ -1,0 +1,132 @@
+//! The flags that say what to read, and how.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use super::input::Input;
+use crate::{
+    cli::shared::position,
+    notation::{
+        files::{InputFormat, OutputFormat, ReadOptions},
+        parse_position,
+    },
+    rules::{Color, Position},
+};
+
+fn input_format() -> impl TypedValueParser<Value = InputFormat> {
+    let choice = |&format: &InputFormat| {
+        let choice = PossibleValue::new(format.name());
+        match format {
+            InputFormat::Apgn => choice.help("APGN, or PlayStrategy's PGN").aliases(InputFormat::APGN_ALIASES),
+            InputFormat::Moves => choice.help("A bare list of moves"),
+            InputFormat::PlayStrategy2025 => {
+                choice.help("PlayStrategy's PGN or moves from before April 2026, with letter and digit swapped")
+            }
+            InputFormat::Fen => choice.help("One position a line in any form, or a table with a column of them"),
+            InputFormat::Cells => choice.help("One position a line, as on KAAH and AbalOnline"),
+            InputFormat::Bcit => choice.help("The test input of BCIT's course"),
+            InputFormat::Abalone95 => choice.help("A saved game of Abalone V1.1 for Windows"),
+        }
+    };
+    PossibleValuesParser::new(InputFormat::ALL.iter().map(choice)).try_map(|name| name.parse())
+}
+
+pub(crate) fn output_format() -> impl TypedValueParser<Value = OutputFormat> {
+    let choice = |&format: &OutputFormat| {
+        PossibleValue::new(format.name()).help(match format {
+            OutputFormat::Fen => "One FEN a line",
+            OutputFormat::Apgn => "Games, with their tags, variations and comments",
+            OutputFormat::Abalone95 => "A saved game of Abalone V1.1 for Windows; it holds one position",
+            OutputFormat::Bcit => "The test input of BCIT's course",
+            OutputFormat::BcitBoard => "The course's expected output: the board after each legal move",
+            OutputFormat::Cells => "One position a line, as on KAAH and AbalOnline",
+        })
+    };
+    PossibleValuesParser::new(OutputFormat::ALL.iter().map(choice)).try_map(|name| name.parse())
+}
+
+/// A position from a flag, as it reads with `--side b` and with `--side w`.
+#[derive(Clone, Copy)]
+pub(crate) struct GivenPosition([Position; 2]);
+
+impl GivenPosition {
+    pub fn parse(text: &str) -> Result<GivenPosition> {
+        let first = position(text)?;
+        Ok(GivenPosition([first, parse_position(text, Color::White).unwrap_or(first)]))
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ReadFlags {
+    /// The input's format [default: detected]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = input_format())]
+    from: Option<InputFormat>,
+    /// The side to move, in a format that has none [default: b]
+    #[arg(long, value_name = "b|w", value_parser = side)]
+    side: Option<Color>,
+}
+
+fn side(text: &str) -> Result<Color, &'static str> {
+    match text.to_ascii_lowercase().as_str() {
+        "b" | "black" => Ok(Color::Black),
+        "w" | "white" => Ok(Color::White),
+        _ => Err("expected b or w"),
+    }
+}
+
+impl ReadFlags {
+    pub fn resolve(&self, given: Option<GivenPosition>) -> Option<Position> {
+        given.map(|GivenPosition(by_side)| by_side[self.side.map_or(0, Color::index)])
+    }
+
+    /// `start` is for a game that names none.
+    pub fn open(&self, path: &Path, start: Option<GivenPosition>) -> Result<Input> {
+        Input::open(path, ReadOptions { format: self.from, start: self.resolve(start), side: self.side })
+    }
+}
+
+/// For a subcommand that works through a file.
+#[derive(clap::Args)]
+pub(crate) struct InputFlags {
+    /// Games or positions; - is stdin
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+    /// The start of a game that names none: a layout's name, a FEN, or a position in another form
+    #[arg(long, value_name = "POS", value_parser = GivenPosition::parse)]
+    position: Option<GivenPosition>,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+impl InputFlags {
+    pub fn open(&self) -> Result<Input> {
+        self.read.open(&self.file, self.position)
+    }
+}
+
+/// For a subcommand that takes one position, or each of a file's.
+#[derive(clap::Args)]
+pub(crate) struct PositionFlags {
+    /// Positions, or games for their last positions; - is stdin
+    #[arg(value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// A layout's name, a FEN, or a position in another form; - reads it from stdin. With a FILE, the start of a game
+    /// that names none
+    #[arg(long, value_name = "POS", value_parser = GivenPosition::parse)]
+    position: Option<GivenPosition>,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+impl PositionFlags {
+    /// The file, if there is one.
+    pub fn open(&self) -> Result<Option<Input>> {
+        self.file.as_ref().map(|file| self.read.open(file, self.position)).transpose()
+    }
+
+    pub fn position(&self) -> Option<Position> {
+        self.read.resolve(self.position)
+    }
+}

@@ -1,0 +1,82 @@
+//! A file of games or positions, with its warnings on stderr.
+
+use std::{
+    fmt::Display,
+    fs::File,
+    io::{self, Read, Write},
+    path::Path,
+};
+
+use anyhow::{Context, Result, anyhow};
+use indicatif::ProgressBar;
+
+use super::pipe::LiveInput;
+use crate::notation::files::{Hint, ReadError, ReadOptions, Reader, Record};
+
+/// How many errors of one file are shown, and how many warnings.
+pub(super) const MOST_MESSAGES: u64 = 20;
+
+/// A file, or stdin for `-`.
+pub(crate) fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    Ok(if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+pub(crate) fn in_words_of_flags(hint: Hint) -> &'static str {
+    match hint {
+        Hint::Start | Hint::OtherStart(_) => "name the start with --position",
+        Hint::Side => "--side",
+        Hint::Format => "name the format with --from",
+        Hint::OlderNotation => "name it with --from playstrategy-2025",
+    }
+}
+
+/// Reports a doubt on stderr, if there still is one.
+pub(crate) fn warn(doubt: &dyn Display) {
+    let _ = writeln!(io::stderr(), "warning: {doubt}");
+}
+
+pub(crate) struct Input {
+    pub name: String,
+    /// The words for a hint, in the flags of this subcommand.
+    pub advice: fn(Hint) -> &'static str,
+    /// What a warning must not be written across.
+    pub(super) bar: ProgressBar,
+    reader: Reader<'static>,
+    warnings: u64,
+}
+
+impl Input {
+    pub fn open(path: &Path, options: ReadOptions) -> Result<Input> {
+        let is_stdin = path == Path::new("-");
+        let name = if is_stdin { "stdin".to_owned() } else { path.display().to_string() };
+        let reader = open(path).and_then(|file| match !is_stdin && path.is_file() {
+            true => Reader::new(file, options),
+            false => Reader::new(LiveInput::new(file)?, options),
+        });
+        let reader = reader.with_context(|| format!("cannot read {name}"))?;
+        Ok(Input { name, advice: in_words_of_flags, bar: ProgressBar::hidden(), reader, warnings: 0 })
+    }
+
+    /// The error for a caller that gives up at the first bad record.
+    pub fn refusal(&self, error: &ReadError) -> anyhow::Error {
+        anyhow!("{}: {}", self.name, error.message(self.advice))
+    }
+}
+
+impl Iterator for Input {
+    type Item = Result<Record, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let record = self.reader.next();
+        for warning in self.reader.take_warnings() {
+            self.warnings += 1;
+            let name = &self.name;
+            if self.warnings <= MOST_MESSAGES {
+                self.bar.suspend(|| warn(&format_args!("{name}: {warning}")));
+            } else if self.warnings == MOST_MESSAGES + 1 {
+                self.bar.suspend(|| warn(&format_args!("{name}: further warnings are not shown")));
+            }
+        }
+        record
+    }
+}

@@ -1,0 +1,88 @@
+//! How the reading of an input goes, and the verdict on it.
+
+use anyhow::{Result, bail, ensure};
+use indicatif::ProgressBar;
+
+use super::{
+    input::{Input, MOST_MESSAGES, warn},
+    output::Output,
+};
+use crate::{
+    cli::shared::{complain, progress_bar},
+    notation::files::{Cause, Hint, ReadError},
+};
+
+/// Counts an input's records, and reports the bad ones as they come.
+pub(crate) struct ReadProgress {
+    name: String,
+    advice: fn(Hint) -> &'static str,
+    bar: ProgressBar,
+    unit: &'static str,
+    pub good: u64,
+    bad: u64,
+    /// The error that left the rest of the input unread.
+    stop: Option<ReadError>,
+    /// A bad record has its place in the output, which is whole even so.
+    pub errors_are_output: bool,
+}
+
+impl ReadProgress {
+    /// `unit` names what is counted, in the plural.
+    pub fn new(input: &mut Input, unit: &'static str) -> ReadProgress {
+        input.bar = progress_bar(None, unit);
+        let (name, advice, bar) = (input.name.clone(), input.advice, input.bar.clone());
+        ReadProgress { name, advice, bar, unit, good: 0, bad: 0, stop: None, errors_are_output: false }
+    }
+
+    pub fn count<T>(&mut self, record: Result<T, ReadError>) -> Option<T> {
+        self.bar.inc(1);
+        *if record.is_ok() { &mut self.good } else { &mut self.bad } += 1;
+        record.map_err(|error| self.report(error)).ok()
+    }
+
+    fn report(&mut self, error: ReadError) {
+        let name = &self.name;
+        if error.stops_reading() {
+            self.stop = Some(error);
+        } else if self.bad <= MOST_MESSAGES {
+            self.bar.suspend(|| complain(&format_args!("{name}: {}", error.message(self.advice))));
+        } else if self.bad == MOST_MESSAGES + 1 {
+            self.bar.suspend(|| complain(&format_args!("{name}: further errors are not shown")));
+        }
+    }
+
+    /// Fails if the input had nothing at all.
+    pub fn ensure_any(&self) -> Result<()> {
+        ensure!(self.good + self.bad > 0, "{}: {}", self.name, Cause::Empty);
+        Ok(())
+    }
+
+    /// Completes the output, and fails if any record was bad. An existing file is replaced only by a whole one.
+    pub fn finish(self, output: Output) -> Result<()> {
+        self.bar.finish_and_clear();
+        let is_empty = self.good + self.bad == 0;
+        if is_empty {
+            warn(&format_args!("{} has no game or position", self.name));
+        }
+        let is_whole = (self.bad == 0 || self.errors_are_output) && self.stop.is_none() && !is_empty;
+        let kept = output.finish(is_whole)?.map(|path| format!(", so {} is left as it was", path.display()));
+        self.verdict(kept.as_deref().unwrap_or_default())?;
+        kept.map_or(Ok(()), |kept| bail!("there is nothing to write{kept}"))
+    }
+
+    /// Fails if any record was bad. `sequel` ends the message.
+    pub fn verdict(&self, sequel: &str) -> Result<()> {
+        self.bar.finish_and_clear();
+        let (name, total) = (&self.name, self.good + self.bad);
+        match &self.stop {
+            Some(error) if total == 1 => bail!("{name}: {}{sequel}", error.message(self.advice)),
+            Some(error) => {
+                let (message, before) = (error.message(self.advice), total - 1);
+                let unit = if before == 1 { self.unit.trim_end_matches('s') } else { self.unit };
+                bail!("{name}: {message}; reading stopped there, after {before} {unit}{sequel}")
+            }
+            None if self.bad > 0 => bail!("{name}: {} of {total} could not be read{sequel}", self.bad),
+            None => Ok(()),
+        }
+    }
+}

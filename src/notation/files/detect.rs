@@ -1,0 +1,127 @@
+//! Tells a file's format from its first lines.
+
+use super::{
+    abalone95, bcit,
+    columns::{essence, header_separator, is_comment},
+    fields::SEPARATORS,
+    format::InputFormat,
+    lines::Lines,
+    position_list, tags,
+    words::{self, Census},
+};
+
+/// How far to look for a line that shows the format.
+const MOST_LINES: usize = 2000;
+const MOST_BYTES: usize = 1 << 20;
+
+pub(super) enum Verdict {
+    Format(InputFormat),
+    /// Nothing resembles a game or a position. This is the first line with text.
+    Unknown(u64),
+    /// The input has paused after lines that show nothing. They are to be answered as positions, and then it is open again.
+    Undecided,
+}
+
+/// What the lines so far suggest.
+#[derive(Default)]
+struct Evidence {
+    /// The first two lines with text, run together.
+    opening: String,
+    first_line: u64,
+    text_lines: usize,
+    /// One position may be the start of the moves under it, so it takes more to be sure of a list.
+    positions: usize,
+    has_title: bool,
+    has_side_line: bool,
+    numeric_lines: usize,
+    digits: usize,
+}
+
+/// Looks ahead, and puts back what it has read.
+pub(super) fn detect(lines: &mut Lines) -> Verdict {
+    let (mut evidence, mut seen, mut bytes) = (Evidence::default(), Vec::new(), 0);
+    let mut verdict = None;
+    while verdict.is_none() && seen.len() < MOST_LINES && bytes < MOST_BYTES {
+        let Some(line) = (if evidence.text_lines == 0 { lines.next() } else { lines.next_if_ready() }) else { break };
+        if let Ok(line) = &line {
+            bytes += line.text.len();
+            verdict = evidence.weigh(&line.text, line.number);
+        }
+        seen.push(line);
+        if evidence.text_lines == 0
+            && (seen.len() == MOST_LINES || bytes >= MOST_BYTES)
+            && seen.iter().all(Result::is_ok)
+        {
+            // Blank lines and comments mean nothing in any format, however many they are.
+            (seen, bytes) = (Vec::new(), 0);
+        }
+    }
+    lines.put_back(seen);
+    verdict.unwrap_or_else(|| evidence.best_guess(lines.is_paused()))
+}
+
+impl Evidence {
+    /// The verdict, if this line settles it.
+    fn weigh(&mut self, text: &str, line: u64) -> Option<Verdict> {
+        let separator = header_separator(text);
+        if text.is_empty() || text.starts_with('%') || (is_comment(text) && separator.is_none()) {
+            return None;
+        }
+        self.text_lines += 1;
+        if self.text_lines <= 2 {
+            self.first_line = if self.text_lines == 1 { line } else { self.first_line };
+            self.opening.extend(text.chars().filter(|symbol| !symbol.is_whitespace()).take(200));
+            if is_structured_data(&self.opening) {
+                return Some(Verdict::Unknown(self.first_line));
+            }
+        }
+        let format = if tags::split_name(text).is_some() {
+            InputFormat::Apgn
+        } else if position_list::resembles(text) && !(text.contains(" 1.") && words::after_label(text).is_some()) {
+            self.positions += 1;
+            (self.positions >= 3).then_some(InputFormat::Fen)?
+        } else if bcit::is_marble_line(text) {
+            InputFormat::Bcit
+        } else if Census::of(text).is_moves() || words::after_label(text).is_some() {
+            if self.positions <= 1 { InputFormat::Moves } else { InputFormat::Fen }
+        } else if let Some(digits) = abalone95::capacity(text) {
+            (self.numeric_lines, self.digits) = (self.numeric_lines + 1, self.digits + digits);
+            (self.digits >= 65 && self.numeric_lines == self.text_lines).then_some(InputFormat::Abalone95)?
+        } else {
+            let is_table = separator.is_some() && (essence(text).contains(SEPARATORS) || text.starts_with("#,"));
+            // A heading such as "Variant, Alien" is no header.
+            self.positions += 2 * usize::from(is_table && !text.split(SEPARATORS).any(position_list::resembles));
+            self.has_title |= separator.is_some();
+            self.has_side_line |= bcit::side_line(text).is_some();
+            return None;
+        };
+        Some(Verdict::Format(format))
+    }
+
+    fn best_guess(&self, is_paused: bool) -> Verdict {
+        Verdict::Format(if self.positions > 0 {
+            InputFormat::Fen
+        } else if self.has_side_line {
+            InputFormat::Bcit
+        } else if self.digits > 4 && 2 * self.numeric_lines > self.text_lines {
+            InputFormat::Abalone95
+        } else if is_paused || self.text_lines == 0 {
+            return Verdict::Undecided;
+        } else if self.text_lines == 1 || self.has_title {
+            // What is wrong with one line is best said of it as a position.
+            InputFormat::Fen
+        } else {
+            return Verdict::Unknown(self.first_line);
+        })
+    }
+}
+
+/// Whether text without its white space begins as JSON, XML or HTML does. Moves and positions inside these are not read.
+fn is_structured_data(opening: &str) -> bool {
+    let object = opening.trim_start_matches('[').strip_prefix("{\"");
+    let is_json = object.and_then(|rest| rest.split_once('"')).is_some_and(|(_, after)| after.starts_with(':'));
+    let lower = opening.to_ascii_lowercase();
+    is_json
+        || opening.starts_with("[\"")
+        || ["<?xml", "<!doctype", "<html", "<svg", "{\\rtf"].iter().any(|start| lower.starts_with(start))
+}

@@ -1,0 +1,20 @@
+use super::format::InputFormat;
+use crate::rules::{Color, Position};
+
+/// What a reader is told beside the file itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Detected, if it is not given.
+    pub format: Option<InputFormat>,
+    /// The start of a game that names none.
+    pub start: Option<Position>,
+    /// The side to move where the marbles are listed without one. Black, if it is not given.
+    pub side: Option<Color>,
+}
+
+impl ReadOptions {
+    pub(super) fn side_or_black(&self) -> Color {
+        self.side.unwrap_or(Color::Black)
+    }
+}

@@ -1,0 +1,165 @@
+//! The words of a list of moves, and telling a line of them from a line of prose.
+
+use std::borrow::Cow;
+
+use super::record::GameResult;
+
+/// The signs by which annotators judge a position.
+const VERDICTS: [&str; 12] = ["=", "+=", "=+", "+-", "-+", "+/-", "-/+", "±", "∓", "⩲", "⩱", "∞"];
+
+pub(super) fn is_mark(word: &str) -> bool {
+    match word.strip_prefix('$') {
+        Some(digits) => !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()),
+        None => (!word.is_empty() && word.bytes().all(|byte| matches!(byte, b'!' | b'?'))) || VERDICTS.contains(&word),
+    }
+}
+
+/// White space, and what tables put between and around cells.
+pub(super) fn is_gap(symbol: char) -> bool {
+    symbol.is_whitespace() || matches!(symbol, ',' | '|' | '"')
+}
+
+/// The first word of a text that begins with one, and the rest.
+pub(super) fn split_word(text: &str) -> (&str, &str) {
+    let ends_word = |&(at, symbol): &(usize, char)| match symbol {
+        // `c3-c5,d4` is one move, but `a1b2,i5h5` is two.
+        ',' => !is_lone_cell(&text.as_bytes()[at + 1..]),
+        _ => !symbol.is_ascii_alphanumeric() && (is_gap(symbol) || matches!(symbol, '{' | '(' | ';')),
+    };
+    text.split_at(text.char_indices().find(ends_word).map_or(text.len(), |(at, _)| at))
+}
+
+fn is_lone_cell(text: &[u8]) -> bool {
+    matches!(text, [letter, b'0'..=b'9', rest @ ..] if letter.is_ascii_alphabetic()
+        && !rest.first().is_some_and(|next| next.is_ascii_alphanumeric() || *next == b'-'))
+}
+
+/// With plain hyphens for the dashes of word processors.
+pub(super) fn plain(word: &str) -> Cow<'_, str> {
+    if word.is_ascii() { Cow::Borrowed(word) } else { word.replace(['–', '—', '−', '‑'], "-").into() }
+}
+
+/// A move's number: `7`, `7.`, `7)`, `7...`, or with a letter for the side as in `7x.` and `7y.`.
+#[derive(Clone, Copy)]
+pub(super) struct MoveNumber<'t> {
+    pub value: Option<u32>,
+    /// What follows the digits.
+    pub sign: &'t str,
+}
+
+impl MoveNumber<'_> {
+    /// Whether it is the number of a game's first move. A bare `1` is so only at the start of a row.
+    pub fn is_first(self, begins_line: bool) -> bool {
+        let is_blacks = matches!(self.sign, "." | ")" | "x." | "X.") || (begins_line && self.sign.is_empty());
+        self.value == Some(1) && is_blacks
+    }
+}
+
+/// A word's move number, if it has one, and the rest of it.
+pub(super) fn split_number(word: &str) -> (Option<MoveNumber<'_>>, &str) {
+    const SIGNS: [char; 4] = ['.', '…', ')', ':'];
+    let (digits, after) = word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
+    let has_side = !digits.is_empty() && matches!(after.as_bytes(), [b'x' | b'y' | b'X' | b'Y', b'.', ..]);
+    let rest = after[usize::from(has_side)..].trim_start_matches(SIGNS);
+    if rest.len() == after.len() && !rest.is_empty() {
+        return (None, word);
+    }
+    let rest = rest.trim_start_matches('-');
+    (Some(MoveNumber { value: digits.parse().ok(), sign: &after[..after.len() - rest.len()] }), rest)
+}
+
+/// Whether a word without its number looks like a move, even a mistyped one or one in other coordinates.
+fn resembles_move(word: &str) -> bool {
+    let word = word.trim_end_matches(['!', '?', '+', '#', '.', ')']).as_bytes();
+    let cells = word.windows(2).filter(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit()).count();
+    let digits = word.iter().filter(|byte| byte.is_ascii_digit()).count();
+    matches!(word, [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9', ..])
+        && (4..=9).contains(&word.len())
+        && digits <= 3
+        && (cells >= 2 || word.len() == 4)
+}
+
+/// How many of a line's words, outside its comments and variations, are of each kind.
+#[derive(Default)]
+pub(super) struct Census {
+    pub moves: usize,
+    /// Move numbers, marks and results.
+    pub signs: usize,
+    pub others: usize,
+    /// The first word has a move number.
+    pub is_numbered: bool,
+}
+
+impl Census {
+    /// So many words are enough to judge a line by.
+    const MOST_WORDS: usize = 40;
+
+    pub fn of(line: &str) -> Census {
+        let (mut census, mut rest) = (Census::default(), line);
+        while census.moves + census.signs + census.others < Census::MOST_WORDS {
+            rest = rest.trim_start_matches(is_gap);
+            rest = match rest.chars().next() {
+                None | Some(';') => break,
+                Some('{') => rest.split_once('}').map_or("", |(_, after)| after),
+                Some('(') => after_parentheses(rest),
+                Some(_) => {
+                    let (word, after) = split_word(rest);
+                    census.count(&plain(word));
+                    after.trim_start_matches(';')
+                }
+            };
+        }
+        census
+    }
+
+    fn count(&mut self, word: &str) {
+        if GameResult::parse(word).is_some() || is_mark(word) {
+            self.signs += 1;
+            return;
+        }
+        let (number, rest) = split_number(word);
+        let is_move = resembles_move(rest);
+        // A date or a time is not a numbered move.
+        let is_number = number.is_some() && (is_move || !rest.starts_with(|first: char| first.is_ascii_digit()));
+        self.is_numbered |= is_number && self.moves + self.signs + self.others == 0;
+        self.signs += usize::from(is_number);
+        self.moves += usize::from(is_move);
+        self.others += usize::from(!is_move && !rest.is_empty());
+    }
+
+    /// Whether the line is mostly moves and what goes with them.
+    pub fn is_moves(&self) -> bool {
+        self.moves > 0 && self.moves + self.signs > self.others
+    }
+}
+
+fn after_parentheses(text: &str) -> &str {
+    let mut depth = 0;
+    let end = text.find(|symbol| {
+        depth += i32::from(symbol == '(') - i32::from(symbol == ')');
+        depth == 0
+    });
+    end.map_or("", |end| &text[end + 1..])
+}
+
+/// Whether any word of the line, in brackets or not, looks like a move.
+pub(super) fn holds_move(line: &str) -> bool {
+    let mut words = line.split(|symbol| is_gap(symbol) || "{}()[];'".contains(symbol));
+    words.any(|word| resembles_move(split_number(&plain(word)).1))
+}
+
+/// Where the moves begin in a line such as `German daisy: 1. b1c2 h4g4`, which has a label before them.
+pub(super) fn after_label(line: &str) -> Option<usize> {
+    let before_one = line.find(" 1.").map(|at| (at + 1, 1));
+    let after_colon = line.find(": ").map(|at| (at + 2, 2));
+    let is_list = |&(at, least): &(usize, usize)| {
+        let census = Census::of(&line[at..]);
+        census.moves >= least && census.others == 0 && !holds_move(&line[..at]) && Census::of(&line[..at]).others > 0
+    };
+    [before_one, after_colon]
+        .into_iter()
+        .flatten()
+        .find(is_list)
+        .map(|(at, _)| at)
+        .filter(|&at| !line[..at].contains(['{', ';']))
+}
