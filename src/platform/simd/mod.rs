@@ -9,6 +9,8 @@ mod avx2;
 mod avx512;
 mod block;
 mod kernels;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
 mod path;
 
 pub(crate) use block::Block;

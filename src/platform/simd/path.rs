@@ -3,6 +3,8 @@
 use std::sync::LazyLock;
 
 use super::kernels::Portable;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+use super::neon::Neon;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
 
@@ -14,17 +16,23 @@ pub(crate) enum Path {
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Avx512),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon(Neon),
 }
 
 impl Path {
     /// Every path that this processor can run, the fastest first.
     pub fn available() -> Vec<Path> {
-        let mut paths = Vec::new();
-        #[cfg(target_arch = "x86_64")]
-        paths
-            .extend(avx512::Avx512::detect().map(Path::Avx512).into_iter().chain(avx2::Avx2::detect().map(Path::Avx2)));
-        paths.push(Path::Portable(Portable));
-        paths
+        let paths = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Path::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Path::Avx2),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Some(Path::Neon(Neon)),
+            Some(Path::Portable(Portable)),
+        ];
+        paths.into_iter().flatten().collect()
     }
 
     /// The fastest path, or the one that the environment variable `SUMITO_SIMD` names.
@@ -48,6 +56,8 @@ impl Path {
             Path::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Path::Avx512(_) => "avx512",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Path::Neon(_) => "neon",
         }
     }
 }
@@ -64,6 +74,8 @@ macro_rules! with_simd {
             $crate::platform::simd::Path::Avx2($simd) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::platform::simd::Path::Avx512($simd) => $body,
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            $crate::platform::simd::Path::Neon($simd) => $body,
         }
     };
 }
