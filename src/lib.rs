@@ -33,6 +33,7 @@ mod protocol;
 pub mod records;
 mod rules;
 mod search;
+pub mod self_play;
 mod tournament;
 mod training;
 

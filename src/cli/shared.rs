@@ -20,7 +20,7 @@ use crate::{
 pub(crate) struct EngineOptions {
     /// Set one of the protocol's options, such as EvalFile=classic; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value)]
-    options: Vec<(String, String)>,
+    pub options: Vec<(String, String)>,
 }
 
 fn name_and_value(text: &str) -> Result<(String, String), &'static str> {

@@ -44,7 +44,7 @@ enum Kind {
 
 impl fmt::Debug for Evaluator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if matches!(self.0, Kind::Classic) { "Evaluator(classic)" } else { "Evaluator(network)" })
+        write!(f, "Evaluator({})", self.fingerprint())
     }
 }
 
@@ -121,6 +121,14 @@ impl Evaluator {
         let weights: Vec<_> = logits.iter().map(|logit| ((logit - highest) as f32 / LOGIT as f32).exp()).collect();
         let total: f32 = weights.iter().sum();
         moves.into_iter().zip(weights).map(|(candidate, weight)| (candidate, weight / total)).collect()
+    }
+
+    /// `classic`, or the checksum of the network's file.
+    pub(crate) fn fingerprint(&self) -> String {
+        match &self.0 {
+            Kind::Classic => "classic".to_owned(),
+            Kind::Network(network) => format!("{:08x}", network.checksum),
+        }
     }
 
     pub(crate) fn calibration(&self) -> Calibration {

@@ -61,6 +61,7 @@ pub(crate) struct Network {
     policy_biases: [i16; MOVE_SLOTS],
     patterns: &'static Patterns,
     pub calibration: Calibration,
+    pub checksum: u32,
 }
 
 impl Network {
@@ -75,6 +76,7 @@ impl Network {
             policy_biases: [0; MOVE_SLOTS],
             patterns: &PATTERNS,
             calibration: weights.calibration,
+            checksum: weights.checksum,
         };
         for (unit, inputs) in weights.numbers(&DENSE).chunks_exact(2 * WIDTH).enumerate() {
             for (block, pair) in network.dense.iter_mut().zip(inputs.chunks_exact(2)) {

@@ -111,6 +111,8 @@ pub(crate) struct Weights {
     /// [`ROW_COUNT`] of them, in [`SECTIONS`].
     pub rows: Vec<Row>,
     pub calibration: Calibration,
+    /// That of the file which they came from, or else 0.
+    pub checksum: u32,
 }
 
 impl Weights {
@@ -148,7 +150,7 @@ impl Weights {
         for (number, pair) in numbers.iter_mut().zip(body[HEADER_BYTES..].chunks_exact(2)) {
             *number = i16::from_le_bytes([pair[0], pair[1]]);
         }
-        Ok(Weights { rows, calibration: Calibration { marble, even_odds, spread } })
+        Ok(Weights { rows, calibration: Calibration { marble, even_odds, spread }, checksum: word(body.len()) })
     }
 
     pub fn encode(&self) -> Vec<u8> {

@@ -1,6 +1,6 @@
 //! Fitting what a network's values mean: the worth of a marble, and the chances of a win and a draw.
 
-use super::data::SelfPlayGame;
+use super::game::SelfPlayGame;
 use crate::{
     eval::{Calibration, Evaluator, LOGIT, Value},
     rules::{Bitboards, Cell},

@@ -1,11 +1,14 @@
 //! Making a better network: self-play games, and a trainer that learns from them.
 
 mod calibrate;
-pub(crate) mod data;
+pub(crate) mod datagen;
+pub(crate) mod game;
 mod model;
 mod optimiser;
+pub(crate) mod reader;
 mod samples;
-pub(crate) mod selfplay;
+mod selfplay;
 pub(crate) mod trainer;
 #[cfg(feature = "tune")]
 pub(crate) mod tuner;
+pub(crate) mod writer;

@@ -173,7 +173,7 @@ impl Optimiser {
                 *number = (weight * section.scale as f32).round() as i16;
             }
         }
-        Weights { rows, calibration }
+        Weights { rows, calibration, checksum: 0 }
     }
 }
 

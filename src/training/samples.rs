@@ -1,6 +1,6 @@
 //! From games to the positions and targets that the network learns.
 
-use super::{data::SelfPlayGame, model::Example};
+use super::{game::SelfPlayGame, model::Example};
 use crate::{
     eval::expected_points,
     rules::{Bitboards, Move, Symmetry},

@@ -1,12 +1,14 @@
 //! Playing one game of the engine against itself, for training.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::data::{Ply, SelfPlayGame};
+use super::game::{Ply, SelfPlayGame};
 use crate::{
     eval::{LOGIT, Value},
-    platform::ResourceError,
+    platform::{ResourceError, ThreadPool},
     rules::{Game, Layout, Position},
     search::{Limits, Searcher, Settings, is_decisive},
 };
@@ -28,15 +30,32 @@ const LONGEST_GAME: usize = 300;
 /// So is one that goes this long without an ejection.
 const LONGEST_QUIET_SPELL: u32 = 100;
 
+/// Hands out the numbers below `count` to the pool's threads, each of which has a player of its own.
+pub(super) fn play_on_each_thread<E: From<ResourceError> + Send>(
+    pool: &ThreadPool,
+    count: u64,
+    limits: &Limits,
+    seed: u64,
+    play: impl Fn(&mut SelfPlay, u64) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    let next = AtomicU64::new(0);
+    let results = pool.broadcast(|_| {
+        let mut self_play = SelfPlay::new(limits.clone(), seed)?;
+        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+        numbers.take_while(|&number| number < count).try_for_each(|number| play(&mut self_play, number))
+    });
+    results.into_iter().collect()
+}
+
 /// Plays games one after another. A game's seed and number decide all of its random choices.
-pub(crate) struct SelfPlay {
+pub(super) struct SelfPlay {
     searchers: [Searcher; 2],
     limits: Limits,
     seed: u64,
 }
 
 impl SelfPlay {
-    pub fn new(limits: Limits, seed: u64) -> Result<SelfPlay, ResourceError> {
+    fn new(limits: Limits, seed: u64) -> Result<SelfPlay, ResourceError> {
         Ok(SelfPlay { searchers: [Searcher::new(HASH_MEBIBYTES)?, Searcher::new(HASH_MEBIBYTES)?], limits, seed })
     }
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 pub(crate) use super::model::Loss;
 use super::{
     calibrate,
-    data::SelfPlayGame,
+    game::SelfPlayGame,
     model::{CHUNK, Floats, Learning, Pass},
     optimiser::{Optimiser, Step},
     samples::{self, Sample},

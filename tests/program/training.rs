@@ -1,3 +1,5 @@
+use sumito::self_play::{GameReader, SelfPlayGame};
+
 use crate::harness::*;
 
 fn datagen(file: &str, flags: &[&str]) -> Finished {
@@ -36,13 +38,85 @@ fn other_files_are_refused_and_left_alone() {
     let notes = scratch.write("notes.txt", "these are no games of any kind");
     datagen(&notes, &[]).failed_with("not a file of Sumito's self-play games");
     assert_eq!(read(&notes), "these are no games of any kind");
+}
 
-    let mut damaged = include_bytes!("../data/v1.games").to_vec();
-    damaged[60] ^= 1;
-    let file = scratch.write("damaged.games", &damaged);
-    run(&["train", &file, "--out", &scratch.path("net")], "").failed_with("damaged at byte 20");
-    datagen(&file, &[]).failed_with("damaged at byte 20");
-    assert_eq!(bytes(&file), damaged);
+const GAMES_V1: &[u8] = include_bytes!("../data/v1.games");
+
+fn games_in(bytes: &[u8]) -> (Vec<SelfPlayGame>, Vec<std::ops::Range<u64>>) {
+    let mut reader = GameReader::new(bytes).unwrap();
+    (reader.by_ref().map(Result::unwrap).collect(), reader.damage().to_vec())
+}
+
+#[test]
+fn a_damaged_game_costs_only_itself() {
+    let ((whole, damage), end) = (games_in(GAMES_V1), GAMES_V1.len() as u64);
+    assert!(whole.len() > 3 && damage.is_empty());
+    for game in &whole {
+        assert!(game.positions().zip(game.plies()).all(|(position, ply)| position.play(ply.played).is_ok()));
+    }
+    let first_record = 20..53 + 6 * whole[0].plies().len() as u64;
+    // Its length, made greater and made impossible; its start; and a ply.
+    for (at, flipped) in [(21, 2), (21, 128), (32, 1), (60, 1)] {
+        let mut damaged = GAMES_V1.to_vec();
+        damaged[at] ^= flipped;
+        assert_eq!(games_in(&damaged), (whole[1..].to_vec(), vec![first_record.clone()]));
+    }
+    let zeros = end..end + 300_000;
+    assert_eq!(games_in(&[GAMES_V1, &[0; 300_000]].concat()), (whole.clone(), vec![zeros.clone()]));
+    assert_eq!(
+        games_in(&[GAMES_V1, &[0; 300_000], &GAMES_V1[20..]].concat()),
+        ([&whole[..], &whole].concat(), vec![zeros])
+    );
+    assert_eq!(games_in(&GAMES_V1[..GAMES_V1.len() - 1]), (whole[..whole.len() - 1].to_vec(), vec![]));
+}
+
+#[test]
+fn a_tail_of_zeros_is_skipped_with_a_warning() {
+    let scratch = Scratch::new();
+    let whole = scratch.path("whole.games");
+    datagen(&whole, &["--games", "3"]).succeeded();
+    let padded = scratch.write("padded.games", [bytes(&whole), vec![0; 4096]].concat());
+    let warning = format!("is damaged at byte {}: 4096 bytes are skipped", bytes(&whole).len());
+    for finished in [
+        run(&["train", &padded, "--out", &scratch.path("net"), "--epochs", "1"], ""),
+        datagen(&padded, &["--games", "3"]),
+    ] {
+        assert!(finished.stderr.contains(&warning), "{}", finished.stderr);
+        finished.succeeded();
+    }
+    assert_eq!(bytes(&padded), bytes(&whole));
+}
+
+#[test]
+fn continuing_with_other_settings_is_recorded() {
+    let scratch = Scratch::new();
+    let file = scratch.path("mixed.games");
+    for (games, options, warns) in
+        [("1", "Contempt=0", false), ("2", "Contempt=0", false), ("3", "EvalFile=classic", true)]
+    {
+        let finished = datagen(&file, &["--games", games, "--option", options]);
+        assert_eq!(finished.stderr.contains("played with other settings"), warns);
+        finished.succeeded();
+    }
+    let history: serde_json::Value = serde_json::from_str(&read(file + ".json")).unwrap();
+    let runs: Vec<_> = history["runs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|run| (&run["games_before"], run["network"] == "classic"))
+        .collect();
+    assert_eq!(runs, [(&0.into(), false), (&2.into(), true)]);
+}
+
+#[test]
+fn training_writes_its_network_though_nobody_reads_its_lines() {
+    let scratch = Scratch::new();
+    let (games, net) = (scratch.write("v1.games", GAMES_V1), scratch.path("net"));
+    let (unread, stdout) = std::io::pipe().unwrap();
+    drop(unread);
+    let mut train = std::process::Command::new(PROGRAM);
+    assert!(train.args(["train", &games, "--out", &net, "--epochs", "1"]).stdout(stdout).status().unwrap().success());
+    assert!(sumito::Evaluator::named(&net).is_ok());
 }
 
 #[test]

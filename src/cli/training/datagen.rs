@@ -1,22 +1,22 @@
 use std::{
+    io::{self, Write},
     path::PathBuf,
-    sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicU64, Ordering},
-    },
 };
 
 use anyhow::{Context, Result};
 
-use crate::cli::shared::{EngineOptions, Jobs, progress_bar};
 use crate::{
+    cli::{
+        files::cannot_write,
+        shared::{EngineOptions, Jobs, progress_bar},
+    },
     engine::Shard,
-    search::Limits,
-    training::{data::DataWriter, selfplay::SelfPlay},
+    protocol::reply::ENGINE_NAME,
+    training::{
+        datagen::Datagen,
+        writer::{GameWriter, Origin},
+    },
 };
-
-/// A search is cut off at so many times its nodes.
-const NODE_OVERRUN: u64 = 3;
 
 /// Plays the engine against itself, and stores the games for `sumito train`.
 ///
@@ -47,36 +47,24 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let settings = self.options.engine()?.search_settings();
-        let cannot_write = || crate::cli::files::cannot_write(&self.out);
-        let mut writer = DataWriter::open(&self.out, self.seed).with_context(cannot_write)?;
-        let earlier_games = std::mem::take(&mut writer.earlier_games);
-        let writer = Mutex::new(writer);
-        let bar = progress_bar(Some(self.games), "games");
-        let next_number = AtomicU64::new(0);
-
-        let results = self.jobs.pool()?.broadcast(|_| -> Result<()> {
-            let limits =
-                Limits { soft_nodes: Some(self.nodes), ..Limits::nodes(self.nodes.saturating_mul(NODE_OVERRUN)) };
-            let mut self_play = SelfPlay::new(limits, self.seed)?;
-            loop {
-                let number = next_number.fetch_add(1, Ordering::Relaxed);
-                if number >= self.games {
-                    return Ok(());
-                }
-                if self.shard.includes(number) && !earlier_games.contains(&number) {
-                    let game = self_play.play(&settings, number);
-                    let mut writer = writer.lock().unwrap_or_else(PoisonError::into_inner);
-                    writer.append(&game).with_context(cannot_write)?;
-                    bar.set_message(format!("{} positions", writer.positions));
-                }
+        let Arguments { nodes, seed, games, shard, .. } = self;
+        let (settings, pool) = (self.options.engine()?.search_settings(), self.jobs.pool()?);
+        let origin = Origin {
+            engine: ENGINE_NAME.into(),
+            network: settings.evaluator.fingerprint(),
+            nodes,
+            options: self.options.options,
+        };
+        let bar = progress_bar(Some(games), "games");
+        let positions = GameWriter::open(&self.out, seed).and_then(|writer| {
+            writer.record(origin)?;
+            Datagen { settings, nodes, seed, games, shard }.run(&pool, writer, |positions| {
+                bar.set_message(format!("{positions} positions"));
                 bar.inc(1);
-            }
+            })
         });
         bar.finish_and_clear();
-        results.into_iter().collect::<Result<()>>()?;
-        let positions = writer.lock().unwrap_or_else(PoisonError::into_inner).positions;
-        println!("{} holds {positions} positions", self.out.display());
-        Ok(())
+        let positions = positions.with_context(|| cannot_write(&self.out))?;
+        Ok(writeln!(io::stdout(), "{} holds {positions} positions", self.out.display())?)
     }
 }

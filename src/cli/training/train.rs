@@ -13,7 +13,7 @@ use crate::{
     eval::{BUILT_IN_NETWORK, weights::Weights},
     platform::atomic_file::{self, AtomicFile},
     training::{
-        data::{DataError, DataReader},
+        reader::{DataError, GameReader},
         trainer::{Dataset, Loss, Recipe, Trainer},
     },
 };
@@ -74,8 +74,7 @@ impl Arguments {
         }
         let (training, validation) = data.sizes();
         ensure!(training > 0, "the data has no positions to train on");
-        let mut out = io::stdout();
-        writeln!(out, "{training} positions for training, {validation} for validation")?;
+        tell(format_args!("{training} positions for training, {validation} for validation"));
 
         let Arguments { epochs, batch, rate, weight_decay, policy_weight, seed, .. } = self;
         let recipe = Recipe { epochs, batch: batch as usize, rate, weight_decay, policy_weight, seed };
@@ -85,15 +84,21 @@ impl Arguments {
             for epoch in 1..=epochs {
                 let training = describe(trainer.run_epoch(|positions| bar.inc(positions as u64)));
                 let validation = describe(trainer.validation_loss());
-                bar.suspend(|| writeln!(out, "epoch {epoch}: training {training}; validation {validation}"))?;
+                bar.suspend(|| tell(format_args!("epoch {epoch}: training {training}; validation {validation}")));
             }
             Ok(trainer.finish()?)
         })?;
         bar.finish_and_clear();
         atomic_file::write(&self.out, &weights.encode()).with_context(cannot_write)?;
         log::info!("{:?}", weights.calibration);
-        Ok(writeln!(out, "wrote {}", self.out.display())?)
+        tell(format_args!("wrote {}", self.out.display()));
+        Ok(())
     }
+}
+
+/// The network is the result, so training goes on if nobody reads these lines.
+fn tell(line: std::fmt::Arguments) {
+    let _ = writeln!(io::stdout(), "{line}");
 }
 
 fn starting_weights(path: &Path) -> Result<Weights> {
@@ -102,10 +107,11 @@ fn starting_weights(path: &Path) -> Result<Weights> {
 }
 
 fn read_games(path: &Path, data: &mut Dataset) -> Result<(), DataError> {
-    let mut reader = DataReader::new(io::BufReader::new(files::open(path)?))?;
-    while let Some(game) = reader.next_game()? {
-        data.add(game);
+    let mut reader = GameReader::new(files::open(path)?)?;
+    for game in &mut reader {
+        data.add(game?);
     }
+    reader.warn_of_damage(path.display());
     Ok(())
 }
 

@@ -1,0 +1,49 @@
+//! Filling a file with self-play games, on every thread of a pool.
+
+use parking_lot::Mutex;
+
+use super::{
+    selfplay::play_on_each_thread,
+    writer::{GameWriter, WriteError},
+};
+use crate::{
+    engine::Shard,
+    platform::ThreadPool,
+    search::{Limits, Settings},
+};
+
+/// A search is cut off at so many times its nodes.
+const NODE_OVERRUN: u64 = 3;
+
+pub(crate) struct Datagen {
+    pub settings: Settings,
+    /// No iteration starts after so many.
+    pub nodes: u64,
+    pub seed: u64,
+    /// Over all shards.
+    pub games: u64,
+    pub shard: Shard,
+}
+
+impl Datagen {
+    /// Plays the games that the file lacks, and returns its positions. `on_game` hears that count for every number.
+    pub fn run(
+        &self,
+        pool: &ThreadPool,
+        mut writer: GameWriter,
+        on_game: impl Fn(u64) + Sync,
+    ) -> Result<u64, WriteError> {
+        let earlier_games = std::mem::take(&mut writer.earlier_games);
+        let writer = Mutex::new(writer);
+        let limits = Limits { soft_nodes: Some(self.nodes), ..Limits::nodes(self.nodes.saturating_mul(NODE_OVERRUN)) };
+        play_on_each_thread(pool, self.games, &limits, self.seed, |self_play, number| {
+            if self.shard.includes(number) && !earlier_games.contains(&number) {
+                let game = self_play.play(&self.settings, number);
+                writer.lock().append(&game)?;
+            }
+            on_game(writer.lock().positions);
+            Ok::<_, WriteError>(())
+        })?;
+        Ok(writer.into_inner().positions)
+    }
+}
