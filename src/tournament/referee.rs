@@ -118,7 +118,7 @@ impl<'a> Referee<'a> {
             Limit::Tc(control) => Duration::from_millis(control.base),
             _ => Duration::ZERO,
         });
-        let mut reports = Vec::new();
+        let (mut debts, mut reports) = ([Duration::ZERO; 2], Vec::new());
         loop {
             if let Some(outcome) = record.game().outcome(&rules) {
                 return Ok((outcome.winner, outcome.reason.to_string()));
@@ -126,9 +126,11 @@ impl<'a> Referee<'a> {
                 return Ok((winner, "adjudication".to_owned()));
             }
             let side = record.game().position().side;
-            let (limit, clock) = (limits[side.index()], remaining[side.index()]);
+            let (limit, clock, debt) = (limits[side.index()], remaining[side.index()], debts[side.index()]);
             let longest = match limit {
-                Limit::Tc(control) => clock + Duration::from_millis(control.delay) + self.patience.margin,
+                Limit::Tc(control) => {
+                    clock + Duration::from_millis(control.delay) + self.patience.margin.saturating_sub(debt)
+                }
                 Limit::Movetime(milliseconds) => Duration::from_millis(milliseconds.into()) + self.patience.margin,
                 Limit::Nodes(_) | Limit::Depth(_) => self.patience.untimed,
             };
@@ -136,7 +138,7 @@ impl<'a> Referee<'a> {
             let answer = player.and_then(|player| player.play(record.game(), &Turn { limits, remaining, longest }));
             let answer = answer.map_err(|failure| (side, failure))?;
             if let Limit::Tc(control) = limit {
-                remaining[side.index()] = control.after_move(clock, answer.elapsed);
+                (remaining[side.index()], debts[side.index()]) = control.after_move(clock, debt, answer.elapsed);
             }
             // The move is legal, so only a game that is too long to hold can refuse it.
             let Ok(node) = record.tree.push(answer.played) else { return Ok((None, Reason::MaxPlies.to_string())) };

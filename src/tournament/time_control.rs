@@ -11,10 +11,11 @@ pub(crate) struct TimeControl {
 }
 
 impl TimeControl {
-    /// What a clock shows after a move.
-    pub fn after_move(&self, remaining: Duration, used: Duration) -> Duration {
-        let charged = used.saturating_sub(Duration::from_millis(self.delay));
-        remaining.saturating_sub(charged) + Duration::from_millis(self.increment)
+    /// What a clock shows after a move, and what it owes. At most one of the two is above zero.
+    pub fn after_move(&self, remaining: Duration, debt: Duration, used: Duration) -> (Duration, Duration) {
+        let debit = debt + used.saturating_sub(Duration::from_millis(self.delay));
+        let credit = remaining + Duration::from_millis(self.increment);
+        (credit.saturating_sub(debit), debit.saturating_sub(credit))
     }
 }
 

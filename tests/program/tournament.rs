@@ -234,3 +234,12 @@ fn repeated_games_are_counted() {
     play(&out, &[&SELF, &QUICK, &["--games", "6", "--book", &book]]).succeeded();
     assert_eq!(summary(&out)["duplicates"], 4);
 }
+
+#[test]
+fn the_margin_is_one_allowance_a_game() {
+    let scratch = Scratch::new();
+    let (out, slow) = (scratch.path("out"), format!("{},arg={PROGRAM},arg=slow,arg=0.5", script("filtered")));
+    let flags = ["--engine", &slow, "--engine", "cmd=self,nodes=1", "--tc", "0.1+0.01", "--max-plies", "30"];
+    play(&out, &[&flags, &["--games", "1"]]).succeeded();
+    assert!(tags(&out, "Termination")[0].starts_with("forfeit: Black timed out"));
+}
