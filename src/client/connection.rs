@@ -1,9 +1,7 @@
-//! Drives an engine as a subprocess, over UCI, UGI or Steinbeisser's one-line protocol, with a deadline on every reply.
+//! Lines to and from an engine, with a deadline on every reply.
 
 use std::{
     io,
-    path::PathBuf,
-    process::Command,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -11,46 +9,18 @@ use std::{
     time::{Duration, Instant},
 };
 
-use serde::{Deserialize, Serialize};
-
-use super::process::{Heard, Process};
-use crate::{
-    notation::Quoted,
-    protocol::{Dialect, Info, words::split_word},
+use super::{
+    launch::Launch,
+    process::{Heard, Process},
 };
+use crate::{notation::Quoted, protocol::Dialect};
 
-pub(crate) const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 const QUIT_TIME: Duration = Duration::from_millis(500);
 /// How often a wait looks to see whether it has been called off or is to stop.
 const PATIENCE: Duration = Duration::from_millis(20);
 /// More output than this for one reply, plus as much again for every ten seconds, is a flood.
 const FLOOD_BYTES: f64 = (4 << 20) as f64;
 const FLOOD_LINES: f64 = 50_000.0;
-const MOST_OPTIONS: usize = 1000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Protocol {
-    Uci,
-    Ugi,
-    Fenline,
-}
-
-/// How to start an engine.
-#[derive(Clone, Debug)]
-pub(crate) struct Launch {
-    pub program: PathBuf,
-    pub arguments: Vec<String>,
-    pub protocol: Protocol,
-}
-
-impl Launch {
-    /// A UCI engine with no arguments.
-    #[cfg_attr(not(feature = "board"), expect(dead_code))]
-    pub fn new(program: PathBuf) -> Launch {
-        Launch { program, arguments: Vec::new(), protocol: Protocol::Uci }
-    }
-}
 
 /// Why there was no reply. After any of these the engine is of no further use.
 #[derive(Debug, thiserror::Error)]
@@ -65,22 +35,10 @@ pub(crate) enum Fault {
     CalledOff,
 }
 
-/// What an engine says of itself in the handshake.
-#[derive(Debug, Default)]
-pub(crate) struct Identity {
-    pub name: Option<String>,
-    options: Vec<String>,
-}
-
-impl Identity {
-    pub fn has_option(&self, name: &str) -> bool {
-        self.options.iter().any(|listed| listed.eq_ignore_ascii_case(name))
-    }
-}
-
 pub(crate) struct Client {
-    process: Process,
-    protocol: Protocol,
+    pub(super) process: Process,
+    /// `None` for a protocol with no handshake.
+    pub(super) dialect: Option<Dialect>,
     called_off: Arc<AtomicBool>,
     /// Once this is set, a wait sends `stop`.
     pub stop_request: Option<Arc<AtomicBool>>,
@@ -89,9 +47,12 @@ pub(crate) struct Client {
 impl Client {
     /// Setting `called_off` ends any wait. The calling thread must outlive the client.
     pub fn spawn(launch: &Launch, called_off: Arc<AtomicBool>) -> io::Result<Client> {
-        let mut command = Command::new(&launch.program);
-        command.args(&launch.arguments);
-        Ok(Client { process: Process::spawn(command)?, protocol: launch.protocol, called_off, stop_request: None })
+        Ok(Client {
+            process: Process::spawn(launch)?,
+            dialect: launch.protocol.dialect(),
+            called_off,
+            stop_request: None,
+        })
     }
 
     pub fn send(&self, lines: impl Into<String>) {
@@ -136,76 +97,16 @@ impl Client {
         }
     }
 
-    /// `None` for a protocol with no handshake.
-    fn dialect(&self) -> Option<Dialect> {
-        match self.protocol {
-            Protocol::Uci => Some(Dialect::Uci),
-            Protocol::Ugi => Some(Dialect::Ugi),
-            Protocol::Fenline => None,
-        }
+    /// The next line that is not blank, and when it arrived.
+    pub fn read_line(&mut self, longest: Duration) -> Result<(String, Instant), Fault> {
+        self.read_until(longest, |line| (!line.is_empty()).then(|| line.to_owned()))
     }
 
-    pub fn handshake(&mut self) -> Result<Identity, Fault> {
-        let mut identity = Identity::default();
-        let Some(dialect) = self.dialect() else { return Ok(identity) };
-        let done = format!("{dialect}ok");
-        self.send(dialect.to_string());
-        self.read_until(HANDSHAKE_TIME, |line| {
-            if let Some(name) = line.strip_prefix("id name ") {
-                identity.name = Some(Quoted(name.trim()).bare());
-            } else if let Some((name, _)) = line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
-                && identity.options.len() < MOST_OPTIONS
-            {
-                identity.options.push(Quoted(name.trim()).bare());
-            }
-            (line == done).then_some(())
-        })?;
-        Ok(identity)
-    }
-
-    /// Sets options, and returns the engine's first complaint about them, if it has one.
-    pub fn set_options(&mut self, options: &[(String, String)]) -> Result<Option<String>, Fault> {
-        let lines = options.iter().map(|(name, value)| format!("setoption name {name} value {value}\n"));
-        self.send_and_wait(lines.collect())
-    }
-
-    pub fn new_game(&mut self) -> Result<(), Fault> {
-        let lines = self.dialect().map_or_else(String::new, |dialect| format!("{dialect}newgame\n"));
-        self.send_and_wait(lines).map(drop)
-    }
-
-    fn send_and_wait(&mut self, lines: String) -> Result<Option<String>, Fault> {
-        let mut complaint = None;
-        if self.dialect().is_some() {
-            self.send(lines + "isready");
-            self.read_until(HANDSHAKE_TIME, |line| {
-                complaint = complaint.take().or_else(|| line.strip_prefix("info string error: ").map(str::to_owned));
-                (line == "readyok").then_some(())
-            })?;
-        }
-        Ok(complaint)
-    }
-
-    /// Waits for `bestmove`, and returns its move and when it came.
-    pub fn read_best_move(
-        &mut self,
-        longest: Duration,
-        mut on_info: impl FnMut(Info),
-    ) -> Result<(String, Instant), Fault> {
-        self.read_until(longest, |line| match split_word(line) {
-            ("bestmove", rest) => Some(split_word(rest).0.to_owned()),
-            _ => {
-                Info::parse(line).into_iter().for_each(&mut on_info);
-                None
-            }
-        })
-    }
-
-    /// Asks the engine to exit, and kills it if it does not. Merely dropping a client kills at once.
-    pub fn quit(mut self) {
-        if self.dialect().is_some() {
+    /// Asks the engine to exit, and kills it if it does not. Returns whether it did. Dropping a client kills at once.
+    pub fn quit(mut self) -> bool {
+        if self.dialect.is_some() {
             self.send("quit");
         }
-        self.process.let_finish(QUIT_TIME);
+        self.process.let_finish(QUIT_TIME)
     }
 }

@@ -1,6 +1,15 @@
-//! Drives another engine as a subprocess.
+//! Drives another engine as a subprocess, in any of the protocols that Abalone programs speak.
 
+mod budget;
+pub(crate) mod codingame;
 mod connection;
+pub(crate) mod fenline;
+mod launch;
 mod process;
+mod traffic;
+pub(crate) mod uci;
 
-pub(crate) use connection::{Client, Fault, Identity, Launch, Protocol};
+pub(crate) use budget::Budget;
+pub(crate) use connection::{Client, Fault};
+pub(crate) use launch::{Launch, Protocol};
+pub(crate) use traffic::TrafficLog;

@@ -7,20 +7,18 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{
     plan::{Fixture, Plan},
-    standings::Summary,
+    summary::Summary,
 };
 use crate::{
-    notation::{
-        Notation,
-        files::{GameResult, InputFormat, ReadOptions, Reader, Record, Writer},
-    },
+    notation::files::{GameResult, InputFormat, ReadOptions, Reader, Record},
     platform::{append_file::AppendFile, atomic_file},
 };
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const PLAN: &str = "match.json";
 const GAMES: &str = "games.apgn";
 const SUMMARY: &str = "summary.json";
@@ -32,7 +30,7 @@ pub(crate) struct FolderError {
     cause: String,
 }
 
-fn at<E: ToString>(path: &Path) -> impl Fn(E) -> FolderError {
+pub(super) fn at<E: ToString>(path: &Path) -> impl Fn(E) -> FolderError {
     move |cause| FolderError { path: path.to_owned(), cause: cause.to_string() }
 }
 
@@ -43,26 +41,40 @@ struct Versioned<T> {
     content: T,
 }
 
+type StoredGame = Result<(Fixture, Record), FolderError>;
+
 pub(crate) struct Folder(pub PathBuf);
 
 impl Folder {
-    /// Whether it is missing or has nothing in it, drafts that a killed run left aside.
+    /// Whether it is missing or has nothing in it, aside from logs and from the drafts that a killed run left.
     pub fn is_empty(&self) -> Result<bool, FolderError> {
         match fs::read_dir(&self.0) {
-            Ok(entries) => Ok(entries.flatten().all(|entry| atomic_file::is_draft(&entry.file_name()))),
+            Ok(entries) => Ok(entries.flatten().all(|entry| {
+                atomic_file::is_draft(&entry.file_name()) || entry.path().extension().is_some_and(|end| end == "log")
+            })),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(true),
             Err(error) => Err(at(&self.0)(error)),
         }
+    }
+
+    pub fn has_plan(&self) -> bool {
+        self.0.join(PLAN).exists()
     }
 
     pub fn plan(&self) -> Result<Plan, FolderError> {
         let path = self.0.join(PLAN);
         let text =
             fs::read(&path).map_err(|error| at(&path)(format!("{error}: expected a folder of `sumito match`")))?;
-        let Versioned { version, content } =
-            serde_json::from_slice::<Versioned<serde_json::Value>>(&text).map_err(at(&path))?;
-        if version != VERSION {
-            return Err(at(&path)(format!("it has format version {version}, and this Sumito reads version {VERSION}")));
+        let Versioned { version, mut content } =
+            serde_json::from_slice::<Versioned<Value>>(&text).map_err(at(&path))?;
+        match version {
+            1 => upgrade_version_1(&mut content),
+            VERSION => {}
+            _ => {
+                return Err(at(&path)(format!(
+                    "it has format version {version}, and this Sumito reads 1 to {VERSION}"
+                )));
+            }
         }
         let plan: Plan = serde_json::from_value(content).map_err(at(&path))?;
         if plan.names.len() == plan.engines.len() {
@@ -72,18 +84,25 @@ impl Folder {
         }
     }
 
-    /// Hands over every whole game, and returns their length in bytes. One that a crash cut short is left out.
-    pub fn read_games(&self, plan: &Plan, mut on_game: impl FnMut(Fixture, Record)) -> Result<u64, FolderError> {
-        let path = self.0.join(GAMES);
-        let mut file = match File::open(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
-            other => other.map_err(at(&path))?,
+    pub fn games_path(&self) -> PathBuf {
+        self.0.join(GAMES)
+    }
+
+    /// The length in bytes of the whole games, and the games themselves. One that a crash cut short is left out.
+    pub fn games(&self, plan: &Plan) -> Result<(u64, impl Iterator<Item = StoredGame> + use<>), FolderError> {
+        let path = self.games_path();
+        let (length, reader) = match File::open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => (0, None),
+            opened => {
+                let mut file = opened.map_err(at(&path))?;
+                let length = whole_games_length(&file).map_err(at(&path))?;
+                let options = ReadOptions { format: Some(InputFormat::Apgn), ..ReadOptions::default() };
+                (length, Some(file.rewind().and_then(|()| Reader::new(file.take(length), options)).map_err(at(&path))?))
+            }
         };
-        let length = whole_games_length(&file).and_then(|length| file.rewind().map(|()| length)).map_err(at(&path))?;
-        let options = ReadOptions { format: Some(InputFormat::Apgn), ..ReadOptions::default() };
         // A plan that was resumed with fewer games still knows who played the later ones.
         let endless = Plan { games: u64::MAX, ..plan.clone() };
-        for record in Reader::new(file.take(length), options).map_err(at(&path))? {
+        let games = reader.into_iter().flatten().map(move |record| {
             let record = record.map_err(at(&path))?;
             let number = record.tag("Round").and_then(|round| round.parse::<u32>().ok()?.checked_sub(1));
             let fixture = number
@@ -91,15 +110,15 @@ impl Folder {
                 .filter(|_| record.result != GameResult::Unknown);
             let foreign =
                 || at(&path)(format!("line {}: expected a game of this match, with its Round and Result", record.line));
-            on_game(fixture.ok_or_else(foreign)?, record);
-        }
-        Ok(length)
+            Ok((fixture.ok_or_else(foreign)?, record))
+        });
+        Ok((length, games))
     }
 
     /// Takes the folder for this process alone.
     pub fn open_log(&self) -> Result<GameLog, FolderError> {
         fs::create_dir_all(&self.0).map_err(at(&self.0))?;
-        let path = self.0.join(GAMES);
+        let path = self.games_path();
         let file = AppendFile::open(&path).map_err(at(&path))?;
         Ok(GameLog { file: file.ok_or_else(|| at(&self.0)("another match is running in this folder"))?, path })
     }
@@ -117,6 +136,14 @@ impl Folder {
         let path = self.0.join(name);
         let text = serde_json::to_string_pretty(content).map_err(at(&path))? + "\n";
         atomic_file::write(&path, text.as_bytes()).map_err(at(&path))
+    }
+}
+
+/// Version 1 kept a seed only for random openings. The other keys that it lacks have defaults.
+fn upgrade_version_1(plan: &mut Value) {
+    let seed = plan.pointer("/openings/random/seed").cloned();
+    if let Some((keys, seed)) = plan.as_object_mut().zip(seed) {
+        keys.insert("seed".to_owned(), seed);
     }
 }
 
@@ -144,17 +171,18 @@ pub(crate) struct GameLog {
 }
 
 impl GameLog {
-    /// Drops whatever follows the whole games that [`Folder::read_games`] found.
+    /// Drops whatever follows the whole games that [`Folder::games`] found.
     pub fn continue_after(&mut self, length: u64) -> Result<(), FolderError> {
         self.file.continue_after(length).map_err(at(&self.path))?;
         if length > 0 { self.write("\n\n") } else { Ok(()) }
     }
 
     pub fn append(&mut self, record: &Record) -> Result<(), FolderError> {
-        self.write(&Writer::apgn(Notation::AbaPro).text(record))
+        self.write(&record.to_string())
     }
 
-    fn write(&mut self, text: &str) -> Result<(), FolderError> {
+    /// Adds the text of whole games.
+    pub fn write(&mut self, text: &str) -> Result<(), FolderError> {
         self.file.append(text.as_bytes()).map_err(|error| at(&self.path)(format!("cannot write: {error}")))
     }
 

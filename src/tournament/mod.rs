@@ -1,17 +1,20 @@
 //! Refereed matches between engines, their records and their statistics.
 
-mod adjudication;
+pub(crate) mod adjudication;
+pub(crate) mod admission;
 pub(crate) mod folder;
+mod names;
 pub(crate) mod openings;
 pub(crate) mod plan;
+mod played;
 pub(crate) mod player;
 mod ratings;
 mod referee;
+pub(crate) mod report;
 pub(crate) mod runner;
 pub(crate) mod spec;
-pub(crate) mod standings;
+mod standings;
 pub(crate) mod statistics;
-mod table;
+mod summary;
 pub(crate) mod time_control;
-
-pub(crate) use adjudication::{Adjudication, Threshold};
+mod timekeeper;

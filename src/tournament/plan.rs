@@ -1,17 +1,23 @@
 //! Everything that decides a match's games. It is stored with them, so that a match can be resumed and merged.
 
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::{
     adjudication::Adjudication, openings::OpeningSource, spec::EngineSpec, statistics::Sprt, time_control::Limit,
+    timekeeper::Patience,
 };
 use crate::{
     engine::Shard,
-    rules::{AtMaxPlies, NoMoves, Rules},
+    rules::{AtMaxPlies, Color, Layout, NoMoves, Repetition, Rules},
 };
+
+const DEFAULT_SEED: u64 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Plan {
+    pub event: Option<String>,
     pub engines: Vec<EngineSpec>,
     /// What the records call each engine. No two are alike.
     pub names: Vec<String>,
@@ -21,13 +27,81 @@ pub(crate) struct Plan {
     pub games: u64,
     /// For engines that have none of their own.
     pub limit: Limit,
+    #[serde(flatten)]
+    pub patience: Patience,
     pub openings: OpeningSource,
-    pub max_plies: u32,
-    pub lead_wins_at_max_plies: bool,
-    pub draw_without_moves: bool,
+    /// A book is played in an order that the seed decides.
+    #[serde(default)]
+    pub shuffle: bool,
+    /// `None` where a folder of version 1 did not keep it.
+    pub seed: Option<u64>,
+    #[serde(flatten, with = "stored_rules")]
+    pub rules: Rules,
     pub adjudication: Adjudication,
     pub sprt: Option<Sprt>,
     pub shard: Shard,
+    /// Games at once, if not one.
+    pub concurrency: Option<usize>,
+}
+
+/// The rules under the keys that `match.json` has for them.
+mod stored_rules {
+    use serde::{Deserializer, Serializer};
+
+    use super::*;
+
+    #[derive(Serialize, Deserialize)]
+    struct Stored {
+        max_plies: u32,
+        lead_wins_at_max_plies: bool,
+        draw_without_moves: bool,
+        #[serde(default)]
+        ignore_repetition: bool,
+    }
+
+    pub fn serialize<S: Serializer>(rules: &Rules, serializer: S) -> Result<S::Ok, S::Error> {
+        let stored = Stored {
+            max_plies: rules.max_plies,
+            lead_wins_at_max_plies: rules.at_max_plies == AtMaxPlies::Lead,
+            draw_without_moves: rules.no_moves == NoMoves::Draw,
+            ignore_repetition: rules.repetition == Repetition::None,
+        };
+        stored.serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Rules, D::Error> {
+        Stored::deserialize(deserializer).map(|stored| Rules {
+            max_plies: stored.max_plies,
+            at_max_plies: if stored.lead_wins_at_max_plies { AtMaxPlies::Lead } else { AtMaxPlies::Draw },
+            no_moves: if stored.draw_without_moves { NoMoves::Draw } else { NoMoves::Loss },
+            repetition: if stored.ignore_repetition { Repetition::None } else { Repetition::Draw },
+        })
+    }
+}
+
+impl Default for Plan {
+    fn default() -> Plan {
+        Plan {
+            event: None,
+            engines: Vec::new(),
+            names: Vec::new(),
+            gauntlet: false,
+            games: 100,
+            limit: Limit::Movetime(100),
+            patience: Patience::default(),
+            openings: OpeningSource::Random {
+                starts: vec![Layout::BELGIAN_DAISY.position().to_string()],
+                imbalance: None,
+            },
+            shuffle: false,
+            seed: Some(DEFAULT_SEED),
+            rules: Rules::default(),
+            adjudication: Adjudication::default(),
+            sprt: None,
+            shard: Shard::WHOLE,
+            concurrency: None,
+        }
+    }
 }
 
 /// One game of the schedule.
@@ -41,48 +115,61 @@ pub(crate) struct Fixture {
 }
 
 impl Plan {
-    pub fn rules(&self) -> Rules {
-        Rules {
-            max_plies: self.max_plies,
-            at_max_plies: if self.lead_wins_at_max_plies { AtMaxPlies::Lead } else { AtMaxPlies::Draw },
-            no_moves: if self.draw_without_moves { NoMoves::Draw } else { NoMoves::Loss },
-            ..Rules::default()
-        }
+    pub fn event(&self) -> &str {
+        self.event.as_deref().unwrap_or("Sumito match")
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(DEFAULT_SEED)
+    }
+
+    /// The chance of one side in one game, which is the same in whichever shard or run the game is played.
+    pub fn chance(&self, fixture: Fixture, side: Color) -> ChaCha8Rng {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed());
+        // The openings take the streams from 0 upwards.
+        rng.set_stream(!(2 * fixture.number + side.index() as u64));
+        rng
     }
 
     pub fn limit_of(&self, engine: usize) -> Limit {
-        self.engines[engine].limit.unwrap_or(self.limit)
+        self.engines[engine].own_limit().unwrap_or(self.limit)
     }
 
-    fn pairings(&self) -> Vec<[usize; 2]> {
+    fn pairings(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
         let count = self.engines.len();
         let firsts = 0..if self.gauntlet { 1 } else { count };
-        firsts.flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect()
+        firsts.flat_map(move |first| (first + 1..count).map(move |second| [first, second]))
     }
 
     /// The game with this number, if the match has it in any shard. All pairings play an opening before any plays the
     /// next, so a match that is cut short is still fair.
     pub fn fixture(&self, number: u64) -> Option<Fixture> {
-        let pairings = self.pairings();
-        let opening = (number / 2).checked_div(pairings.len() as u64)?;
-        let [first, second] = pairings[(number / 2 % pairings.len() as u64) as usize];
+        let pairings = self.pairings().count() as u64;
+        let opening = (number / 2).checked_div(pairings)?;
+        let [first, second] = self.pairings().nth((number / 2 % pairings) as usize)?;
         let players = if number.is_multiple_of(2) { [first, second] } else { [second, first] };
         (2 * opening + number % 2 < self.games).then_some(Fixture { number, opening, players })
     }
 
     /// This shard's games, in order.
     pub fn fixtures(&self) -> impl Iterator<Item = Fixture> {
-        let numbers = 0..self.games.next_multiple_of(2) * self.pairings().len() as u64;
+        let numbers = 0..self.games.div_ceil(2).saturating_mul(2 * self.pairings().count() as u64);
         numbers.filter(|number| self.shard.includes(number / 2)).filter_map(|number| self.fixture(number))
     }
 
     /// The first setting in which two plans would give different games. The number of games may differ.
     pub fn conflict_with(&self, other: &Plan) -> Option<&'static str> {
+        let is_same = |(left, right): (&EngineSpec, &EngineSpec)| {
+            left.is_set_up_like(right) && (left.limit, &left.name) == (right.limit, &right.name)
+        };
+        let has_same_engines =
+            self.engines.len() == other.engines.len() && self.engines.iter().zip(&other.engines).all(is_same);
+        let seeds_differ = self.seed.zip(other.seed).is_some_and(|(left, right)| left != right);
         let conflicts = [
-            ("engines", self.engines != other.engines || self.gauntlet != other.gauntlet),
+            ("engines", !has_same_engines || self.gauntlet != other.gauntlet),
             ("time control", self.limit != other.limit),
-            ("openings or seed", self.openings != other.openings),
-            ("rules", self.rules() != other.rules()),
+            ("openings or seed", self.openings != other.openings || self.shuffle != other.shuffle || seeds_differ),
+            ("rules", self.rules != other.rules),
             ("adjudication", self.adjudication != other.adjudication),
         ];
         conflicts.into_iter().find_map(|(setting, differs)| differs.then_some(setting))

@@ -6,17 +6,25 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{spec::EngineSpec, time_control::Limit};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::spec::EngineSpec;
 use crate::{
-    client::{Client, Fault, Identity, Protocol},
+    client::{
+        Budget, Client, Fault, Launch, Protocol, TrafficLog, codingame, fenline,
+        uci::{self, Identity},
+    },
     engine::options,
     notation::{Notation, Quoted},
-    protocol::{Info, ReportedScore, reply::move_list},
-    rules::{Color, Game, Move, Position, Rules},
+    protocol::{Dialect, Info},
+    rules::{Game, Move, Rules},
 };
 
-/// An engine with no clock of its own is given this share of the time that is left.
-const FENLINE_MOVES_EXPECTED: u32 = 30;
+const SEED: &str = "Seed";
+const PONDER: &str = "Ponder";
+/// What any engine's integer holds. To many, 0 means no seed.
+const SEEDS: std::ops::RangeInclusive<i64> = 1..=i32::MAX as i64;
 
 /// Why an engine did not play.
 #[derive(Debug, thiserror::Error)]
@@ -27,14 +35,30 @@ pub(crate) enum Failure {
     /// The match is being stopped, and the game does not count.
     #[error("the match was interrupted")]
     CalledOff,
-    #[error("cannot start {}: {source}", Quoted(.command))]
-    CannotStart { command: String, source: io::Error },
+    #[error("cannot start {}: {cause}{}", Quoted(.command), starting_hint(.command, .cause))]
+    CannotStart { command: String, cause: io::Error },
     #[error("{} refused an option: {}", Quoted(.command), Quoted(.complaint).bare())]
     BadOption { command: String, complaint: String },
 }
 
+fn starting_hint(command: &str, cause: &io::Error) -> String {
+    let is_bare = !command.contains(std::path::is_separator);
+    match (cause.kind(), command.split_whitespace().collect::<Vec<_>>().as_slice()) {
+        (io::ErrorKind::NotFound, words @ [_, _, ..]) => {
+            format!(". Give each argument its own key: cmd={}", Quoted(&words.join(",arg=")).bare())
+        }
+        (io::ErrorKind::NotFound, [_]) if is_bare => {
+            ". A program that is not on the PATH needs ./ before it".to_owned()
+        }
+        (io::ErrorKind::PermissionDenied, _) => {
+            ". Make it executable, or run it as in cmd=python3,arg=bot.py".to_owned()
+        }
+        _ => String::new(),
+    }
+}
+
 impl Failure {
-    fn of(fault: Fault, occasion: &str) -> Failure {
+    pub(super) fn of(fault: Fault, occasion: &str) -> Failure {
         match fault {
             Fault::CalledOff => Failure::CalledOff,
             _ => Failure::Forfeit(format!("{fault} {occasion}")),
@@ -42,14 +66,12 @@ impl Failure {
     }
 }
 
-/// What an engine is told and allowed for one move.
-pub(super) struct Turn {
-    /// Black's and White's.
-    pub limits: [Limit; 2],
-    /// What their clocks show, if they have them.
-    pub remaining: [Duration; 2],
-    /// When it forfeits.
-    pub longest: Duration,
+/// What all of a run's engines have in common.
+#[derive(Clone, Default)]
+pub(crate) struct Venue {
+    /// Setting it ends every wait.
+    pub called_off: Arc<AtomicBool>,
+    pub log: Option<TrafficLog>,
 }
 
 pub(super) struct Answer {
@@ -58,125 +80,153 @@ pub(super) struct Answer {
     pub elapsed: Duration,
 }
 
-pub(crate) struct Player {
-    client: Client,
+pub(super) struct Player {
+    pub client: Client,
+    pub identity: Identity,
+    /// What it was sent for its latest move.
+    pub last_request: String,
     protocol: Protocol,
     notation: Notation,
-    pub identity: Identity,
+    rules: Rules,
+    /// A seed among its own options stands.
+    takes_seeds: bool,
+    rng: ChaCha8Rng,
+    ponders: bool,
+    /// The reply that it expects to its latest move.
+    expected: Option<String>,
+    pondering_on: Option<Move>,
 }
 
 impl Player {
-    pub fn start(spec: &EngineSpec, rules: &Rules, called_off: Arc<AtomicBool>) -> Result<Player, Failure> {
-        let spawned = spec.launch().and_then(|launch| Client::spawn(&launch, called_off));
-        let mut client = spawned.map_err(|source| Failure::CannotStart { command: spec.cmd.clone(), source })?;
+    /// `label` stands for it in the log.
+    pub fn start(spec: &EngineSpec, label: &str, rules: Rules, venue: &Venue) -> Result<Player, Failure> {
+        let tap = venue.log.as_ref().map(|log| log.tap(label));
+        let spawned =
+            spec.launch().and_then(|launch| Client::spawn(&Launch { tap, ..launch }, venue.called_off.clone()));
+        let mut client = spawned.map_err(|cause| Failure::CannotStart { command: spec.cmd.clone(), cause })?;
         let in_handshake = |fault| Failure::of(fault, "in the handshake");
         let identity = client.handshake().map_err(in_handshake)?;
-        let referees = options::for_rules(rules).into_iter().chain([("Notation", spec.notation.clone())]);
-        let listed = referees.filter(|(name, _)| identity.has_option(name));
+        let referees = options::for_rules(&rules).into_iter().chain([("Notation", spec.notation.clone())]);
+        let referees = referees.chain(spec.ponder.then(|| (PONDER, true.to_string())));
+        let listed = referees.filter(|(name, _)| identity.option(name).is_some());
         client
             .set_options(&listed.map(|(name, value)| (name.to_owned(), value)).collect::<Vec<_>>())
             .map_err(in_handshake)?;
         if let Some(complaint) = client.set_options(&spec.options).map_err(in_handshake)? {
             return Err(Failure::BadOption { command: spec.cmd.clone(), complaint });
         }
-        Ok(Player { client, protocol: spec.proto, notation: spec.notation.parse().unwrap_or_default(), identity })
+        Ok(Player {
+            client,
+            last_request: String::new(),
+            protocol: spec.proto,
+            notation: spec.notation.parse().unwrap_or_default(),
+            rules,
+            takes_seeds: !spec.sets_option(SEED),
+            rng: ChaCha8Rng::seed_from_u64(0),
+            ponders: spec.ponder && identity.option(PONDER).is_some(),
+            expected: None,
+            pondering_on: None,
+            identity,
+        })
+    }
+
+    /// The options that it is given and does not list.
+    pub fn unlisted_options<'s>(&self, spec: &'s EngineSpec) -> Vec<&'s str> {
+        let given = spec.options.iter().map(|(name, _)| name.as_str()).chain(spec.ponder.then_some(PONDER));
+        given.filter(|name| self.identity.option(name).is_none()).collect()
+    }
+
+    pub fn lasts_one_game(&self) -> bool {
+        self.protocol == Protocol::CodinGame
     }
 
     pub fn quit(self) {
-        self.client.quit();
+        // Such a bot loops for ever, and need not notice the end of its input.
+        if !self.lasts_one_game() {
+            self.client.quit();
+        }
     }
 
-    pub(super) fn new_game(&mut self) -> Result<(), Failure> {
-        self.client.new_game().map_err(|fault| Failure::of(fault, "before the game"))
+    /// `rng` is all of its chance in this game.
+    pub fn new_game(&mut self, rng: ChaCha8Rng) -> Result<(), Failure> {
+        self.stop_pondering()?;
+        self.rng = rng;
+        let seeds = self.identity.option(SEED).filter(|_| self.takes_seeds).map(|option| {
+            let listed = option.range.clone().unwrap_or(SEEDS);
+            *listed.start().max(SEEDS.start())..=*listed.end().min(SEEDS.end())
+        });
+        let seed = seeds.filter(|seeds| !seeds.is_empty()).map(|seeds| self.rng.random_range(seeds));
+        let option = seed.map(|seed| (SEED.to_owned(), seed.to_string()));
+        self.client.new_game(option.as_slice()).map_err(|fault| Failure::of(fault, "before the game"))
     }
 
-    pub(super) fn play(&mut self, game: &Game, turn: &Turn) -> Result<Answer, Failure> {
+    /// It forfeits after `longest`.
+    pub fn play(&mut self, game: &Game, budget: Budget, longest: Duration) -> Result<Answer, Failure> {
         let position = game.position();
-        let request = match self.protocol {
-            Protocol::Fenline => fenline_request(position, turn),
-            _ => format!("{}\n{}", self.position_command(game), self.go_command(position.side, turn)),
+        let is_hit = self.pondering_on.take_if(|expected| game.moves().last() == Some(expected)).is_some();
+        self.stop_pondering()?;
+        self.last_request = match self.protocol {
+            _ if is_hit => "ponderhit".to_owned(),
+            Protocol::Session(dialect) => self.search_request(game, "go", budget, dialect),
+            Protocol::Fenline | Protocol::Steinbeisser => fenline::request(position, budget, self.protocol),
+            Protocol::CodinGame => codingame::request(game, &mut self.rng),
         };
-        let mut info = Info::default();
         let sent = Instant::now();
-        self.client.send(request);
-        let heard = match self.protocol {
-            Protocol::Fenline => {
-                self.client.read_until(turn.longest, |line| (!line.is_empty()).then(|| line.to_owned()))
-            }
-            _ => self.client.read_best_move(turn.longest, |latest| {
-                if latest.rank == 1 {
-                    info = latest;
-                }
-            }),
-        };
-        let (reply, arrived) = heard.map_err(|fault| match fault {
-            Fault::TimedOut => Failure::of(fault, &format!("with no move in {} ms", turn.longest.as_millis())),
+        self.client.send(self.last_request.clone());
+        let (reply, info, arrived) = self.hear(longest).map_err(|fault| match fault {
+            Fault::TimedOut => Failure::of(fault, &format!("with no move in {} ms", longest.as_millis())),
             _ => Failure::of(fault, "on its move"),
         })?;
-        let played = match self.protocol {
-            Protocol::Fenline => fenline_move(position, &reply, &mut info),
-            _ => position.parse_move(&reply).map_err(|error| error.to_string()),
+        let read = match self.protocol {
+            Protocol::Session(_) => {
+                position.parse_move(&reply).map(|played| (played, info)).map_err(|why| why.to_string())
+            }
+            Protocol::Fenline | Protocol::Steinbeisser => fenline::read_reply(position, &reply),
+            Protocol::CodinGame => codingame::read_reply(position, &reply).map(|played| (played, info)),
         };
-        let played = played
+        let (played, info) = read
             .map_err(|cause| Failure::Forfeit(format!("played an illegal move, {}: {cause}", Quoted(&reply).bare())))?;
         Ok(Answer { played, info, elapsed: arrived.saturating_duration_since(sent) })
     }
 
-    fn position_command(&self, game: &Game) -> String {
-        match game.moves() {
-            [] => format!("position fen {}", game.start()),
-            moves => format!("position fen {} moves {}", game.start(), move_list(moves, self.notation)),
+    fn hear(&mut self, longest: Duration) -> Result<(String, Info, Instant), Fault> {
+        let mut info = Info::default();
+        if self.protocol.dialect().is_none() {
+            return self.client.read_line(longest).map(|(line, arrived)| (line, info, arrived));
         }
+        let (best, arrived) = self.client.read_best_moves(longest, |latest| {
+            if latest.rank == 1 {
+                info = latest;
+            }
+        })?;
+        self.expected = best.expected;
+        Ok((best.played, info, arrived))
     }
 
-    fn go_command(&self, side: Color, turn: &Turn) -> String {
-        let own = match turn.limits[side.index()] {
-            Limit::Movetime(milliseconds) => return format!("go movetime {milliseconds}"),
-            Limit::Nodes(nodes) => return format!("go nodes {nodes}"),
-            Limit::Depth(depth) => return format!("go depth {depth}"),
-            Limit::Tc(own) => own,
+    /// After its move, lets it think about the reply that it expects, if it ponders and the game would go on.
+    pub fn ponder(&mut self, game: &Game, budget: Budget) {
+        let Some(dialect) = self.protocol.dialect().filter(|_| self.ponders) else { return };
+        let Some(expected) = self.expected.take().and_then(|text| game.position().parse_move(&text).ok()) else {
+            return;
         };
-        // An opponent with no clock is shown with the same one, since some engines need both.
-        let clocks = [0, 1].map(|color| match turn.limits[color] {
-            Limit::Tc(control) => (control, turn.remaining[color].as_millis()),
-            _ => (own, turn.remaining[side.index()].as_millis()),
-        });
-        let ([(black, black_left), (white, white_left)], mut command) = (clocks, String::from("go"));
-        let [b, w] = if self.protocol == Protocol::Ugi { ["p1", "p2"] } else { ["b", "w"] };
-        command += &format!(
-            " {b}time {black_left} {w}time {white_left} {b}inc {} {w}inc {}",
-            black.increment, white.increment
-        );
-        if black.delay + white.delay > 0 {
-            command += &format!(" bdelay {} wdelay {}", black.delay, white.delay);
+        let mut ahead = game.clone();
+        if ahead.play(expected).is_ok() && [game, &ahead].iter().all(|game| game.outcome(&self.rules).is_none()) {
+            self.client.ponder(self.search_request(&ahead, "go ponder", budget, dialect));
+            self.pondering_on = Some(expected);
         }
-        command
     }
-}
 
-fn fenline_request(position: &Position, turn: &Turn) -> String {
-    let side = position.side.index();
-    let (milliseconds, depth) = match turn.limits[side] {
-        Limit::Tc(control) => {
-            let share =
-                turn.remaining[side] / FENLINE_MOVES_EXPECTED + Duration::from_millis(control.increment).mul_f64(0.8);
-            let allotted = share.min(turn.remaining[side] / 2) + Duration::from_millis(control.delay).mul_f64(0.8);
-            (allotted.as_millis().max(1), 0)
+    /// This is not on its clock, and it is told nothing of the new position until it has stopped.
+    fn stop_pondering(&mut self) -> Result<(), Failure> {
+        if self.pondering_on.take().is_some() {
+            self.client.send("stop");
+            let stopped = self.client.read_best_move(uci::REPLY_TIME, drop);
+            stopped.map_err(|fault| Failure::of(fault, "when told to stop pondering"))?;
         }
-        Limit::Movetime(milliseconds) => (milliseconds.into(), 0),
-        Limit::Depth(depth) => (0, depth),
-        // A match refuses this before it begins.
-        Limit::Nodes(_) => (0, 1),
-    };
-    format!("{position} {milliseconds} {depth}")
-}
+        Ok(())
+    }
 
-/// The move that gives the reply's board, score and side.
-fn fenline_move(position: &Position, reply: &str, info: &mut Info) -> Result<Move, String> {
-    let fields: Vec<_> = reply.split_whitespace().take(10).collect();
-    let after: Position = fields[..fields.len().min(4)].join(" ").parse().map_err(|_| "expected a FEN")?;
-    info.score = fields.get(6).and_then(|score| ReportedScore::parse("cp", score));
-    info.depth = fields.get(7).and_then(|depth| depth.parse().ok());
-    let found = position.legal_moves().into_iter().find(|&candidate| position.after(candidate).repeats(&after));
-    found.ok_or_else(|| "no legal move gives that position".to_owned())
+    fn search_request(&self, game: &Game, go: &str, budget: Budget, dialect: Dialect) -> String {
+        format!("{}\n{go} {}", uci::position_command(game, self.notation), uci::limit_words(budget, game, dialect))
+    }
 }

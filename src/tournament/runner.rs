@@ -3,23 +3,25 @@
 use std::{
     collections::{HashMap, HashSet},
     sync::{
-        Arc, Mutex, PoisonError,
         atomic::{AtomicBool, Ordering},
         mpsc,
     },
     time::{Duration, Instant},
 };
 
-pub(crate) use super::referee::Patience;
+use parking_lot::Mutex;
+
 use super::{
     folder::{Folder, FolderError, GameLog},
-    openings::{OpeningError, Openings},
+    openings::{Judge, OpeningError, Openings},
     plan::{Fixture, Plan},
-    player::Failure,
+    played::PlayedGame,
+    player::{Failure, Venue},
     referee::Referee,
-    standings::{Standings, Summary},
+    standings::Standings,
+    summary::Summary,
 };
-use crate::{notation::files::Record, rules::Position};
+use crate::{notation::files::Record, platform::MAX_THREADS, rules::Position};
 
 const SUMMARY_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -34,63 +36,77 @@ pub(crate) enum MatchError {
 }
 
 pub(crate) struct Match<'a> {
+    venue: &'a Venue,
+    ledger: Ledger<'a>,
+    played: HashSet<u64>,
+    openings: Openings,
+    /// The starts of the pairs of which an earlier run played one game.
+    begun: HashMap<u64, Position>,
+}
+
+/// Where finished games go.
+struct Ledger<'a> {
     plan: &'a Plan,
     folder: &'a Folder,
     log: GameLog,
     standings: Standings,
-    played: HashSet<u64>,
-    /// The starts of pairs that an earlier run began. Another release could make other openings from the same seed.
-    starts: HashMap<u64, Position>,
 }
 
 impl<'a> Match<'a> {
     /// Takes the folder, and the games that it has already.
-    pub fn open(plan: &'a Plan, folder: &'a Folder) -> Result<Match<'a>, FolderError> {
-        if folder.is_empty()? {
+    pub fn open(plan: &'a Plan, folder: &'a Folder, venue: &'a Venue) -> Result<Match<'a>, MatchError> {
+        if !folder.has_plan() {
             folder.write_plan(plan)?;
         }
-        let mut log = folder.open_log()?;
-        let (mut standings, mut played, mut starts) = (Standings::default(), HashSet::new(), HashMap::new());
-        standings.enter(plan);
-        let length = folder.read_games(plan, |fixture, record| {
-            if played.insert(fixture.number) {
-                standings.add(0, plan, fixture, &record);
-                starts.insert(fixture.number / 2, *record.game().start());
+        let mut ledger = Ledger { plan, folder, log: folder.open_log()?, standings: Standings::default() };
+        ledger.standings.enter(plan);
+        let mut openings = Openings::new(&plan.openings, plan.seed(), plan.shuffle, venue.called_off.clone())?;
+        let (mut played, mut begun) = (HashSet::new(), HashMap::new());
+        let (length, games) = folder.games(plan)?;
+        for game in games {
+            let (fixture, record) = game?;
+            if venue.called_off.load(Ordering::Relaxed) {
+                return Err(Failure::CalledOff.into());
+            } else if played.insert(fixture.number) {
+                let (pair, start) = (fixture.number / 2, *record.game().start());
+                openings.remember(fixture.opening, start);
+                if begun.remove(&pair).is_none() {
+                    begun.insert(pair, start);
+                }
+                ledger.standings.add(&PlayedGame::scheduled(0, plan, fixture, record));
             }
-        })?;
+        }
         folder.write_plan(plan)?;
-        log.continue_after(length)?;
-        Ok(Match { plan, folder, log, standings, played, starts })
+        ledger.log.continue_after(length)?;
+        Ok(Match { venue, ledger, played, openings, begun })
     }
 
-    /// Plays the remaining games, until an SPRT decides or `called_off` is set. The summary is written in any case.
-    pub fn run(
-        mut self,
-        concurrency: usize,
-        patience: Patience,
-        called_off: &Arc<AtomicBool>,
-        mut on_progress: impl FnMut(&Summary),
-    ) -> Result<Summary, MatchError> {
-        let (plan, played, starts) = (self.plan, std::mem::take(&mut self.played), std::mem::take(&mut self.starts));
-        let mut openings = Openings::new(&plan.openings)?;
-        let decided = AtomicBool::new(self.standings.is_decided());
+    /// Plays the remaining games, until an SPRT decides or the match is called off. The summary is written in any case.
+    pub fn run(self, mut on_progress: impl FnMut(&Summary)) -> Result<Summary, MatchError> {
+        let Match { venue, mut ledger, played, openings, begun } = self;
+        let (plan, is_called_off) = (ledger.plan, || venue.called_off.load(Ordering::Relaxed));
+        let judges = (0..plan.concurrency.unwrap_or(1).clamp(1, MAX_THREADS)).map(|_| Judge::new());
+        let judges = judges.collect::<Result<Vec<_>, _>>()?;
+        let decided = AtomicBool::new(ledger.standings.is_decided());
         let unplayed = plan.fixtures().filter(|fixture| !played.contains(&fixture.number));
         // A pair that has begun is finished.
-        let wanted =
-            unplayed.take_while(|fixture| !(decided.load(Ordering::Relaxed) && fixture.number.is_multiple_of(2)));
-        let queue = Mutex::new(wanted.map(|fixture| {
-            (fixture, starts.get(&(fixture.number / 2)).copied().unwrap_or_else(|| openings.nth(fixture.opening)))
-        }));
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let is_wanted = |fixture: &Fixture| !(decided.load(Ordering::Relaxed) && fixture.number.is_multiple_of(2));
+        let queue = Mutex::new(unplayed.take_while(is_wanted).fuse());
+        let next = |judge: &mut Judge| {
+            let fixture = queue.lock().next()?;
+            let start =
+                begun.get(&(fixture.number / 2)).copied().unwrap_or_else(|| openings.nth(fixture.opening, judge));
+            (!is_called_off()).then_some((fixture, start))
+        };
 
-        on_progress(&self.standings.summary());
+        on_progress(&ledger.standings.summary());
         let mut first_error = None;
         std::thread::scope(|scope| {
             let (sender, finished) = mpsc::sync_channel(0);
-            for sender in std::iter::repeat_n(sender, concurrency) {
-                let mut referee = Referee::new(plan, patience, called_off.clone());
+            for (sender, mut judge) in std::iter::repeat_n(sender, judges.len()).zip(judges) {
                 scope.spawn(move || {
-                    while let Some((fixture, start)) = next().filter(|_| !called_off.load(Ordering::Relaxed)) {
+                    let mut referee = Referee::new(plan, venue);
+                    while let Some((fixture, start)) = next(&mut judge) {
                         let _ = sender.send(referee.referee(fixture, start).map(|record| (fixture, record)));
                     }
                     referee.dismiss_all();
@@ -99,11 +115,10 @@ impl<'a> Match<'a> {
             let mut last_summary = Instant::now();
             for game in finished {
                 let recorded =
-                    game.map_err(MatchError::from).and_then(|(fixture, record)| Ok(self.record(fixture, &record)?));
-                decided.store(self.standings.is_decided(), Ordering::Relaxed);
+                    game.map_err(MatchError::from).and_then(|(fixture, record)| Ok(ledger.add(fixture, record)?));
+                decided.store(ledger.standings.is_decided(), Ordering::Relaxed);
                 let is_due = last_summary.elapsed() >= SUMMARY_INTERVAL;
-                let published = recorded.and_then(|()| Ok(is_due.then(|| self.publish()).transpose()?));
-                match published {
+                match recorded.and_then(|()| Ok(is_due.then(|| ledger.publish()).transpose()?)) {
                     Ok(Some(summary)) => {
                         on_progress(&summary);
                         last_summary = Instant::now();
@@ -111,19 +126,21 @@ impl<'a> Match<'a> {
                     Ok(None) | Err(MatchError::Engine(Failure::CalledOff)) => {}
                     Err(error) => {
                         first_error.get_or_insert(error);
-                        called_off.store(true, Ordering::Relaxed);
+                        venue.called_off.store(true, Ordering::Relaxed);
                     }
                 }
             }
         });
-        let summary = self.publish();
+        let summary = ledger.publish();
         first_error.map_or(Ok(()), Err)?;
         Ok(summary?)
     }
+}
 
-    fn record(&mut self, fixture: Fixture, record: &Record) -> Result<(), FolderError> {
-        self.log.append(record)?;
-        self.standings.add(0, self.plan, fixture, record);
+impl Ledger<'_> {
+    fn add(&mut self, fixture: Fixture, record: Record) -> Result<(), FolderError> {
+        self.log.append(&record)?;
+        self.standings.add(&PlayedGame::scheduled(0, self.plan, fixture, record));
         Ok(())
     }
 

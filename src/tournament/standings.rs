@@ -1,123 +1,75 @@
-//! Results added up, and the `summary.json` that shows them.
+//! Adds up games as they come.
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet, VecDeque},
     hash::{DefaultHasher, Hash, Hasher},
 };
 
-use serde::Serialize;
-
 use super::{
-    plan::{Fixture, Plan},
-    ratings,
-    referee::FORFEIT,
-    statistics::{Pentanomial, Sprt, Verdict},
+    plan::Plan,
+    played::PlayedGame,
+    ratings::{self, Encounter},
+    statistics::{Estimate, Pentanomial, Sprt, Verdict},
+    summary::{EngineSummary, PairingSummary, SprtSummary, Strength, Summary, Tally},
 };
-use crate::{
-    notation::files::{GameResult, Record},
-    rules::Color,
-};
-
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Tally {
-    pub wins: u64,
-    pub draws: u64,
-    pub losses: u64,
-}
-
-impl Tally {
-    pub fn games(&self) -> u64 {
-        self.wins + self.draws + self.losses
-    }
-
-    pub fn points(&self) -> f64 {
-        self.wins as f64 + self.draws as f64 / 2.0
-    }
-
-    fn count(&mut self, half_points: usize) {
-        *[&mut self.losses, &mut self.draws, &mut self.wins][half_points] += 1;
-    }
-}
+use crate::rules::{Color, Position};
 
 /// Results from one side's view.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Results {
     tally: Tally,
     pairs: Pentanomial,
+    /// Games from bare files that have no partner with the colours swapped.
+    singles: u64,
+}
+
+impl Results {
+    /// Where games were not played in pairs, each counts by itself.
+    fn estimate(&self) -> Option<Estimate> {
+        if self.singles > 0 { self.estimate_by_games() } else { self.pairs.estimate() }
+    }
+
+    fn estimate_by_games(&self) -> Option<Estimate> {
+        Pentanomial([self.tally.losses, 0, self.tally.draws, 0, self.tally.wins]).estimate()
+    }
+
+    fn strength(&self) -> Strength {
+        let estimate = self.estimate();
+        let elo_interval = estimate.map(|estimate| [estimate.low, estimate.high]);
+        Strength { elo: estimate.map(|estimate| estimate.elo), elo_interval, pentanomial: self.pairs }
+    }
+}
+
+#[derive(Default)]
+struct Entrant {
+    name: String,
+    forfeits: BTreeMap<&'static str, u64>,
+    overruns: u64,
+    timed_moves: u64,
+    milliseconds: u64,
+}
+
+/// What a game's partner has in common with it, and its own Black and White.
+#[derive(PartialEq, Eq, Hash)]
+struct Half {
+    source: usize,
+    link: Result<u64, Position>,
+    players: [usize; 2],
 }
 
 /// Engines are told apart by name, so that games from several matches add up.
 #[derive(Default)]
 pub(crate) struct Standings {
-    names: Vec<String>,
-    forfeits: Vec<u64>,
+    entrants: Vec<Entrant>,
     /// By an engine and its opponent, both ways round.
     results: BTreeMap<[usize; 2], Results>,
-    /// Black's half points in games whose partner is still to come, by match and pair.
-    unpaired: HashMap<(usize, u64), usize>,
+    /// Black's half points in games whose partner is still to come.
+    unpaired: HashMap<Half, VecDeque<usize>>,
     fingerprints: HashSet<u64>,
     games: u64,
     sprt: Option<Sprt>,
     /// A test is over at its first verdict, whatever the games that were still running then add.
     verdict: Option<Verdict>,
-}
-
-/// `summary.json`. Infinite numbers are written as `null`.
-#[derive(Debug, Serialize)]
-pub(crate) struct Summary {
-    version: u32,
-    pub games: u64,
-    pub engines: Vec<EngineSummary>,
-    /// The first engine against all of its opponents.
-    #[serde(flatten)]
-    pub first: Strength,
-    pub sprt: Option<SprtSummary>,
-    /// Games with the same start and moves as an earlier one.
-    pub duplicates: u64,
-    pub pairings: Vec<PairingSummary>,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct Strength {
-    pub elo: Option<f64>,
-    pub elo_interval: Option<[f64; 2]>,
-    pub pentanomial: Pentanomial,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct EngineSummary {
-    pub name: String,
-    #[serde(flatten)]
-    pub tally: Tally,
-    pub forfeits: u64,
-    pub rating: f64,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct PairingSummary {
-    /// The figures are from the first one's view.
-    pub engines: [String; 2],
-    #[serde(flatten)]
-    pub tally: Tally,
-    #[serde(flatten)]
-    pub strength: Strength,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct SprtSummary {
-    #[serde(flatten)]
-    pub test: Sprt,
-    pub llr: f64,
-    pub bounds: [f64; 2],
-    pub state: Verdict,
-}
-
-impl Strength {
-    fn of(pentanomial: Pentanomial) -> Strength {
-        let estimate = pentanomial.estimate();
-        let elo_interval = estimate.map(|estimate| [estimate.low, estimate.high]);
-        Strength { elo: estimate.map(|estimate| estimate.elo), elo_interval, pentanomial }
-    }
 }
 
 impl Standings {
@@ -129,44 +81,76 @@ impl Standings {
         self.sprt = self.sprt.or(plan.sprt);
     }
 
+    pub fn engine_count(&self) -> usize {
+        self.entrants.len()
+    }
+
     fn place_of(&mut self, name: &str) -> usize {
-        self.names.iter().position(|known| known == name).unwrap_or_else(|| {
-            self.names.push(name.to_owned());
-            self.forfeits.push(0);
-            self.names.len() - 1
+        self.entrants.iter().position(|known| known.name == name).unwrap_or_else(|| {
+            self.entrants.push(Entrant { name: name.to_owned(), ..Entrant::default() });
+            self.entrants.len() - 1
         })
     }
 
-    /// Adds a finished game. `source` tells apart the matches that have their own numbering of games.
-    pub fn add(&mut self, source: usize, plan: &Plan, fixture: Fixture, record: &Record) {
-        let [black, white] = fixture.players.map(|engine| self.place_of(&plan.names[engine]));
-        let for_black = match record.result {
-            GameResult::Won(Color::Black) => 2,
-            GameResult::Won(Color::White) => 0,
-            GameResult::Drawn | GameResult::Unknown => 1,
-        };
-        if record.tag("Termination").is_some_and(|cause| cause.starts_with(FORFEIT)) {
-            self.forfeits[if for_black == 0 { black } else { white }] += 1;
+    pub fn add(&mut self, game: &PlayedGame) {
+        let players = game.players.each_ref().map(|name| self.place_of(name));
+        let in_pair = self.pair_up(game, players);
+        for side in Color::ALL {
+            let results = self.results.entry([players[side.index()], players[(!side).index()]]).or_default();
+            let Tally { wins, draws, losses } = &mut results.tally;
+            *[losses, draws, wins][game.half_points(side)] += 1;
+            if let Some(for_black) = in_pair {
+                results.pairs.0[[for_black, 4 - for_black][side.index()]] += 1;
+            }
+            if game.pair.is_none() {
+                results.singles = if in_pair.is_some() { results.singles - 1 } else { results.singles + 1 };
+            }
         }
-        let pair = (source, fixture.number / 2);
-        let in_pair = self.unpaired.remove(&pair).map(|partners_black| for_black + 2 - partners_black);
-        if in_pair.is_none() {
-            self.unpaired.insert(pair, for_black);
-        }
-        let views = [([black, white], for_black, in_pair), ([white, black], 2 - for_black, in_pair.map(|sum| 4 - sum))];
-        for (players, half_points, in_pair) in views {
-            let results = self.results.entry(players).or_default();
-            results.tally.count(half_points);
-            in_pair.into_iter().for_each(|half_points| results.pairs.0[half_points] += 1);
-        }
-        let mut hasher = DefaultHasher::new();
-        (record.game().start(), record.game().moves()).hash(&mut hasher);
-        self.fingerprints.insert(hasher.finish());
+        self.note_conduct(game, players);
+        self.note_moves(game, players);
         self.games += 1;
         if let Some(sprt) = self.sprt.filter(|_| in_pair.is_some() && !self.is_decided()) {
             self.verdict =
                 Some(sprt.verdict(&self.against_all(0).pairs)).filter(|&verdict| verdict != Verdict::Undecided);
         }
+    }
+
+    /// The half points of this game's Black over both games, if this one completes a pair.
+    fn pair_up(&mut self, game: &PlayedGame, [black, white]: [usize; 2]) -> Option<usize> {
+        let half = |players| Half { source: game.source, link: game.pair.ok_or(*game.record.game().start()), players };
+        let for_black = game.half_points(Color::Black);
+        let Some(mut waiting) = self.unpaired.remove(&half([white, black])) else {
+            self.unpaired.entry(half([black, white])).or_default().push_back(for_black);
+            return None;
+        };
+        let partners_black = waiting.pop_front()?;
+        if !waiting.is_empty() {
+            self.unpaired.insert(half([white, black]), waiting);
+        }
+        Some(for_black + 2 - partners_black)
+    }
+
+    fn note_conduct(&mut self, game: &PlayedGame, players: [usize; 2]) {
+        if let Some(forfeit) = game.forfeit() {
+            *self.entrants[players[forfeit.culprit.index()]].forfeits.entry(forfeit.kind()).or_default() += 1;
+        }
+        for side in Color::ALL {
+            self.entrants[players[side.index()]].overruns += u64::from(game.overruns(side));
+        }
+        for (mover, milliseconds) in game.times() {
+            let entrant = &mut self.entrants[players[mover.index()]];
+            entrant.timed_moves += 1;
+            entrant.milliseconds = entrant.milliseconds.saturating_add(milliseconds);
+        }
+    }
+
+    fn note_moves(&mut self, game: &PlayedGame, players: [usize; 2]) {
+        // A forfeit cuts a game short, so its few moves repeat nothing unless the same engines made them.
+        let is_cut_short = game.forfeit().is_some() || game.record.game().moves().is_empty();
+        let cut_short = is_cut_short.then(|| (players, game.half_points(Color::Black)));
+        let mut hasher = DefaultHasher::new();
+        (game.record.game().start(), game.record.game().moves(), cut_short).hash(&mut hasher);
+        self.fingerprints.insert(hasher.finish());
     }
 
     /// Whether the SPRT has ended.
@@ -176,46 +160,56 @@ impl Standings {
 
     fn against_all(&self, engine: usize) -> Results {
         let mut sum = Results::default();
-        for (_, Results { tally, pairs }) in self.results.range([engine, 0]..[engine + 1, 0]) {
+        for (_, Results { tally, pairs, singles }) in self.results.range([engine, 0]..[engine + 1, 0]) {
             sum.tally.wins += tally.wins;
             sum.tally.draws += tally.draws;
             sum.tally.losses += tally.losses;
+            sum.singles += singles;
             sum.pairs.0.iter_mut().zip(pairs.0).for_each(|(sum, count)| *sum += count);
         }
         sum
     }
 
     pub fn summary(&self) -> Summary {
-        let mut points = vec![vec![0.0; self.names.len()]; self.names.len()];
-        for (&[engine, opponent], results) in &self.results {
-            points[engine][opponent] = results.tally.points();
-        }
-        let engines = ratings::fit(&points).into_iter().enumerate().map(|(engine, rating)| EngineSummary {
-            name: self.names[engine].clone(),
-            tally: self.against_all(engine).tally,
-            forfeits: self.forfeits[engine],
-            rating,
+        let pairings = || self.results.iter().filter(|([engine, opponent], _)| engine < opponent);
+        let encounters = pairings().filter_map(|(&engines, results)| {
+            let (points, games) = (results.tally.points(), results.tally.games() as f64);
+            let estimate = results.estimate().or_else(|| results.estimate_by_games())?;
+            Some(Encounter { engines, points: [points, games - points], estimate })
         });
-        let pairings = self.results.iter().filter(|([engine, opponent], _)| engine < opponent);
-        let pairings = pairings.map(|(players, results)| PairingSummary {
-            engines: players.map(|engine| self.names[engine].clone()),
-            tally: results.tally.clone(),
-            strength: Strength::of(results.pairs),
+        let fit = ratings::fit(self.entrants.len(), &encounters.collect::<Vec<_>>());
+        let engines =
+            self.entrants.iter().zip(fit.ratings).enumerate().map(|(engine, (entrant, rating))| EngineSummary {
+                name: entrant.name.clone(),
+                tally: self.against_all(engine).tally,
+                forfeits: entrant.forfeits.values().sum(),
+                rating: rating.elo,
+                rating_interval: [rating.low, rating.high],
+                forfeit_causes: entrant.forfeits.clone(),
+                overruns: entrant.overruns,
+                mean_move_ms: (entrant.timed_moves > 0)
+                    .then(|| entrant.milliseconds as f64 / entrant.timed_moves as f64),
+            });
+        let pairings = pairings().map(|(players, results)| PairingSummary {
+            engines: players.map(|engine| self.entrants[engine].name.clone()),
+            tally: results.tally,
+            strength: results.strength(),
         });
-        let pairs = self.against_all(0).pairs;
+        let first = self.against_all(0);
         Summary {
             version: 1,
             games: self.games,
             engines: engines.collect(),
-            first: Strength::of(pairs),
+            first: first.strength(),
             sprt: self.sprt.map(|test| SprtSummary {
                 test,
-                llr: test.log_likelihood_ratio(&pairs),
+                llr: test.log_likelihood_ratio(&first.pairs),
                 bounds: [-Sprt::bound(), Sprt::bound()],
                 state: self.verdict.unwrap_or(Verdict::Undecided),
             }),
             duplicates: self.games - self.fingerprints.len() as u64,
             pairings: pairings.collect(),
+            groups: fit.groups,
         }
     }
 }

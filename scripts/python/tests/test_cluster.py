@@ -47,7 +47,9 @@ def test_a_match_survives_a_killed_worker(client, tmp_path):
     killer.join()
     assert killed
     assert games(tmp_path / "spread") == games(tmp_path / "alone")
-    assert (tmp_path / "spread/summary.json").read_text() == (tmp_path / "alone/summary.json").read_text()
+    summaries = [(tmp_path / name / "summary.json").read_text() for name in ("spread", "alone")]
+    spread, alone = (re.sub(r'"mean_move_ms": .*', "", summary) for summary in summaries)
+    assert spread == alone
 
 
 def test_analysis_comes_back_in_order_with_its_errors(client, tmp_path):

@@ -1,7 +1,10 @@
 //! The subcommands for matches between engines.
 
+mod event_file;
 mod play;
 mod report;
+mod settings;
+mod venue;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {

@@ -1,66 +1,103 @@
 use std::{
-    collections::{BTreeMap, HashSet},
-    io::{self, Write},
-    path::PathBuf,
+    io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::{
-    engine::Shard,
-    tournament::{folder::Folder, plan::Plan, standings::Standings},
+    cli::files::cannot_write,
+    platform::atomic_file::AtomicFile,
+    tournament::{
+        folder::Folder,
+        report::{
+            merge::Merger,
+            page::Page,
+            sources::Sources,
+            spreadsheet::{self, GameRows},
+        },
+    },
 };
 
-/// Merges match folders and shards into one table with ratings.
+/// Adds up match folders, shards and game files into one table with ratings.
 ///
-/// Engines are told apart by name. A folder that is named twice counts once.
+/// Engines are told apart by name. A folder or file that is named twice counts once.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sumito report shard-1 shard-2 --out whole")]
+#[command(
+    after_help = "Examples:\n  sumito report shard-1 shard-2 --out whole\n  sumito report spring --html spring.html\n  \
+                        sumito report spring --game 17 > game.apgn"
+)]
 pub(crate) struct Arguments {
-    /// Folders that `sumito match` wrote
-    #[arg(required = true, value_name = "DIR")]
-    folders: Vec<PathBuf>,
+    /// Folders that `sumito match` wrote, or APGN files
+    #[arg(required = true, value_name = "DIR|FILE")]
+    sources: Vec<PathBuf>,
     /// Print the summary as JSON, in the shape of summary.json
-    #[arg(long)]
+    #[arg(long, group = "printed")]
     json: bool,
+    /// Print CSV: the standings with the crosstable, or a row for each game
+    #[arg(long, group = "printed", value_name = "ROWS", num_args = 0..=1, require_equals = true, default_missing_value = "engines")]
+    csv: Option<Rows>,
+    /// Print only the game with this number, as APGN
+    #[arg(long, group = "printed", value_name = "N", conflicts_with_all = ["html", "out"])]
+    game: Option<u64>,
+    /// Also write a web page with the tables and every game, which needs no other file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Also write the shards of one match to this new folder, as if it had been played whole
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Add up engines of one name even if their set-ups differ, as their paths may between machines
+    #[arg(long)]
+    by_name: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Rows {
+    Engines,
+    Games,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let mut standings = Standings::default();
-        let (mut seen, mut plans, mut games) = (HashSet::new(), Vec::new(), BTreeMap::new());
-        for path in self.folders.iter().filter(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())))
-        {
-            let folder = Folder(path.clone());
-            let plan = folder.plan()?;
-            let is_same_match = plans.first().is_none_or(|first| plan.conflict_with(first).is_none());
-            ensure!(
-                is_same_match || self.out.is_none(),
-                "--out needs shards of one match, and {} is of another",
-                path.display()
-            );
-            standings.enter(&plan);
-            let mut is_repeated = false;
-            folder.read_games(&plan, |fixture, record| {
-                standings.add(plans.len(), &plan, fixture, &record);
-                is_repeated |= self.out.is_some() && games.insert(fixture.number, record).is_some();
-            })?;
-            ensure!(!is_repeated, "--out needs shards that do not overlap, and {} repeats a game", path.display());
-            plans.push(plan);
+        let sources = Sources::open(&self.sources)?;
+        if let Some(number) = self.game {
+            let game = sources.game(number)?.with_context(|| format!("there is no game {number}"))?;
+            return Ok(write!(io::stdout(), "{game}")?);
         }
-        let summary = standings.summary();
-        if let Some((out, plan)) = self.out.map(Folder).zip(plans.into_iter().next()) {
-            ensure!(out.is_empty()?, "{} is not empty: name another folder", out.0.display());
-            out.write_plan(&Plan { shard: Shard::WHOLE, ..plan })?;
-            let mut log = out.open_log()?;
-            games.values().try_for_each(|record| log.append(record))?;
-            log.sync()?;
-            out.write_summary(&summary)?;
+        let mut merger = self.out.map(|out| Merger::new(&sources, Folder(out))).transpose()?;
+        if !self.by_name {
+            sources.check_names()?;
         }
-        let text = if self.json { serde_json::to_string_pretty(&summary)? } else { summary.to_string() };
-        Ok(writeln!(io::stdout(), "{text}")?)
+        let mut page = self.html.as_deref().map(|path| check_page_path(path).map(|()| Page::default())).transpose()?;
+        let mut rows = (self.csv == Some(Rows::Games)).then(|| GameRows::new(io::stdout())).transpose()?;
+        let summary = sources.add_up(|game| -> Result<()> {
+            page.iter_mut().for_each(|page| page.add(game));
+            merger.iter_mut().try_for_each(|merger| merger.add(game))?;
+            Ok(rows.iter_mut().try_for_each(|rows| rows.add(game))?)
+        })?;
+        merger.map(|merger| merger.finish(&summary)).transpose()?;
+        if let Some((path, page)) = self.html.zip(page) {
+            write_whole(&path, |out| page.write(&sources, &summary, out)).with_context(|| cannot_write(&path))?;
+        }
+        Ok(match rows {
+            Some(rows) => rows.finish(),
+            None if self.csv.is_some() => spreadsheet::write_standings(&summary, io::stdout()),
+            None if self.json => writeln!(io::stdout(), "{}", serde_json::to_string_pretty(&summary)?),
+            None => writeln!(io::stdout(), "{summary}"),
+        }?)
     }
+}
+
+/// In `report --html a.apgn b.apgn`, the page would take the place of the games.
+fn check_page_path(path: &Path) -> Result<()> {
+    let holds_games =
+        path.extension().is_some_and(|end| ["apgn", "pgn", "json"].iter().any(|it| end.eq_ignore_ascii_case(it)));
+    anyhow::ensure!(!holds_games, "--html takes the name of the page to write, and {} is no such name", path.display());
+    Ok(())
+}
+
+fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(AtomicFile::create(path)?);
+    write(&mut out)?;
+    out.into_inner()?.commit()
 }

@@ -1,42 +1,8 @@
 use std::process::Command;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::harness::*;
-
-const SELF: [&str; 4] = ["--engine", "cmd=self,name=net", "--engine", "cmd=self,name=classic,option.EvalFile=classic"];
-const QUICK: [&str; 4] = ["--nodes", "300", "--max-plies", "60"];
-
-fn script(name: &str) -> String {
-    format!("cmd={}/tests/engines/{name}.sh", env!("CARGO_MANIFEST_DIR"))
-}
-
-fn arguments<'a>(out: &'a str, flags: &[&[&'a str]]) -> Vec<&'a str> {
-    [&["match", "--out", out], flags.concat().as_slice()].concat()
-}
-
-fn play(out: &str, flags: &[&[&str]]) -> Finished {
-    run(&arguments(out, flags), "")
-}
-
-fn summary(out: &str) -> Value {
-    serde_json::from_str(&read(format!("{out}/summary.json"))).unwrap()
-}
-
-fn tags(out: &str, name: &str) -> Vec<String> {
-    let (text, start) = (read(format!("{out}/games.apgn")), format!("[{name} \""));
-    text.lines().filter_map(|line| Some(line.strip_prefix(&start)?.strip_suffix("\"]")?.to_owned())).collect()
-}
-
-/// The games in a fixed order, without their comments, which have times in them.
-fn games(out: &str) -> Vec<String> {
-    let text = read(format!("{out}/games.apgn"));
-    let bare: String = text.split('{').map(|part| part.rsplit('}').next().unwrap()).collect();
-    let mut games: Vec<_> =
-        bare.split("[Event ").skip(1).map(|game| game.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
-    games.sort();
-    games
-}
+use super::support::*;
 
 fn assert_all_gone(ids_file: &str) {
     let ids = read(ids_file);
@@ -99,9 +65,7 @@ fn a_match_that_is_interrupted_or_killed_resumes_with_nothing_lost_or_repeated()
     for signal in ["-INT", "-KILL"] {
         let out = scratch.path(signal);
         let mut running = Live::start(&arguments(&out, &flags));
-        wait_for("some games", || {
-            std::fs::read_to_string(format!("{out}/games.apgn")).is_ok_and(|text| text.matches("[Event ").count() >= 3)
-        });
+        wait_for_games(&out, 3);
         Command::new("kill").args([signal, &running.child.id().to_string()]).status().unwrap();
         assert!(!running.wait().1.success());
 
@@ -147,6 +111,17 @@ fn mistakes_in_the_flags_show_before_anything_is_written() {
     let (out, book) = (scratch.path("out"), scratch.write("book", "# two\nstandard\n\nnowhere\n"));
     for (flags, cause) in [
         (vec!["--engine", "cmd=/no/such/engine"], "cannot start \"/no/such/engine\""),
+        (
+            vec!["--engine", "cmd=python3 bot.py"],
+            "(os error 2). Give each argument its own key: cmd=python3,arg=bot.py\n",
+        ),
+        (vec!["--engine", "cmd=self,dir=/no/such/folder"], "there is no folder /no/such/folder"),
+        (vec!["--engine", "cmd=self,proto=codingame,option.Hash=1"], "speaks codingame, which has no options"),
+        (vec!["--engine", "cmd=self,proto=steinbeisser"], "give --max-plies 350 --at-max-plies lead"),
+        (vec!["--engine", "cmd=self,proto=steinbeisser", "--max-plies", "9", "--layout", WIN_IN_ONE], "14 less"),
+        (vec!["--engine", "cmd=self", "--ponder", "--nodes", "5"], "ponders only with --tc or --movetime"),
+        (vec!["--engine", "cmd=self", "--shuffle"], "--shuffle needs a --book"),
+        (vec!["--engine", "cmd=self", "--layout", STUCK, "--imbalance", "70,130"], "no opening was found"),
         (vec!["--engine", "cmd=self,option.Hsah=4"], "unknown option \"Hsah\""),
         (vec!["--engine", "cmd=self,option.Hash=4\nquit"], "line break"),
         (vec!["--engine", "cmd=self,colour=red"], "unknown key \"colour\""),
@@ -171,16 +146,18 @@ fn merged_shards_are_the_whole_match() {
     let merged = scratch.path("merged");
     let report = run(&["report", &second, &first, &first, "--json", "--out", &merged], "").succeeded();
     assert_eq!((games(&merged).len(), games(&merged)), (11, games(&whole)));
-    assert_eq!(serde_json::from_str::<Value>(&report).unwrap(), summary(&whole));
+    let untimed = |text: &str| text.lines().filter(|line| !line.contains("mean_move_ms")).collect::<String>();
+    assert_eq!(untimed(&report), untimed(&read(format!("{whole}/summary.json"))));
 }
 
 #[test]
 fn a_folder_of_format_1_opens() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/match-v1");
-    assert_eq!(
-        serde_json::from_str::<Value>(&run(&["report", folder, "--json"], "").succeeded()).unwrap(),
-        summary(folder)
-    );
+    let (mut reported, stored) = (json_report(&[folder]), summary(folder));
+    for engine in reported["engines"].as_array_mut().unwrap() {
+        engine.as_object_mut().unwrap().retain(|key, _| stored["engines"][0].get(key).is_some());
+    }
+    assert_eq!(reported, stored);
 }
 
 #[test]
@@ -211,7 +188,7 @@ fn every_protocol_plays_in_a_round_robin_and_names_stay_text() {
         (&json!(odd_name), &json!(4))
     );
     assert!(read(format!("{out}/games.apgn")).contains("{+0.12/1 "));
-    assert_eq!(run(&["report", &out], "").succeeded().lines().count(), 9);
+    assert_eq!(run(&["report", &out], "").succeeded().lines().count(), 14);
 
     play(&scratch.path("gauntlet"), &[&flags, &["--games", "2", "--gauntlet"]]).succeeded();
     assert_eq!(summary(&scratch.path("gauntlet"))["games"], 4);
@@ -233,13 +210,4 @@ fn repeated_games_are_counted() {
     let (out, book) = (scratch.path("out"), scratch.write("book", "belgian\n"));
     play(&out, &[&SELF, &QUICK, &["--games", "6", "--book", &book]]).succeeded();
     assert_eq!(summary(&out)["duplicates"], 4);
-}
-
-#[test]
-fn the_margin_is_one_allowance_a_game() {
-    let scratch = Scratch::new();
-    let (out, slow) = (scratch.path("out"), format!("{},arg={PROGRAM},arg=slow,arg=0.5", script("filtered")));
-    let flags = ["--engine", &slow, "--engine", "cmd=self,nodes=1", "--tc", "0.1+0.01", "--max-plies", "30"];
-    play(&out, &[&flags, &["--games", "1"]]).succeeded();
-    assert!(tags(&out, "Termination")[0].starts_with("forfeit: Black timed out"));
 }

@@ -1,0 +1,202 @@
+//! The front end's side of UCI and UGI.
+
+use std::{
+    ops::RangeInclusive,
+    time::{Duration, Instant},
+};
+
+use super::{
+    budget::Budget,
+    connection::{Client, Fault},
+};
+use crate::{
+    notation::{Notation, Quoted},
+    protocol::{Dialect, Info, reply::move_list, words::split_word},
+    rules::Game,
+};
+
+/// For any reply that needs no search.
+pub(crate) const REPLY_TIME: Duration = Duration::from_secs(10);
+const MOST_OPTIONS: usize = 1000;
+
+/// What an engine says of itself in the handshake.
+#[derive(Debug, Default)]
+pub(crate) struct Identity {
+    pub name: Option<String>,
+    options: Vec<ListedOption>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ListedOption {
+    name: String,
+    /// Its `min` and `max`, if it gives both.
+    pub range: Option<RangeInclusive<i64>>,
+}
+
+impl Identity {
+    pub fn option(&self, name: &str) -> Option<&ListedOption> {
+        self.options.iter().find(|listed| listed.name.eq_ignore_ascii_case(name))
+    }
+
+    fn take_in(&mut self, line: &str) {
+        match line.split_whitespace().collect::<Vec<_>>().as_slice() {
+            ["id", "name", name @ ..] if !name.is_empty() => self.name = Some(Quoted(&name.join(" ")).bare()),
+            ["option", "name", words @ ..] if self.options.len() < MOST_OPTIONS => {
+                let (name, rest) = words.split_at(words.iter().take_while(|&&word| word != "type").count());
+                let number = |key: &str| rest.iter().skip_while(|&&word| word != key).nth(1)?.parse().ok();
+                let range = number("min").zip(number("max")).map(|(least, most)| least..=most);
+                self.options.push(ListedOption { name: Quoted(&name.join(" ")).bare(), range });
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The words of a `bestmove` line.
+pub(crate) struct BestMove {
+    pub played: String,
+    /// The reply that the engine would ponder on.
+    pub expected: Option<String>,
+}
+
+/// In a protocol with no handshake, these send nothing and succeed at once.
+impl Client {
+    pub fn handshake(&mut self) -> Result<Identity, Fault> {
+        let mut identity = Identity::default();
+        let Some(dialect) = self.dialect else { return Ok(identity) };
+        let done = format!("{dialect}ok");
+        self.send(dialect.to_string());
+        self.read_until(REPLY_TIME, |line| {
+            identity.take_in(line);
+            (line == done).then_some(())
+        })?;
+        Ok(identity)
+    }
+
+    /// Sets options, and returns the engine's first complaint about them, if it has one.
+    pub fn set_options(&mut self, options: &[(String, String)]) -> Result<Option<String>, Fault> {
+        self.send_and_wait(set_option_commands(options))
+    }
+
+    /// Sets the options that are this game's own, and begins it.
+    pub fn new_game(&mut self, options: &[(String, String)]) -> Result<(), Fault> {
+        let Some(dialect) = self.dialect else { return Ok(()) };
+        self.send_and_wait(format!("{}{dialect}newgame\n", set_option_commands(options))).map(drop)
+    }
+
+    fn send_and_wait(&mut self, lines: String) -> Result<Option<String>, Fault> {
+        let mut complaint = None;
+        if self.dialect.is_some() {
+            self.send(lines + "isready");
+            self.read_until(REPLY_TIME, |line| {
+                complaint = complaint.take().or_else(|| line.strip_prefix("info string error: ").map(str::to_owned));
+                (line == "readyok").then_some(())
+            })?;
+        }
+        Ok(complaint)
+    }
+}
+
+impl Client {
+    /// Sends a `go ponder`, whose lines nobody reads until its `bestmove` is waited for.
+    pub fn ponder(&self, request: String) {
+        self.process.set_unattended(true);
+        self.send(request);
+    }
+
+    /// Waits for `bestmove`, and returns its move and when it came.
+    pub fn read_best_move(&mut self, longest: Duration, on_info: impl FnMut(Info)) -> Result<(String, Instant), Fault> {
+        self.read_best_moves(longest, on_info).map(|(best, arrived)| (best.played, arrived))
+    }
+
+    /// The same, with the move to ponder on.
+    pub fn read_best_moves(
+        &mut self,
+        longest: Duration,
+        mut on_info: impl FnMut(Info),
+    ) -> Result<(BestMove, Instant), Fault> {
+        self.process.set_unattended(false);
+        self.read_until(longest, |line| match split_word(line) {
+            ("bestmove", rest) => {
+                let mut words = rest.split_whitespace().map(str::to_owned);
+                let played = words.next().unwrap_or_default();
+                Some(BestMove { played, expected: words.skip_while(|word| word != "ponder").nth(1) })
+            }
+            _ => {
+                Info::parse(line).into_iter().for_each(&mut on_info);
+                None
+            }
+        })
+    }
+}
+
+fn set_option_commands(options: &[(String, String)]) -> String {
+    options.iter().map(|(name, value)| format!("setoption name {name} value {value}\n")).collect()
+}
+
+pub(crate) fn position_command(game: &Game, notation: Notation) -> String {
+    match game.moves() {
+        [] => format!("position fen {}", game.start()),
+        moves => format!("position fen {} moves {}", game.start(), move_list(moves, notation)),
+    }
+}
+
+/// What follows `go`.
+pub(crate) fn limit_words(budget: Budget, game: &Game, dialect: Dialect) -> String {
+    let clocks = match budget {
+        Budget::Movetime(milliseconds) => return format!("movetime {milliseconds}"),
+        Budget::Nodes(nodes) => return format!("nodes {nodes}"),
+        Budget::Depth(depth) => return format!("depth {depth}"),
+        Budget::Clocks(clocks) => clocks,
+    };
+    if dialect == Dialect::Ugi {
+        // UGI has no word for a delay, which lets a move take that much longer and comes again with each.
+        let [black, white] = clocks.map(|clock| (clock.remaining + clock.delay).as_millis());
+        let [black_gain, white_gain] = clocks.map(|clock| (clock.increment + clock.delay).as_millis());
+        return format!("p1time {black} p2time {white} p1inc {black_gain} p2inc {white_gain}");
+    }
+    let [black, white] = clocks.map(|clock| clock.remaining.as_millis());
+    let [black_gain, white_gain] = clocks.map(|clock| clock.increment.as_millis());
+    let mut words = format!("btime {black} wtime {white} binc {black_gain} winc {white_gain}");
+    if let [black, white] = clocks.map(|clock| clock.delay.as_millis())
+        && black + white > 0
+    {
+        words += &format!(" bdelay {black} wdelay {white}");
+    }
+    if let Some(moves) = clocks[game.position().side.index()].moves_to_go {
+        words += &format!(" movestogo {moves}");
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{rules::Layout, search::Clock};
+
+    #[test]
+    fn the_handshake_may_be_parted_by_tabs() {
+        let mut identity = Identity::default();
+        identity.take_in("id\tname \t Deep  Blue");
+        identity.take_in("option\tname\tMove\tOverhead\ttype\tspin\tdefault 1\tmin\t-3 max 9");
+        identity.take_in("option name Book type string default");
+        assert_eq!(identity.name.as_deref(), Some("Deep Blue"));
+        assert_eq!(identity.option("move overhead").unwrap().range, Some(-3..=9));
+        assert_eq!(identity.option("Book").unwrap().range, None);
+    }
+
+    #[test]
+    fn each_dialect_gets_only_its_own_words() {
+        let clock = |seconds, moves| Clock {
+            delay: Duration::from_secs(2),
+            moves_to_go: Some(moves),
+            ..Clock::new(Duration::from_secs(seconds), Duration::from_millis(100))
+        };
+        let (budget, game) = (Budget::Clocks([clock(60, 7), clock(50, 8)]), Game::new(Layout::STANDARD.position()));
+        assert_eq!(
+            limit_words(budget, &game, Dialect::Uci),
+            "btime 60000 wtime 50000 binc 100 winc 100 bdelay 2000 wdelay 2000 movestogo 7"
+        );
+        assert_eq!(limit_words(budget, &game, Dialect::Ugi), "p1time 62000 p2time 52000 p1inc 2100 p2inc 2100");
+    }
+}

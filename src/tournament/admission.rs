@@ -1,0 +1,131 @@
+//! What is checked before a match begins or goes on, so that a mistake shows before anything is written.
+
+use super::{
+    folder::{Folder, FolderError},
+    names::name_all,
+    openings::{OpeningError, OpeningSource, Openings},
+    plan::Plan,
+    player::{Failure, Player, Venue},
+    time_control::Limit,
+};
+use crate::{
+    client::{Protocol, codingame, fenline},
+    notation::Quoted,
+    rules::{AtMaxPlies, Game, Position},
+};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("{0}")]
+    Settings(String),
+    #[error(transparent)]
+    Folder(#[from] FolderError),
+    #[error(transparent)]
+    Openings(#[from] OpeningError),
+    #[error(transparent)]
+    Engine(#[from] Failure),
+}
+
+fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(Refusal::Settings(cause())) }
+}
+
+/// The plan of the match that the folder has, if it has one and may be resumed.
+pub(crate) fn earlier_plan(folder: &Folder, resume: bool) -> Result<Option<Plan>, Refusal> {
+    if folder.is_empty()? {
+        return Ok(None);
+    }
+    require(resume, || format!("{} is not empty: name another folder, or continue with --resume", folder.0.display()))?;
+    Ok(Some(folder.plan()?))
+}
+
+/// Checks a plan, also against the one that it continues, and names its engines.
+pub(crate) fn admit(mut plan: Plan, earlier: Option<Plan>, folder: &Folder, venue: &Venue) -> Result<Plan, Refusal> {
+    require(plan.engines.len() >= 2, || "a match needs at least two engines: give --engine for each".to_owned())?;
+    require(plan.sprt.is_none() || plan.engines.len() == 2, || "--sprt needs exactly two engines".to_owned())?;
+    let is_book = matches!(plan.openings, OpeningSource::Book(_));
+    require(is_book || !plan.shuffle, || "--shuffle needs a --book".to_owned())?;
+    let starts = plan.openings.positions()?;
+    (0..plan.engines.len()).try_for_each(|engine| check_protocol(&plan, engine, &starts))?;
+    if let Some(over) = starts.iter().find(|&&start| Game::new(start).outcome(&plan.rules).is_some()) {
+        log::warn!("under these rules the game is over before its first move in {over}");
+    }
+    match &earlier {
+        Some(earlier) => check_continues(&plan, earlier, folder)?,
+        None => Openings::new(&plan.openings, plan.seed(), false, venue.called_off.clone())?.check_reach()?,
+    }
+    let names = start_each(&plan, venue)?;
+    plan.names = earlier.map_or(names, |earlier| earlier.names);
+    Ok(plan)
+}
+
+fn check_continues(plan: &Plan, earlier: &Plan, folder: &Folder) -> Result<(), Refusal> {
+    // Bounds that are chosen after a look at the games would void the test's error rates.
+    let bounds_differ = earlier.sprt.is_some() && plan.sprt != earlier.sprt;
+    let conflict = plan.conflict_with(earlier).or((plan.shard != earlier.shard).then_some("shard"));
+    if let Some(setting) = conflict.or(bounds_differ.then_some("SPRT bounds")) {
+        let path = folder.0.display();
+        let advice = format!("continue it with just `--resume {path}`, or name another folder");
+        return Err(Refusal::Settings(format!("the match in {path} differs in its {setting}: {advice}")));
+    }
+    if plan.sprt != earlier.sprt {
+        log::warn!("the match had no SPRT, and the new one counts the games that are already played");
+    }
+    Ok(())
+}
+
+fn check_protocol(plan: &Plan, engine: usize, starts: &[Position]) -> Result<(), Refusal> {
+    let (spec, limit, rules) = (&plan.engines[engine], plan.limit_of(engine), &plan.rules);
+    let speaks =
+        |lack: &str| format!("{} speaks {}, which {lack}", Quoted(spec.name.as_ref().unwrap_or(&spec.cmd)), spec.proto);
+    if spec.proto.dialect().is_some() {
+        return require(!spec.ponder || limit.is_timed(), || speaks("ponders only with --tc or --movetime"));
+    }
+    require(spec.options.is_empty(), || speaks("has no options"))?;
+    require(!spec.ponder, || speaks("has no pondering"))?;
+    require(!matches!(limit, Limit::Nodes(_)), || speaks("has no limit by nodes"))?;
+    if spec.proto == Protocol::Steinbeisser {
+        let plies = fenline::STEINBEISSER_PLIES;
+        let ends = || speaks(&format!("ends a game at {plies} plies: give --max-plies {plies} --at-max-plies lead"));
+        require((1..=plies).contains(&rules.max_plies), ends)?;
+        if let Some(start) = starts.iter().find(|start| !fenline::suits_steinbeisser(start)) {
+            let lack = format!("takes a score to be 14 less the foe's marbles, so it cannot play from {start}");
+            return Err(Refusal::Settings(speaks(&lack)));
+        }
+        if (rules.max_plies, rules.at_max_plies) == (plies, AtMaxPlies::Draw) {
+            log::warn!("{}", ends());
+        }
+    } else if spec.proto == Protocol::CodinGame {
+        require(limit.is_timed(), || speaks("has no limit by depth"))?;
+        if !codingame::has_its_rules(rules) {
+            let flags = format!("--max-plies {} --at-max-plies lead --repetition none", codingame::PLIES);
+            log::warn!("{}", speaks(&format!("does not tell a bot the rules, and the bot expects {flags}")));
+        }
+    }
+    Ok(())
+}
+
+/// Starts each engine once, so that a wrong path or option shows. Returns their names.
+fn start_each(plan: &Plan, venue: &Venue) -> Result<Vec<String>, Failure> {
+    let mut engines = Vec::new();
+    for spec in &plan.engines {
+        let label = spec.name.as_ref().unwrap_or(&spec.cmd);
+        let own_name = match Player::start(spec, label, plan.rules, venue) {
+            Ok(mut player) => {
+                for option in player.unlisted_options(spec) {
+                    log::warn!("{} lists no option {}", Quoted(label), Quoted(option));
+                }
+                let name = player.identity.name.take();
+                player.quit();
+                name
+            }
+            Err(Failure::Forfeit(cause)) => {
+                log::warn!("{} {cause}, and will forfeit each game in which it does so", Quoted(label));
+                None
+            }
+            Err(failure) => return Err(failure),
+        };
+        engines.push((spec, own_name));
+    }
+    Ok(name_all(&engines))
+}

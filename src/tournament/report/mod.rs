@@ -1,0 +1,8 @@
+//! Results from folders and files, added up and shown.
+
+pub(crate) mod merge;
+pub(crate) mod page;
+pub(crate) mod sources;
+pub(crate) mod spreadsheet;
+mod terminal;
+mod wording;

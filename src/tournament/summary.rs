@@ -1,0 +1,108 @@
+//! What results come to: `summary.json`, in which an infinite number is written as `null`.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::statistics::{Pentanomial, Sprt, Verdict};
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Tally {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+}
+
+impl Tally {
+    pub fn games(&self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    pub fn points(&self) -> f64 {
+        self.wins as f64 + self.draws as f64 / 2.0
+    }
+
+    pub fn percent(&self) -> f64 {
+        100.0 * self.points() / self.games().max(1) as f64
+    }
+
+    fn of_the_foe(self) -> Tally {
+        Tally { wins: self.losses, losses: self.wins, ..self }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Summary {
+    pub(super) version: u32,
+    pub games: u64,
+    pub engines: Vec<EngineSummary>,
+    /// The first engine against all of its opponents.
+    #[serde(flatten)]
+    pub first: Strength,
+    pub sprt: Option<SprtSummary>,
+    /// Games that repeat an earlier one.
+    pub duplicates: u64,
+    pub pairings: Vec<PairingSummary>,
+    /// Into how many groups the engines fall that have no games between them, and so no common scale.
+    #[serde(skip)]
+    pub groups: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Strength {
+    pub elo: Option<f64>,
+    pub elo_interval: Option<[f64; 2]>,
+    pub pentanomial: Pentanomial,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct EngineSummary {
+    pub name: String,
+    #[serde(flatten)]
+    pub tally: Tally,
+    pub forfeits: u64,
+    pub rating: f64,
+    pub rating_interval: [f64; 2],
+    pub forfeit_causes: BTreeMap<&'static str, u64>,
+    pub overruns: u64,
+    pub mean_move_ms: Option<f64>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct PairingSummary {
+    /// The figures are from the first one's view.
+    pub engines: [String; 2],
+    #[serde(flatten)]
+    pub tally: Tally,
+    #[serde(flatten)]
+    pub strength: Strength,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct SprtSummary {
+    #[serde(flatten)]
+    pub test: Sprt,
+    pub llr: f64,
+    pub bounds: [f64; 2],
+    pub state: Verdict,
+}
+
+/// An engine, and how it did against each in the same order.
+pub(super) struct CrossRow<'a> {
+    pub engine: &'a EngineSummary,
+    pub against: Vec<Option<Tally>>,
+}
+
+impl Summary {
+    /// A row for each engine, from the highest rating down.
+    pub(super) fn crosstable(&self) -> Vec<CrossRow<'_>> {
+        let mut ranked: Vec<_> = self.engines.iter().collect();
+        ranked.sort_by(|left, right| right.rating.total_cmp(&left.rating));
+        let both_ways = self.pairings.iter().flat_map(|PairingSummary { engines: [first, second], tally, .. }| {
+            [((first, second), *tally), ((second, first), tally.of_the_foe())]
+        });
+        let tallies: BTreeMap<_, _> = both_ways.collect();
+        let against = |name| ranked.iter().map(|foe| tallies.get(&(name, &foe.name)).copied()).collect();
+        ranked.iter().map(|&engine| CrossRow { engine, against: against(&engine.name) }).collect()
+    }
+}

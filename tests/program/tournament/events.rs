@@ -1,0 +1,142 @@
+use std::{collections::HashSet, process::Command};
+
+use super::support::*;
+
+fn resume(out: &str, flags: &[&str]) -> Finished {
+    run(&[&["match", "--resume", out], flags].concat(), "")
+}
+
+#[test]
+fn a_round_robin_of_every_kind_of_bot_runs_from_a_file_is_killed_and_resumes_from_anywhere() {
+    let scratch = Scratch::new();
+    std::os::unix::fs::symlink(format!("{ROOT}/tests/engines"), scratch.path("bots")).unwrap();
+    scratch.write("book.txt", "belgian\ngerman\n");
+    let event = format!(
+        r#"
+        event = "Spring <cup>"
+        out = "results"
+        book = "book.txt"
+        games = 4
+        movetime = 5
+        margin = 600000
+        max_plies = 6
+        at-max-plies = "lead"
+        resign = [900, 3]
+        shuffle = true
+
+        [each]
+        option.Hash = 1
+
+        [[engine]]
+        cmd = "self"
+        option = {{ Level = 5, "Move Overhead" = 0 }}
+        name = "Sumito, a=b"
+
+        [[engine]]
+        cmd = "sh"
+        arg = ["bots/codingame.sh"]
+        proto = "codingame"
+
+        [[engine]]
+        cmd = "bots/steinbeisser.sh"
+        arg = '{PROGRAM}'
+        proto = "steinbeisser"
+
+        [[engine]]
+        cmd = "self"
+        proto = "ugi"
+        "#
+    );
+    let (file, out) =
+        (scratch.write("event.toml", format!("\u{feff}{}", event.replace('\n', "\r\n"))), scratch.path("results"));
+    let running = Live::start(&["match", "--config", &file, "--concurrency", "2"]);
+    wait_for_games(&out, 3);
+    drop(running);
+    finish(Command::new(PROGRAM).args(["match", "--resume", &out]).current_dir("/"), "").succeeded();
+
+    assert_eq!(tags(&out, "Termination"), ["maxplies"; 24]);
+    assert_eq!(tags(&out, "Round").into_iter().collect::<HashSet<_>>().len(), 24);
+    assert_eq!(tags(&out, "Event"), ["Spring <cup>"; 24]);
+    assert!(tags(&out, "Date").iter().all(|date| date.len() == 10 && date.starts_with("20")));
+    assert_eq!(summary(&out)["engines"][0]["name"], "Sumito, a=b");
+    run(&["match", "--config", &file], "").failed_with("is not empty");
+    run(&["match", "--config", &file, "--resume"], "").succeeded();
+    assert_eq!(summary(&out)["games"], 24);
+}
+
+#[test]
+fn a_mistake_in_an_event_file_is_named() {
+    let scratch = Scratch::new();
+    for (text, cause) in [
+        ("games = ", "line 1"),
+        ("rounds = 3", "unknown key \"rounds\": expected one of "),
+        ("tc = \"fast\"", "invalid value 'fast' for 'tc <TC>': expected seconds"),
+        ("nodes = 1\ndepth = 1", "'nodes <N>' cannot be used with 'depth <D>'"),
+        ("gauntlet = \"yes\"", "gauntlet: expected true or false"),
+        ("[[engine]]\ncmd = 'a'\n[[engine]]\nproto = 'xboard'", "engine 2: proto: expected uci or ugi or"),
+        ("[[engine]]\ncmd = 'a'\ngames = 2", "keys go above the first table"),
+        ("[[engine]]\ncmd = ['python3', 'bot.py']", "only arg takes a list"),
+        ("[[engine]]\nname = 'a'", "engine 1: expected cmd=PATH"),
+    ] {
+        play(&scratch.path("out"), &[&["--config", &scratch.write("event.toml", text)]]).failed_with(cause);
+    }
+}
+
+#[test]
+fn resuming_keeps_what_is_not_given_and_refuses_what_differs() {
+    let scratch = Scratch::new();
+    let out = scratch.path("out");
+    resume(&out, &[]).failed_with("there is no match to resume");
+    play(&out, &[&SELF, &BRIEF, &["--games", "2", "--sprt", "0,10", "--seed", "3"]]).succeeded();
+    for (flags, setting) in [
+        (["--sprt", "0,20"], "SPRT bounds"),
+        (["--seed", "4"], "openings or seed"),
+        (["--imbalance", "70,130"], "openings or seed"),
+        (["--standoff", "50"], "adjudication"),
+        (["--shard", "1/2"], "shard"),
+    ] {
+        resume(&out, &flags).failed_with(&format!("differs in its {setting}"));
+    }
+    resume(&out, &["--sprt", "0,10"]).succeeded();
+    assert_eq!(summary(&out)["games"], 2);
+    resume(&out, &["--games", "4"]).succeeded();
+    assert_eq!((&summary(&out)["games"], &summary(&out)["sprt"]["elo1"]), (&4.into(), &10.0.into()));
+}
+
+#[test]
+fn a_folder_of_format_1_keeps_the_openings_that_it_began_with() {
+    let scratch = Scratch::new();
+    let engines = ["--engine", "cmd=self,name=a", "--engine", "cmd=self,name=b", "--engine", "cmd=self,name=c"];
+    let as_it_began = [engines.as_slice(), &BRIEF, &["--games", "4", "--layout", "all", "--seed", "9"]].concat();
+    for (name, flags) in [("bare", vec![]), ("flagged", as_it_began)] {
+        let out = copy_of("match-v1-begun", &scratch, name);
+        let (stored, begun) = (read(format!("{out}/games.apgn")), tags(&out, "FEN"));
+        assert_eq!(begun.len(), 3);
+        resume(&out, &flags).succeeded();
+        assert!(read(format!("{out}/games.apgn")).starts_with(&stored));
+        let starts = tags(&out, "FEN");
+        assert_eq!(starts, [[&*begun[0]; 6], [&*starts[6]; 6]].concat());
+        resume(&out, &["--seed", "1"]).failed_with("differs in its openings or seed");
+    }
+}
+
+#[test]
+fn the_last_shard_of_a_vast_match_makes_only_its_own_opening() {
+    let scratch = Scratch::new();
+    let out = scratch.path("out");
+    play(&out, &[&SELF, &BRIEF, &["--games", "2000000", "--shard", "1000000/1000000"]]).succeeded();
+    assert_eq!(tags(&out, "Round"), ["1999999", "2000000"]);
+}
+
+#[test]
+fn a_shuffled_book_has_each_position_once() {
+    let scratch = Scratch::new();
+    let lines: Vec<_> = (1..=6).map(|number| format!("S4/6/7/8/9/8/7/6/4s 0 0 b 0 {number}")).collect();
+    let (out, book) = (scratch.path("out"), scratch.write("book", lines.join("\n")));
+    play(&out, &[&SELF, &BRIEF, &["--games", "12", "--book", &book, "--shuffle"]]).succeeded();
+    let mut starts = tags(&out, "FEN");
+    starts.dedup();
+    assert_ne!(starts, lines);
+    starts.sort();
+    assert_eq!(starts, lines);
+}

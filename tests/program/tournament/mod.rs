@@ -1,0 +1,8 @@
+//! `sumito match`, `report` and `check`.
+
+mod clocks;
+mod events;
+mod protocols;
+mod refereeing;
+mod reports;
+mod support;

@@ -1,0 +1,92 @@
+use std::collections::HashSet;
+
+use super::support::*;
+
+#[test]
+fn a_codingame_bot_is_started_for_each_game_in_its_folder() {
+    let scratch = Scratch::new();
+    std::fs::create_dir(scratch.path("ada")).unwrap();
+    std::os::unix::fs::symlink(format!("{ROOT}/tests/engines/codingame.sh"), scratch.path("ada/bot")).unwrap();
+    let (out, stderr) = (scratch.path("out"), scratch.path("out/bot.log"));
+    let bot = format!("cmd=./bot,proto=codingame,dir={},stderr={stderr}", scratch.path("ada"));
+    let finished = play(&out, &[&["--engine", &bot, "--engine", "cmd=self", "--games", "4"], &BRIEF, &PATIENT]);
+    assert!(finished.stderr.contains("--max-plies 350 --at-max-plies lead --repetition none"), "{}", finished.stderr);
+    finished.succeeded();
+    assert_eq!(tags(&out, "Termination"), ["maxplies"; 4]);
+    assert_eq!(tags(&out, "TimeControl")[0], "75 ms a move against 1 nodes a move");
+    let home = std::fs::canonicalize(scratch.path("ada")).unwrap();
+    assert_eq!(read(stderr), [2, 1, 2, 1].map(|id| format!("started as {id} in {}\n", home.display())).concat());
+}
+
+#[test]
+fn steinbeisser_is_told_the_plies_played_up_to_its_limit() {
+    let scratch = Scratch::new();
+    let late = scratch.write("book", "ss1SS/sssSSS/1ss1SS1/8/9/8/1SS1ss1/SSSsss/SS1ss 0 0 b 0 174");
+    for (protocol, ending) in [("steinbeisser", "maxplies"), ("fenline", "cannot be to move after 174 plies")] {
+        let (out, mock) =
+            (scratch.path(protocol), format!("{},arg={PROGRAM},proto={protocol}", script("steinbeisser")));
+        let flags = ["--depth", "1", "--games", "2", "--max-plies", "350", "--at-max-plies", "lead", "--book", &late];
+        play(&out, &[&["--engine", &mock, "--engine", "cmd=self"], &flags]).succeeded();
+        assert!(tags(&out, "Termination")[1].contains(ending), "{:?}", tags(&out, "Termination"));
+    }
+}
+
+#[test]
+fn the_seed_differs_from_game_to_game_and_not_from_run_to_run() {
+    let scratch = Scratch::new();
+    let book = scratch.write("book", "belgian");
+    let [whole, first, second, other] =
+        [("1/1", "5"), ("1/2", "5"), ("2/2", "5"), ("1/1", "6")].map(|(shard, seed)| {
+            let out = scratch.path(&format!("{}-{seed}", shard.replace('/', "-")));
+            let engines = ["--engine", "self,name=a,option.Level=1", "--engine", "self,name=b,option.Seed=77"];
+            let flags =
+                ["--games", "6", "--book", &book, "--seed", seed, "--shard", shard, "--log", &format!("{out}.log")];
+            play(&out, &[&engines, &flags, &BRIEF]).succeeded();
+            out
+        });
+    let mut of_shards = [games(&first), games(&second)].concat();
+    of_shards.sort();
+    assert_eq!(of_shards, games(&whole));
+    assert_ne!(games(&other), games(&whole));
+    let seeds = |name| {
+        let sent = traffic(&format!("{whole}.log"), name, '>');
+        starting_with(&sent, "setoption name Seed ").iter().map(|line| field(line, "value").to_owned()).collect()
+    };
+    let [given, its_own]: [HashSet<_>; 2] = ["a", "b"].map(seeds);
+    assert_eq!((given.len(), its_own), (6, HashSet::from(["77".to_owned()])));
+}
+
+#[test]
+fn repetition_ends_a_game_unless_it_is_turned_off() {
+    let scratch = Scratch::new();
+    let book = scratch.write("book", "standard");
+    let engines =
+        ["c3d3 - d3c3 - ", "g5f5 - f5g5 - "].map(|moves| format!("{},arg={}", script("scripted"), moves.repeat(4)));
+    for (name, flags, ending) in [
+        ("default", vec![], ["repetition", "8"]),
+        ("none", vec!["--repetition", "none"], ["maxplies", "12"]),
+        ("standoff", vec!["--repetition", "none", "--standoff", "10"], ["standoff", "10"]),
+    ] {
+        let (out, shared) = (scratch.path(name), ["--book", &book, "--games", "1", "--max-plies", "12"]);
+        play(&out, &[&["--engine", &engines[0], "--engine", &engines[1]], &shared, &PATIENT, &flags]).succeeded();
+        assert_eq!([tags(&out, "Termination"), tags(&out, "Plies")].concat(), ending);
+    }
+    play(&scratch.path("none"), &[&["--resume", "--repetition", "draw"]]).failed_with("differs in its rules");
+}
+
+#[test]
+fn a_standoff_ends_as_the_length_limit_does_unless_it_is_told_otherwise() {
+    let scratch = Scratch::new();
+    let book = scratch.write("book", "S4/6/7/8/9/8/7/6/4s 1 0 b");
+    for (flags, result) in [
+        (vec![], "1/2-1/2"),
+        (vec!["--at-max-plies", "lead"], "1-0"),
+        (vec!["--at-standoff", "lead"], "1-0"),
+        (vec!["--at-max-plies", "lead", "--at-standoff", "draw"], "1/2-1/2"),
+    ] {
+        let out = scratch.path(&format!("out{}", flags.concat()));
+        play(&out, &[&SELF, &BRIEF, &["--standoff", "3", "--games", "1", "--book", &book], &flags]).succeeded();
+        run(&["match", "--resume", &out, "--games", "2"], "").succeeded();
+        assert_eq!(tags(&out, "Result"), [result; 2]);
+    }
+}
