@@ -2,6 +2,7 @@
 
 pub(crate) mod adjudication;
 pub(crate) mod admission;
+pub(crate) mod examination;
 pub(crate) mod folder;
 mod names;
 pub(crate) mod openings;

@@ -1,5 +1,6 @@
 //! The subcommands for matches between engines.
 
+mod check;
 mod event_file;
 mod play;
 mod report;
@@ -10,6 +11,7 @@ mod venue;
 pub(super) enum Command {
     Match(Box<play::Arguments>),
     Report(report::Arguments),
+    Check(check::Arguments),
 }
 
 impl Command {
@@ -17,6 +19,7 @@ impl Command {
         match self {
             Command::Match(arguments) => arguments.run(),
             Command::Report(arguments) => arguments.run(),
+            Command::Check(arguments) => arguments.run(),
         }
     }
 }

@@ -90,3 +90,46 @@ fn a_standoff_ends_as_the_length_limit_does_unless_it_is_told_otherwise() {
         assert_eq!(tags(&out, "Result"), [result; 2]);
     }
 }
+
+fn check(engine: &str) -> Finished {
+    run(&["check", engine], "")
+}
+
+fn failures(engine: &str) -> String {
+    check(engine).failed_with("would forfeit games")
+}
+
+#[test]
+fn check_passes_an_engine_of_each_protocol() {
+    let (bot, mock) = (script("codingame"), script("steinbeisser"));
+    for engine in [
+        "self,depth=1".to_owned(),
+        "self,depth=1,proto=ugi,notation=nacre".to_owned(),
+        format!("{bot},proto=codingame,movetime=60000"),
+        format!("{mock},arg={PROGRAM},proto=steinbeisser,movetime=60000"),
+    ] {
+        let findings = check(&engine).stdout;
+        // The one trial that is timed is allowed to fail on a busy machine.
+        let failed: Vec<_> =
+            findings.lines().filter(|line| line.starts_with("FAILED") && !line.contains("clock")).collect();
+        assert!(failed.is_empty() && findings.contains("ok       plays whole games"), "{findings}");
+    }
+}
+
+#[test]
+fn check_names_what_is_wrong_and_what_was_sent() {
+    let scratch = Scratch::new();
+    let findings = failures(&format!("{},arg=illegal,arg={},movetime=60000", script("faulty"), scratch.path("ids")));
+    for line in ["FAILED   plays a first move", "It played an illegal move, a1i9: ", "> go movetime 60000", "1 failed"]
+    {
+        assert!(findings.contains(line), "{findings}");
+    }
+    for (habit, duty) in [("colourblind", "keeps to its own clock"), ("forgetful", "follows the moves")] {
+        let findings = failures(&format!("{},depth=1", with_habit(habit)));
+        assert!(
+            findings.contains(&format!("FAILED   {duty}")) && findings.contains("ok       plays from any"),
+            "{findings}"
+        );
+    }
+    check("./no-such-engine").failed_with("cannot start");
+}

@@ -1,0 +1,55 @@
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use anyhow::{Error, Result, ensure};
+
+use super::venue;
+use crate::tournament::{
+    examination::{Finding, Grade, examine},
+    spec::{EngineSpec, Keys},
+};
+
+/// Of what an engine was sent, which on CodinGame ends in a long list of moves.
+const MOST_DETAILS: usize = 16;
+
+/// Tries an engine as a match would, and says what it gets wrong.
+///
+/// It fails if the engine would forfeit games. A warning is for something that only some matches need.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  sumito check ./my-engine\n  sumito check cmd=python3,arg=bot.py,proto=codingame")]
+pub(crate) struct Arguments {
+    /// The program, or its keys as for --engine in `sumito match`
+    #[arg(value_name = "ENGINE")]
+    engine: Keys,
+    /// Add every line to and from the engine to this file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let spec = EngineSpec::new(&self.engine, &[], &std::env::current_dir()?).map_err(Error::msg)?;
+        let (mut grades, mut printed) = (Vec::new(), Ok(()));
+        examine(&spec, &venue::open(self.log.as_deref())?, |finding| {
+            grades.push(finding.grade);
+            printed = print(finding);
+        })?;
+        printed?;
+        let count = |grade| grades.iter().filter(|&&given| given == grade).count();
+        let [passed, warned, failed] = [Grade::Ok, Grade::Warning, Grade::Failed].map(count);
+        writeln!(io::stdout(), "\n{passed} passed, {warned} with a warning, {failed} failed.")?;
+        ensure!(failed == 0, "the engine would forfeit games");
+        Ok(())
+    }
+}
+
+fn print(Finding { grade, duty, mut details }: Finding) -> io::Result<()> {
+    if details.len() > MOST_DETAILS {
+        details.splice(MOST_DETAILS - 1..details.len() - 1, ["> ...".to_owned()]);
+    }
+    let mut out = io::stdout().lock();
+    writeln!(out, "{grade:8} {duty}")?;
+    details.iter().try_for_each(|detail| writeln!(out, "{:10} {detail}", ""))
+}
