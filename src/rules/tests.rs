@@ -164,7 +164,7 @@ fn perft_gives_the_known_counts() {
             assert_eq!(paths.to_string(), count, "{name} at depth {depth}");
         }
     }
-    assert_eq!(layouts, Layout::ALL.len());
+    assert_eq!(layouts, Layout::CORE.len());
 }
 
 #[test]

@@ -104,7 +104,7 @@ impl SelfPlay {
 }
 
 fn opening(rng: &mut impl Rng) -> Position {
-    let any_layout = Layout::ALL[rng.random_range(0..Layout::ALL.len())];
+    let any_layout = Layout::CORE[rng.random_range(0..Layout::CORE.len())];
     let mut position = if rng.random_bool(BELGIAN_SHARE) { Layout::BELGIAN_DAISY } else { any_layout }.position();
     for _ in 0..rng.random_range(OPENING_PLIES) {
         position = position.legal_moves().choose(rng).map_or(position, |&random| position.after(random));
