@@ -1,5 +1,7 @@
 //! Replacing a file only once its successor is whole.
 
+mod drafts;
+
 use std::{
     ffi::OsStr,
     fs,
@@ -9,16 +11,18 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-const DRAFT_PREFIX: &str = ".sumito-draft-";
+use drafts::Listed;
+pub(crate) use drafts::remove_drafts_on_signals;
 
 /// Whether this is the name of a file that was never committed.
 pub(crate) fn is_draft(name: &OsStr) -> bool {
-    name.to_string_lossy().starts_with(DRAFT_PREFIX)
+    name.to_string_lossy().starts_with(drafts::PREFIX)
 }
 
 /// A file that takes its name when it is committed, and otherwise leaves no trace.
 pub(crate) struct AtomicFile {
     draft: NamedTempFile,
+    _listed: Listed,
     path: PathBuf,
 }
 
@@ -30,18 +34,25 @@ impl AtomicFile {
         if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |name| fs::File::create_new(name))?;
+        let (draft, _listed) = drafts::create(folder_of(&path))?;
         if let Some(metadata) = existing {
             draft.as_file().set_permissions(metadata.permissions())?;
         }
-        Ok(AtomicFile { draft, path })
+        Ok(AtomicFile { draft, _listed, path })
     }
 
     pub fn commit(self) -> io::Result<()> {
         self.draft.as_file().sync_data()?;
-        self.draft.persist(&self.path).map(drop).map_err(|failure| failure.error)
+        self.draft.persist(&self.path).map_err(|failure| failure.error)?;
+        // The new name is safe from a power cut only once its folder is. Windows and some file systems cannot sync one,
+        // and the file is in place whether or not this works.
+        let _ = fs::File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
+        Ok(())
     }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 impl Write for AtomicFile {

@@ -22,6 +22,7 @@ pub(super) enum Command {
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
+        crate::platform::atomic_file::remove_drafts_on_signals();
         match self {
             Command::Moves(arguments) => arguments.run(),
             Command::Convert(arguments) => arguments.run(),
