@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::history::analyse_at;
+use super::history::GameHistory;
 use crate::{
     engine::Engine,
     notation::files::{GameResult, Record},
@@ -15,8 +15,23 @@ use crate::{
 
 /// One position of a record.
 pub(crate) struct Item {
-    pub record: Arc<Record>,
-    pub ply: usize,
+    source: Arc<Source>,
+    ply: usize,
+}
+
+/// What a record's rows have in common.
+struct Source {
+    history: GameHistory,
+    line: u64,
+    game: Option<OfGame>,
+}
+
+/// Every position of the record's main line, or only the last.
+pub(crate) fn items(record: &Record, only_last: bool) -> impl Iterator<Item = Item> + use<> {
+    let game = record.number.map(|game| OfGame { game, game_result: result_of(record) });
+    let source = Arc::new(Source { history: GameHistory::new(record.game()), line: record.line, game });
+    let plies = record.game().moves().len();
+    (if only_last { plies } else { 0 }..=plies).map(move |ply| Item { source: source.clone(), ply })
 }
 
 #[derive(Serialize)]
@@ -52,7 +67,7 @@ struct JsonLine {
     pv: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 struct OfGame {
     game: u64,
     game_result: Option<&'static str>,
@@ -85,13 +100,13 @@ impl Extras {
 
 /// Searches from a clean state, so that the result depends on no other item.
 pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, extras: Extras) -> String {
-    let (game, notation) = (item.record.game(), engine.preferences().notation);
+    let (game, notation) = (item.source.history.game(), engine.preferences().notation);
     let (position, played) = (&game.positions()[item.ply], game.moves().get(item.ply));
     // A game that went on past a repetition or the length limit was not over there.
     let outcome = played.is_none().then(|| game.outcome(&engine.rules())).flatten();
     let report = match outcome {
         Some(outcome) => engine.report_outcome(position, outcome),
-        None => analyse_at(engine, game, item.ply, limits),
+        None => item.source.history.analyse(engine, item.ply, limits),
     };
     let wdl = |line: &Line| engine.preferences().show_wdl.then(|| line.wdl());
     let lines = || report.lines().iter().filter(|line| !line.moves.is_empty());
@@ -108,8 +123,8 @@ pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, extras:
         pv: line.moves.iter().map(|&next| notation.write(next).to_string()).collect(),
     };
     to_line(&Analysis {
-        line: item.record.line,
-        game: item.record.number.map(|game| OfGame { game, game_result: result_of(&item.record) }),
+        line: item.source.line,
+        game: item.source.game,
         ply: (!game.moves().is_empty()).then_some(item.ply),
         fen: position.to_string(),
         bestmove: report.best_move().map(|best| notation.write(best).to_string()),

@@ -1,12 +1,29 @@
-//! Searching each position of a game in turn.
+//! Searching each position of a game in turn, at a cost that does not grow with the game's length.
 
 use crate::{
     engine::Engine,
     rules::Game,
-    search::{Limits, Report},
+    search::{Limits, Repeats, Report},
 };
 
-/// Searches the position after so many plies from a clean state, knowing what has been repeated before it.
-pub(crate) fn analyse_at(engine: &mut Engine, game: &Game, ply: usize, limits: &Limits) -> Report {
-    engine.analyse(&game.up_to(ply), limits)
+/// A game, with what it repeats worked out once.
+pub(crate) struct GameHistory {
+    game: Game,
+    repeats: Repeats,
+}
+
+impl GameHistory {
+    pub fn new(game: &Game) -> GameHistory {
+        GameHistory { game: game.clone(), repeats: Repeats::among(game.positions()) }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Searches the position after so many plies from a clean state, as if the game had ended there.
+    pub fn analyse(&self, engine: &mut Engine, ply: usize, limits: &Limits) -> Report {
+        let limits = Limits { repeats: Some(self.repeats.after(ply)), ..limits.clone() };
+        engine.analyse(&Game::new(self.game.positions()[ply]), &limits)
+    }
 }

@@ -1,12 +1,12 @@
 //! Judging each move of a game against the best one.
 
 use super::{
-    history::analyse_at,
+    history::GameHistory,
     review::{Accuracy, Mark},
 };
 use crate::{
     engine::Engine,
-    rules::{Color, Game},
+    rules::Color,
     search::{Limits, Line},
 };
 
@@ -18,15 +18,15 @@ pub(crate) struct Judgement {
 
 impl Judgement {
     /// Judges the move that was played after `ply` plies.
-    pub fn of(engine: &mut Engine, game: &Game, ply: usize, limits: &Limits) -> Judgement {
-        let chosen = game.moves()[ply];
-        let best = analyse_at(engine, game, ply, limits).best().clone();
+    pub fn of(engine: &mut Engine, history: &GameHistory, ply: usize, limits: &Limits) -> Judgement {
+        let (game, chosen) = (history.game(), history.game().moves()[ply]);
+        let best = history.analyse(engine, ply, limits).best().clone();
         let played = match best.moves.first() == Some(&chosen) {
             true => best.clone(),
             // At the same depth, so that the two scores can be compared.
             false => {
                 let limits = Limits { root_moves: vec![chosen], depth: Some(best.depth), ..limits.clone() };
-                analyse_at(engine, game, ply, &limits).best().clone()
+                history.analyse(engine, ply, &limits).best().clone()
             }
         };
         Judgement { mover: game.positions()[ply].side, played, best }

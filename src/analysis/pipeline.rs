@@ -1,10 +1,8 @@
 //! A parallel map that keeps its input's order, reads no further ahead than it must, and so runs in constant memory.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Condvar, Mutex, MutexGuard, PoisonError},
-};
+use std::collections::BTreeMap;
 
+use parking_lot::{Condvar, Mutex};
 use rayon::ThreadPool;
 
 /// How many results may wait for one slow item before them.
@@ -15,10 +13,6 @@ struct Delivery<R, F, E> {
     waiting: BTreeMap<usize, R>,
     deliver: F,
     error: Option<E>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Maps `items` on the pool, with one of `workers` for each thread, and delivers each result as soon as its turn comes.
@@ -33,11 +27,11 @@ pub(crate) fn map_in_order<W: Send, T, R: Send, E: Send>(
     let items = Mutex::new(items.fuse().enumerate());
     let delivery = Mutex::new(Delivery { next: 0, waiting: BTreeMap::new(), deliver, error: None });
     let has_room = Condvar::new();
-    let next_item = || lock(&items).next();
+    let next_item = || items.lock().next();
     let run = |worker: &mut W| {
         while let Some((nth, item)) = next_item() {
             let result = work(worker, item);
-            let mut guard = lock(&delivery);
+            let mut guard = delivery.lock();
             let state = &mut *guard;
             state.waiting.insert(nth, result);
             let was_full = state.waiting.len() >= MOST_WAITING;
@@ -50,13 +44,12 @@ pub(crate) fn map_in_order<W: Send, T, R: Send, E: Send>(
             if was_full {
                 has_room.notify_all();
             }
-            let guard =
-                has_room.wait_while(guard, |state| state.waiting.len() >= MOST_WAITING && state.error.is_none());
-            if guard.unwrap_or_else(PoisonError::into_inner).error.is_some() {
+            has_room.wait_while(&mut guard, |state| state.waiting.len() >= MOST_WAITING && state.error.is_none());
+            if guard.error.is_some() {
                 return;
             }
         }
     };
     pool.scope(|scope| workers.iter_mut().for_each(|worker| scope.spawn(|_| run(worker))));
-    lock(&delivery).error.take().map_or(Ok(()), Err)
+    delivery.into_inner().error.map_or(Ok(()), Err)
 }

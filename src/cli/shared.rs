@@ -11,8 +11,12 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{
     engine::Engine,
+    notation::{
+        files::{InputFormat, ReadOptions, Reader},
+        parse_position,
+    },
     platform::{MAX_THREADS, ThreadPool, core_count, thread_pool},
-    rules::Position,
+    rules::{Color, Position},
     search::Limits,
 };
 
@@ -69,14 +73,19 @@ impl SearchLimits {
     }
 }
 
-/// A layout's name or a FEN, or `-` for the first position on stdin.
+/// A position in any form, or `-` for the first one on stdin.
 pub(crate) fn position(text: &str) -> Result<Position> {
-    if text == "-" {
-        let mut line = String::new();
-        io::stdin().read_line(&mut line)?;
-        return Ok(line.parse()?);
+    position_for(text, None)
+}
+
+/// `side` is to move if the position does not say.
+pub(crate) fn position_for(text: &str, side: Option<Color>) -> Result<Position> {
+    if text != "-" {
+        return Ok(parse_position(text, side.unwrap_or(Color::Black))?);
     }
-    Ok(text.parse()?)
+    let options = ReadOptions { format: Some(InputFormat::Fen), start: None, side };
+    let first = Reader::new(io::stdin(), options)?.next().context("there is no position on stdin")?;
+    Ok(*first.map_err(|error| error.cause)?.game().position())
 }
 
 /// Reports an error on stderr, if there still is one.

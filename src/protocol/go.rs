@@ -158,7 +158,7 @@ impl Go {
                 moves_to_go: self.moves_to_go,
             }),
             root_moves: root_moves.collect::<Result<_, _>>()?,
-            ..self.limits
+            ..self.limits.clone()
         };
         if !limits.is_bounded() && !self.infinite {
             limits.movetime = Some(TIME_WITHOUT_A_CLOCK);
@@ -168,6 +168,6 @@ impl Go {
 
     /// The `movetime`, if `limits` has no other, since then the front end expects all of it to be used.
     pub fn time_to_fill(&self, limits: &Limits) -> Option<Duration> {
-        self.limits.movetime.filter(|_| !Limits { movetime: None, root_moves: Vec::new(), ..*limits }.is_bounded())
+        self.limits.movetime.filter(|_| !Limits { movetime: None, ..limits.clone() }.is_bounded())
     }
 }

@@ -86,11 +86,6 @@ impl Game {
         &self.positions[0]
     }
 
-    /// The game as it stood after so many plies.
-    pub(crate) fn up_to(&self, plies: usize) -> Game {
-        Game { positions: self.positions[..=plies].to_vec(), moves: self.moves[..plies].to_vec() }
-    }
-
     /// Takes back every move after the first `plies`.
     pub fn truncate(&mut self, plies: usize) {
         self.moves.truncate(plies);

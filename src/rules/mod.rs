@@ -14,7 +14,7 @@ mod perft;
 mod position;
 mod symmetry;
 
-pub(crate) use bitboards::{Bitboards, Bitboards as Board, WINNING_SCORE};
+pub(crate) use bitboards::{Bitboards, WINNING_SCORE};
 pub(crate) use cell::{CELL_COUNT, cells_in};
 pub use cell::{Cell, Direction};
 pub use color::Color;

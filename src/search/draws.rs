@@ -2,15 +2,17 @@
 
 use std::cmp::Ordering;
 
-use super::value::{MAX_PLY, loss_at, win_at};
+use super::{
+    repeats::Repeats,
+    value::{MAX_PLY, loss_at, win_at},
+};
 use crate::{
     eval::Value,
-    rules::{AtMaxPlies, Bitboards, Color, Game, NoMoves, Position, Repetition, Rules},
+    rules::{AtMaxPlies, Bitboards, Color, Game, NoMoves, Repetition, Rules},
 };
 
 pub(super) struct Endings {
-    /// Sorted keys of the positions that the game has had twice, so that once more is a draw.
-    seen_twice: Vec<u64>,
+    seen_twice: Repeats,
     /// The ply at which the length limit ends the game.
     last_ply: usize,
     rules: Rules,
@@ -19,11 +21,11 @@ pub(super) struct Endings {
 }
 
 impl Endings {
-    pub fn new(game: &Game, rules: Rules, contempt: Value) -> Endings {
-        let history = game.since_last_ejection().filter(|_| rules.repetition == Repetition::Draw);
-        let mut keys: Vec<_> = history.map(Position::key).collect();
-        keys.sort_unstable();
-        let seen_twice = keys.chunk_by(u64::eq).filter(|run| run.len() >= 2).map(|run| run[0]).collect();
+    pub fn new(game: &Game, known: Option<&Repeats>, rules: Rules, contempt: Value) -> Endings {
+        let seen_twice = match rules.repetition == Repetition::Draw {
+            true => known.cloned().unwrap_or_else(|| Repeats::among(game.since_last_ejection())),
+            false => Repeats::default(),
+        };
         // At or past the limit, the front end has chosen to play on.
         let last_ply = match u64::from(rules.max_plies).saturating_sub(game.position().plies_played()) {
             0 => usize::MAX,
@@ -58,7 +60,7 @@ impl Endings {
 
     #[inline(always)]
     pub fn is_third_occurrence(&self, key: u64) -> bool {
-        !self.seen_twice.is_empty() && self.seen_twice.binary_search(&key).is_ok()
+        self.seen_twice.contains(key)
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use super::repeats::Repeats;
 use crate::rules::{Move, Position};
 
 /// When a search ends: at the first limit that it reaches.
@@ -26,6 +27,8 @@ pub struct Limits {
     pub root_moves: Vec<Move>,
     /// Start no iteration after so many nodes.
     pub(crate) soft_nodes: Option<u64>,
+    /// What the game has repeated, in place of its history.
+    pub(crate) repeats: Option<Repeats>,
 }
 
 /// The clock of the side to move.

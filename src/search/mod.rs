@@ -12,6 +12,7 @@ mod ordering;
 pub(crate) mod params;
 mod picker;
 mod quiescence;
+mod repeats;
 mod report;
 mod root;
 mod searcher;
@@ -22,6 +23,7 @@ mod worker;
 
 pub use limits::{Clock, Limits};
 pub use observer::{Observer, Progress, Stop};
+pub(crate) use repeats::Repeats;
 pub use report::{Line, Report, Score};
 pub(crate) use searcher::{Searcher, Settings};
 pub(crate) use value::is_decisive;

@@ -188,7 +188,12 @@ impl<'a> Task<'a> {
             limits,
             line_count: settings.line_count.max(settings.candidate_count),
             shown_lines: settings.line_count,
-            endings: Endings::new(game, settings.rules, settings.evaluator.calibration().value(settings.contempt)),
+            endings: Endings::new(
+                game,
+                limits.repeats.as_ref(),
+                settings.rules,
+                settings.evaluator.calibration().value(settings.contempt),
+            ),
             table,
             evaluator: &settings.evaluator,
             params: &settings.params,

@@ -33,6 +33,25 @@ fn layouts_match() {
 
 #[test]
 #[ignore = "needs SUMITO_CORPUS"]
+fn the_further_layouts_match() {
+    let (names, fens): (String, String) =
+        table("more-layouts.tsv").iter().map(|row| (format!("{}\n", row[0]), format!("{}\n", row[1]))).unzip();
+    assert_eq!((run(&["convert", "-", "--to", "fen"], &names).succeeded(), names.lines().count()), (fens, 39));
+}
+
+#[test]
+#[ignore = "needs SUMITO_CORPUS"]
+fn typed_files_give_the_positions_that_are_expected() {
+    let rows: Vec<_> = table("typed/expected.tsv").into_iter().filter(|row| row[1].contains('/')).collect();
+    assert!(!rows.is_empty());
+    for row in rows {
+        let written = run(&["convert", &corpus(&format!("typed/{}", row[0])), "--to", "fen"], "").succeeded();
+        assert!(written.lines().eq(row[1].split(" | ")), "{}: {written}", row[0]);
+    }
+}
+
+#[test]
+#[ignore = "needs SUMITO_CORPUS"]
 fn real_games_go_through_the_protocol() {
     let (mut script, mut expected) = (String::new(), Vec::new());
     for (file, last_positions) in game_files() {

@@ -1,3 +1,8 @@
+mod annotating;
+mod exploring;
+mod reading;
+mod streams;
+
 use serde_json::json;
 
 use crate::harness::*;
@@ -88,20 +93,54 @@ fn analyze_answers_a_pipe_line_by_line() {
 }
 
 #[test]
-fn annotate_marks_a_missed_win_and_keeps_the_record() {
-    let scratch = Scratch::new();
-    let game = "[Black \"<b>&\"]\n[FEN \"5/6/7/8/Sss3SSs/8/7/6/5 5 5 b 0 9\"]\n\n9. e7f7 {Oops} e3e2 0-1\n";
-    let annotate =
-        |text: &str| run(&["annotate", "-", "--depth", "4", "--svg", &scratch.path("graph.svg")], text).succeeded();
-    let annotated = annotate(game);
-    assert!(
-        annotated.replace('\n', " ").contains(
-            "9. e7f7?? {Oops} {[%eval #1] Blunder.} (9. e7e8 {[%eval #-1] Best line.}) 9... e3e2 {[%eval #1]}"
-        ),
-        "{annotated}"
-    );
-    assert_eq!(annotate(&annotated), annotated);
-    assert!(read(scratch.path("graph.svg")).contains(">&lt;b&gt;&amp; (Black) against White: White won<"));
+fn analyze_names_each_game_and_its_result_and_can_score_every_move() {
+    let file = format!("{GAME}{}[FEN \"{WIN_IN_ONE}\"]\n\ne7e8 *", GAME.replace('*', "0-1"));
+    let rows = json_lines(&run(&["analyze", "-", "--last", "--depth", "1"], &file).succeeded());
+    let labels: Vec<_> = rows.iter().map(|row| json!([row["game"], row["game_result"]])).collect();
+    assert_eq!(labels, [json!([1, null]), json!([2, "p2win"]), json!([3, "p1win"])]);
+
+    for limit in [["--depth", "2"], ["--nodes", "1"]] {
+        let flags = [&["analyze", "-", "--every-move", "--multipv", "2"][..], &limit].concat();
+        let row = &json_lines(&run(&flags, "belgian").succeeded())[0];
+        let moves = row["moves"].as_array().unwrap();
+        assert_eq!((moves.len(), row["lines"].as_array().unwrap().len(), row.get("game")), (52, 2, None));
+        assert_eq!((&moves[0]["move"], &moves[0]["score"]), (&row["bestmove"], &row["score"]));
+        let listed = json_lines(&run(&["moves", "--position", "belgian", "--json"], "").succeeded());
+        assert!(
+            listed
+                .iter()
+                .all(|one| moves.iter().any(|other| one["move"] == other["move"] && one["action"] == other["action"]))
+        );
+    }
+}
+
+#[test]
+fn analyze_knows_at_each_ply_what_has_been_repeated_so_far() {
+    // White is far behind, and takes the draw by repetition once it is there.
+    let (start, moves) = ("sssss/6/7/8/9/8/2SSS2/SSSSSS/SSSSS 4 0 b 0 1", ["c3d3", "i5h5", "d3c3", "h5i5"].repeat(3));
+    let file = format!("[FEN \"{start}\"]\n\n{} *", moves.join(" "));
+    let rows = json_lines(&run(&["analyze", "-", "--depth", "3"], &file).succeeded());
+    for ply in 0..8 {
+        let lines = replies(format!("position fen {start} moves {}\ngo depth 3", moves[..ply].join(" ")));
+        assert_eq!(field(&lines[lines.len() - 2], "cp"), rows[ply]["score"]["cp"].to_string(), "ply {ply}");
+    }
+    assert!(rows[3]["score"]["cp"].as_i64() < Some(-100) && rows[7]["score"]["cp"] == 0);
+}
+
+#[test]
+fn solve_moves_and_diagram_take_each_position_of_a_file() {
+    let (scratch, file) = (Scratch::new(), format!("{WIN_IN_ONE}\nnowhere\nstandard\n"));
+    assert_eq!(run(&["solve", "-", "--moves", "1"], &file).failed_with("line 2"), "win 1 e7e8\nerror\nnone\n");
+    run(&["solve"], "").failed_with("expected a FILE or --position");
+
+    let rows = json_lines(&run(&["moves", "-", "--json"], &file).failed_with("line 2"));
+    assert_eq!(rows.iter().filter(|row| row["line"] == 3).count(), 44);
+
+    let picture = |position: &str| run(&["diagram", "--position", position], "").succeeded();
+    assert_eq!(run(&["diagram", "-"], WIN_IN_ONE).succeeded(), picture(WIN_IN_ONE));
+    assert_eq!(run(&["diagram", "-"], "alien\nstar").failed_with("--out must name the files"), "");
+    run(&["diagram", "-", "--out", &scratch.path("a.svg")], "alien\nstar").succeeded();
+    assert_eq!([read(scratch.path("a.svg")), read(scratch.path("a-2.svg"))], ["alien", "star"].map(picture));
 }
 
 #[test]

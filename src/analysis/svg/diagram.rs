@@ -1,6 +1,6 @@
 use std::f64::consts::FRAC_PI_3;
 
-use super::{circle, document, shape, text};
+use super::elements::{circle, document, shape, text};
 use crate::rules::{Cell, Color, Move, Position};
 
 const WIDTH: f64 = 460.0;

@@ -1,4 +1,4 @@
-use super::{circle, document, shape, text};
+use super::elements::{circle, document, shape, text};
 use crate::{
     analysis::{judgement::Judgement, review::Mark},
     notation::files::{GameResult, Record},

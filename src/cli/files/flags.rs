@@ -7,10 +7,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::input::Input;
 use crate::{
-    cli::shared::position,
+    cli::shared::position_for,
     notation::{
+        ParsePositionError,
         files::{InputFormat, OutputFormat, ReadOptions},
-        parse_position,
     },
     rules::{Color, Position},
 };
@@ -47,15 +47,12 @@ pub(crate) fn output_format() -> impl TypedValueParser<Value = OutputFormat> {
     PossibleValuesParser::new(OutputFormat::ALL.iter().map(choice)).try_map(|name| name.parse())
 }
 
-/// A position from a flag, as it reads with `--side b` and with `--side w`.
-#[derive(Clone, Copy)]
-pub(crate) struct GivenPosition([Position; 2]);
-
-impl GivenPosition {
-    pub fn parse(text: &str) -> Result<GivenPosition> {
-        let first = position(text)?;
-        Ok(GivenPosition([first, parse_position(text, Color::White).unwrap_or(first)]))
+/// A flag's position stays text until `--side` is known, but a wrong one is refused at once.
+pub(crate) fn position_text(text: &str) -> Result<String, ParsePositionError> {
+    if text != "-" {
+        text.parse::<Position>()?;
     }
+    Ok(text.to_owned())
 }
 
 #[derive(clap::Args)]
@@ -77,13 +74,13 @@ fn side(text: &str) -> Result<Color, &'static str> {
 }
 
 impl ReadFlags {
-    pub fn resolve(&self, given: Option<GivenPosition>) -> Option<Position> {
-        given.map(|GivenPosition(by_side)| by_side[self.side.map_or(0, Color::index)])
+    pub fn position(&self, text: Option<&str>) -> Result<Option<Position>> {
+        text.map(|text| position_for(text, self.side)).transpose()
     }
 
     /// `start` is for a game that names none.
-    pub fn open(&self, path: &Path, start: Option<GivenPosition>) -> Result<Input> {
-        Input::open(path, ReadOptions { format: self.from, start: self.resolve(start), side: self.side })
+    pub fn open(&self, path: &Path, start: Option<Position>) -> Result<Input> {
+        Input::open(path, ReadOptions { format: self.from, start, side: self.side })
     }
 }
 
@@ -94,15 +91,15 @@ pub(crate) struct InputFlags {
     #[arg(value_name = "FILE")]
     file: PathBuf,
     /// The start of a game that names none: a layout's name, a FEN, or a position in another form
-    #[arg(long, value_name = "POS", value_parser = GivenPosition::parse)]
-    position: Option<GivenPosition>,
+    #[arg(long, value_name = "POS", value_parser = position_text)]
+    position: Option<String>,
     #[command(flatten)]
     read: ReadFlags,
 }
 
 impl InputFlags {
     pub fn open(&self) -> Result<Input> {
-        self.read.open(&self.file, self.position)
+        self.read.open(&self.file, self.read.position(self.position.as_deref())?)
     }
 }
 
@@ -114,8 +111,8 @@ pub(crate) struct PositionFlags {
     file: Option<PathBuf>,
     /// A layout's name, a FEN, or a position in another form; - reads it from stdin. With a FILE, the start of a game
     /// that names none
-    #[arg(long, value_name = "POS", value_parser = GivenPosition::parse)]
-    position: Option<GivenPosition>,
+    #[arg(long, value_name = "POS", value_parser = position_text)]
+    position: Option<String>,
     #[command(flatten)]
     read: ReadFlags,
 }
@@ -123,10 +120,10 @@ pub(crate) struct PositionFlags {
 impl PositionFlags {
     /// The file, if there is one.
     pub fn open(&self) -> Result<Option<Input>> {
-        self.file.as_ref().map(|file| self.read.open(file, self.position)).transpose()
+        self.file.as_ref().map(|file| self.read.open(file, self.position()?)).transpose()
     }
 
-    pub fn position(&self) -> Option<Position> {
-        self.read.resolve(self.position)
+    pub fn position(&self) -> Result<Option<Position>> {
+        self.read.position(self.position.as_deref())
     }
 }

@@ -6,7 +6,7 @@ mod output;
 mod pipe;
 mod progress;
 
-pub(super) use flags::{GivenPosition, InputFlags, PositionFlags, ReadFlags, output_format};
+pub(super) use flags::{InputFlags, PositionFlags, ReadFlags, output_format, position_text};
 pub(super) use input::{Input, in_words_of_flags, open, warn};
 pub(super) use output::{Output, OutputFlag, cannot_write, numbered_picture};
 pub(super) use progress::ReadProgress;

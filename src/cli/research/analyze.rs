@@ -1,7 +1,4 @@
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -92,8 +89,7 @@ impl Arguments {
 /// Each position or error.
 fn items(input: Input, only_last: bool) -> impl Iterator<Item = Result<Item, ReadError>> + Send {
     input.flat_map(move |record| {
-        let record = record.map(Arc::new);
-        let plies = record.as_ref().map_or(0, |record| record.game().moves().len());
-        (if only_last { plies } else { 0 }..=plies).map(move |ply| record.clone().map(|record| Item { record, ply }))
+        let items = record.as_ref().ok().map(|record| batch::items(record, only_last));
+        items.into_iter().flatten().map(Ok).chain(record.err().map(Err))
     })
 }

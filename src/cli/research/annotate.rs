@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::{
-    analysis::{annotation::annotate, judgement::Judgement, pipeline::map_in_order, svg},
+    analysis::{annotation::annotate, history::GameHistory, judgement::Judgement, pipeline::map_in_order, svg},
     cli::{
         files::{InputFlags, OutputFlag, ReadProgress, cannot_write, numbered_picture},
         shared::{EngineOptions, Jobs, SearchLimits},
@@ -45,12 +45,12 @@ impl Arguments {
         let mut progress = ReadProgress::new(&mut input, "games");
         for (nth, record) in (1..).zip(input) {
             let Some(mut record) = progress.count(record) else { continue };
-            let mut judgements = Vec::new();
+            let (history, mut judgements) = (GameHistory::new(record.game()), Vec::new());
             map_in_order(
                 &pool,
                 &mut engines,
                 0..record.game().moves().len(),
-                |engine, ply| Judgement::of(engine, record.game(), ply, &limits),
+                |engine, ply| Judgement::of(engine, &history, ply, &limits),
                 |judgement| {
                     judgements.push(judgement);
                     anyhow::Ok(())

@@ -26,7 +26,7 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let Some(mut input) = self.input.open()? else {
-            let picture = self.picture(&self.input.position().unwrap_or(Layout::STANDARD.position()))?;
+            let picture = self.picture(&self.input.position()?.unwrap_or(Layout::STANDARD.position()))?;
             let mut output = self.output.open()?;
             output.write(&picture)?;
             return output.finish(true).map(drop);

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::{
     analysis::explorer::{Continuation, Explorer},
     cli::{
-        files::{GivenPosition, OutputFlag, ReadFlags, ReadProgress, in_words_of_flags, warn},
+        files::{OutputFlag, ReadFlags, ReadProgress, in_words_of_flags, position_text, warn},
         shared::complain,
     },
     notation::{Notation, Quoted, files::Hint},
@@ -23,14 +23,14 @@ pub(crate) struct Arguments {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The position to look at: a layout's name, a FEN, or another form [default: the first game's start]
-    #[arg(long, value_name = "POS", value_parser = GivenPosition::parse)]
-    position: Option<GivenPosition>,
+    #[arg(long, value_name = "POS", value_parser = position_text)]
+    position: Option<String>,
     /// Moves to play from there first
     #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]
     moves: String,
     /// The start of a game that names none
-    #[arg(long, value_name = "POS", value_parser = GivenPosition::parse)]
-    start: Option<GivenPosition>,
+    #[arg(long, value_name = "POS", value_parser = position_text)]
+    start: Option<String>,
     #[command(flatten)]
     read: ReadFlags,
     /// How moves are written: abapro, nacre or playstrategy
@@ -46,10 +46,12 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let mut output = self.output.open()?;
-        let mut explorer = self.read.resolve(self.position).map(|position| self.explorer(position)).transpose()?;
+        let (position, start) =
+            (self.read.position(self.position.as_deref())?, self.read.position(self.start.as_deref())?);
+        let mut explorer = position.map(|position| self.explorer(position)).transpose()?;
         let (mut games, mut failures) = (0, Vec::new());
         for path in &self.files {
-            let mut input = self.read.open(path, self.start)?;
+            let mut input = self.read.open(path, start)?;
             input.advice = advice;
             let mut progress = ReadProgress::new(&mut input, "games");
             for record in input.filter_map(|record| progress.count(record)) {

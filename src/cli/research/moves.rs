@@ -32,7 +32,7 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let (mut engine, mut output) = (self.options.engine()?, Output::Stdout);
         let Some(mut input) = self.input.open()? else {
-            let game = Game::new(self.input.position().unwrap_or(engine.preferences().layout.position()));
+            let game = Game::new(self.input.position()?.unwrap_or(engine.preferences().layout.position()));
             let spinner = spinner("searching");
             let text = self.list(&mut engine, &game, None)?;
             spinner.finish_and_clear();

@@ -44,7 +44,7 @@ impl Arguments {
                 Proof::NoWin | Proof::Stopped => "none\n".to_owned(),
             };
         let Some(mut input) = self.input.open()? else {
-            let position = self.input.position().context("expected a FILE or --position")?;
+            let position = self.input.position()?.context("expected a FILE or --position")?;
             let spinner = spinner("solving");
             output.write(&answer(&position))?;
             spinner.finish_and_clear();

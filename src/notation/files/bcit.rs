@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     notation::fen::{SIDES, side_of_letter},
-    rules::{Board, Cell, Color, Position},
+    rules::{Bitboards, Cell, Color, Position},
 };
 
 /// The score is this less the marbles on the board.
@@ -93,6 +93,6 @@ pub(super) fn write(position: &Position) -> String {
 
 /// A line for each legal move's result. The score is ignored, since the course has boards with only a few marbles.
 pub(super) fn write_successors(position: &Position) -> String {
-    let unscored = Position { board: Board { own_score: 0, foe_score: 0, ..position.board }, ..*position };
+    let unscored = Position { board: Bitboards { own_score: 0, foe_score: 0, ..position.board }, ..*position };
     unscored.legal_moves().into_iter().map(|next| marble_line(&unscored.after(next))).collect()
 }

@@ -12,6 +12,7 @@ use crate::{
 const TITLES: [&str; 6] = ["fen", "fens", "position", "positions", "cells", "board"];
 /// Titles that serve if no other does.
 const LAST_TITLES: [&str; 3] = ["layout", "start", "variant"];
+const TOTALS: [&str; 5] = ["total", "grand total", "sum", "average", "mean"];
 const SIDE_TITLES: [&str; 5] = ["side", "side to move", "to move", "turn", "stm"];
 
 /// A cell or a line without a `#` comment, or the quotes and empty cells that a spreadsheet adds.
@@ -41,7 +42,7 @@ fn plain_title(cell: &str) -> String {
 /// How sure it is that this title heads the positions: the lower, the surer.
 fn rank(cell: &str) -> Option<usize> {
     let title = plain_title(cell);
-    let is_short = title.split_whitespace().count() <= 3;
+    let is_short = title.split_whitespace().count() <= 3 && title.len() <= 30;
     let within = || ["fen", "position"].iter().position(|word| is_short && title.split(' ').any(|part| part == *word));
     let exact = TITLES.iter().position(|known| *known == title);
     let last = || LAST_TITLES.iter().position(|known| *known == title);
@@ -91,6 +92,12 @@ impl Columns {
                     .get(self.position)
                     .map(essence)
                     .is_none_or(|cell| !resembles_board(cell) && cell.parse::<Position>().is_err()))
+    }
+
+    /// Whether the row sums up those above it, and so has no position.
+    pub fn is_total(&self, row: &StringRecord) -> bool {
+        row.get(self.position).is_none_or(|cell| cell.trim().is_empty())
+            && row.iter().any(|cell| TOTALS.contains(&plain_title(cell).as_str()))
     }
 
     /// Whether the row repeats the header, as where two files are joined.

@@ -2,8 +2,7 @@
 
 use super::{
     abalone95, bcit,
-    columns::{essence, header_separator, is_comment},
-    fields::SEPARATORS,
+    columns::{header_separator, is_comment},
     format::InputFormat,
     lines::Lines,
     position_list, tags,
@@ -32,6 +31,8 @@ struct Evidence {
     /// One position may be the start of the moves under it, so it takes more to be sure of a list.
     positions: usize,
     has_title: bool,
+    /// The separator of a table's header, and how often it occurs there.
+    header: Option<(char, usize)>,
     has_side_line: bool,
     numeric_lines: usize,
     digits: usize,
@@ -75,27 +76,37 @@ impl Evidence {
                 return Some(Verdict::Unknown(self.first_line));
             }
         }
+        let text = &text[words::bullet_length(text)..];
+        let has_label = words::after_label(text).is_some();
         let format = if tags::split_name(text).is_some() {
             InputFormat::Apgn
-        } else if position_list::resembles(text) && !(text.contains(" 1.") && words::after_label(text).is_some()) {
+        } else if position_list::resembles(text) && !has_label {
             self.positions += 1;
-            (self.positions >= 3).then_some(InputFormat::Fen)?
+            (self.positions >= 3 || self.is_row(text)).then_some(InputFormat::Fen)?
         } else if bcit::is_marble_line(text) {
             InputFormat::Bcit
-        } else if Census::of(text).is_moves() || words::after_label(text).is_some() {
-            if self.positions <= 1 { InputFormat::Moves } else { InputFormat::Fen }
+        } else if has_label || Census::of(text).is_moves() {
+            if self.positions <= 1 && !self.is_row(text) { InputFormat::Moves } else { InputFormat::Fen }
         } else if let Some(digits) = abalone95::capacity(text) {
             (self.numeric_lines, self.digits) = (self.numeric_lines + 1, self.digits + digits);
             (self.digits >= 65 && self.numeric_lines == self.text_lines).then_some(InputFormat::Abalone95)?
         } else {
-            let is_table = separator.is_some() && (essence(text).contains(SEPARATORS) || text.starts_with("#,"));
             // A heading such as "Variant, Alien" is no header.
-            self.positions += 2 * usize::from(is_table && !text.split(SEPARATORS).any(position_list::resembles));
+            let is_header =
+                |&separator: &char| text.contains(separator) && !text.split(separator).any(position_list::resembles);
+            self.header = separator
+                .filter(is_header)
+                .map(|separator| (separator, text.matches(separator).count()))
+                .or(self.header);
             self.has_title |= separator.is_some();
             self.has_side_line |= bcit::side_line(text).is_some();
             return None;
         };
         Some(Verdict::Format(format))
+    }
+
+    fn is_row(&self, text: &str) -> bool {
+        self.header.is_some_and(|(separator, count)| text.matches(separator).count() >= count)
     }
 
     fn best_guess(&self, is_paused: bool) -> Verdict {

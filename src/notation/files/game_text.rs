@@ -83,6 +83,9 @@ impl GameText {
 
     /// Takes what belongs to this game, and returns the rest.
     fn take_line(&mut self, mut line: TextLine, side: Color, warnings: &mut Warnings) -> Option<TextLine> {
+        if !self.moves.is_in_note() {
+            line.text.drain(..words::bullet_length(&line.text));
+        }
         let tag_name = tags::split_name(&line.text).map(|(name, _)| name);
         if tag_name.is_some_and(|name| self.ends_before_tag(name)) {
             return Some(line);

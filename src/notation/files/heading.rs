@@ -9,7 +9,8 @@ use crate::{
 };
 
 /// Words that may stand beside a start's name.
-const LABELS: [&str; 9] = ["layout", "variant", "start", "starting", "position", "setup", "opening", "from", "fen"];
+const LABELS: [&str; 10] =
+    ["moves", "layout", "variant", "start", "starting", "position", "setup", "opening", "from", "fen"];
 /// A longer line is a paragraph, which may mention any layout.
 const LONGEST: usize = 200;
 
@@ -29,16 +30,15 @@ impl Heading {
         if text.len() > LONGEST {
             return None;
         }
-        let parted = text.replace(" - ", ":");
-        let parts = parted.split(|symbol| ":,;|\t()[]=#*\"–—".contains(symbol)).map(without_labels);
-        let start = [text.to_owned()]
-            .into_iter()
-            .filter(|whole| !whole.contains(' ') && resembles_board(whole))
-            .chain(parts)
-            .find_map(|part| match parse_position(&part, side) {
-                Err(error) if error != ParsePositionError::GrandAbalone && !is_board(&part) => None,
-                start => Some(start),
-            });
+        // The comma in the `cells` form parts nothing.
+        let whole =
+            |word: &str| if is_board(word) && !word.contains('/') { word.replace(',', "_") } else { word.to_owned() };
+        let parted = text.split(' ').map(whole).collect::<Vec<_>>().join(" ").replace(" - ", ":");
+        let mut parts = parted.split(|symbol| ":,;|\t()[]=#*\"–—".contains(symbol)).map(without_labels);
+        let start = parts.find_map(|part| match parse_position(&part, side) {
+            Err(error) if error != ParsePositionError::GrandAbalone && !is_board(&part) => None,
+            start => Some(start),
+        });
         let start = start.or_else(|| daisy(text).map(|layout| Ok(layout.position())))?;
         Some(Heading { text: text.to_owned(), line, start })
     }

@@ -107,8 +107,7 @@ impl MoveText {
                     if !self.take_word(&words::plain(word), line, std::mem::take(&mut begins_line)) {
                         return rest;
                     }
-                    // People part moves with semicolons too, and then the rest of the line is no comment.
-                    after.trim_start_matches(';')
+                    words::after_separator(after)
                 }
             };
         }
@@ -130,14 +129,18 @@ impl MoveText {
     /// Adds to the open note, if there is one, and returns what follows it.
     fn continue_note<'t>(&mut self, text: &'t str) -> &'t str {
         let Some(mut open) = self.open.take() else { return text };
-        let (last_parenthesis, mut follows_gap) = (if open.depth > 0 { text.rfind(')') } else { None }, true);
+        // A semicolon begins a comment only if no parenthesis closes after it on its line.
+        let (mut next_close, mut follows_gap) = (0, true);
         let end = text.char_indices().find(|&(at, symbol)| {
             let follows_gap = std::mem::replace(&mut follows_gap, symbol.is_whitespace());
             match symbol {
                 '{' | '}' => open.in_braces = symbol == '{',
                 '(' if !open.in_braces => open.depth += 1,
                 ')' if !open.in_braces => open.depth -= 1,
-                ';' if !open.in_braces && follows_gap && last_parenthesis < Some(at) => return true,
+                ';' if !open.in_braces && follows_gap && next_close <= at => match text[at..].find(')') {
+                    Some(distance) => next_close = at + distance,
+                    None => return true,
+                },
                 _ => {}
             }
             !open.in_braces && open.depth == 0

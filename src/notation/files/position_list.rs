@@ -78,7 +78,7 @@ pub(super) fn read(lines: &mut Lines, side: Color, warnings: &mut Warnings) -> O
             Ok(line) => line,
             Err(error) => return Some(Listed::Position(Err(error))),
         };
-        let text = essence(&line.text);
+        let text = without_label(essence(&line.text));
         let parsed = parse_position(text, side);
         // A `#` in a row's name must not hide the position beside it.
         let position = if parsed.is_ok() && (text.len() == line.text.len() || resembles_board(text)) {
@@ -99,6 +99,15 @@ pub(super) fn read(lines: &mut Lines, side: Color, warnings: &mut Warnings) -> O
         let record = position.map(|position| Record::of_position(position, line.number));
         return Some(Listed::Position(record.map_err(|cause| ReadError::at(line.number, cause))));
     }
+}
+
+/// A position without its number in a list, as in `3.`, or the word `fen` that the protocol puts before it.
+fn without_label(text: &str) -> &str {
+    let is_label = |word: &str| {
+        word.trim_end_matches(['.', ')', ':']).parse::<u32>().is_ok()
+            || word.trim_end_matches(':').eq_ignore_ascii_case("fen")
+    };
+    text.split_once(' ').filter(|(word, rest)| is_label(word) && resembles_board(rest)).map_or(text, |(_, rest)| rest)
 }
 
 /// The separator that parts a position from the other cells of its row.

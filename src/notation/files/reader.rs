@@ -15,7 +15,7 @@ use super::{
     options::ReadOptions,
     position_list::{self, Listed},
     record::Record,
-    table::Table,
+    table::CsvTable,
     warning::{Warning, Warnings},
 };
 use crate::notation::moves::Spelling;
@@ -33,7 +33,7 @@ enum Mode {
 
 enum Source<'a> {
     Lines(Lines<'a>, Mode),
-    Table(Box<Table<'a>>),
+    Table(Box<CsvTable<'a>>),
     Ended,
 }
 
@@ -110,7 +110,7 @@ impl Iterator for Reader<'_> {
                 },
             };
             if let Source::Lines(lines, _) = std::mem::replace(&mut self.source, Source::Ended) {
-                self.source = Source::Table(Box::new(Table::new(lines, separator)));
+                self.source = Source::Table(Box::new(CsvTable::new(lines, separator)));
             }
         }
     }

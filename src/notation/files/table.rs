@@ -54,18 +54,18 @@ impl Read for Feed<'_> {
     }
 }
 
-pub(super) struct Table<'a> {
+pub(super) struct CsvTable<'a> {
     rows: csv::Reader<Feed<'a>>,
     row: StringRecord,
     columns: Option<Columns>,
     has_stopped: bool,
 }
 
-impl<'a> Table<'a> {
-    pub fn new(lines: Lines<'a>, separator: char) -> Table<'a> {
+impl<'a> CsvTable<'a> {
+    pub fn new(lines: Lines<'a>, separator: char) -> CsvTable<'a> {
         let feed = Feed { lines, line: Cursor::default(), row: None, error: None };
         let rows = dialect(separator).from_reader(feed);
-        Table { rows, row: StringRecord::new(), columns: None, has_stopped: false }
+        CsvTable { rows, row: StringRecord::new(), columns: None, has_stopped: false }
     }
 
     /// The next position. `side` is to move if neither it nor a column says.
@@ -94,7 +94,7 @@ impl<'a> Table<'a> {
         Ok(found.map_err(|error| ReadError::at(line, Cause::Io(error.to_string())))?.then_some(line))
     }
 
-    /// `None` for a header, a comment or an empty row.
+    /// `None` for a header, a comment, a total or an empty row.
     fn take_row(&mut self, side: Color, line: u64, warnings: &mut Warnings) -> Option<Result<Position, Cause>> {
         let row = &self.row;
         // Markdown rules off its header with dashes.
@@ -107,7 +107,7 @@ impl<'a> Table<'a> {
             return columns.map(|columns| self.columns = Some(columns)).err().map(Err);
         }
         match &self.columns {
-            Some(columns) => (!columns.is_comment(row)).then(|| columns.read(row, side)),
+            Some(columns) => (!columns.is_comment(row) && !columns.is_total(row)).then(|| columns.read(row, side)),
             None if is_comment(&row[0]) => None,
             None => Some(read_without_header(row, side, || warnings.add(line, Doubt::SeveralPositions))),
         }

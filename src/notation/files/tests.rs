@@ -2,9 +2,9 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    notation::Notation,
+    notation::{NodeId, Notation, Note, Tree},
     rules::{
-        Color, Game, Position,
+        Color, Game, Layout, Position,
         testing::{any_position, seeded},
     },
 };
@@ -209,8 +209,71 @@ fn random_record(start: Position, choices: &[usize]) -> Record {
     Record::new(game)
 }
 
+/// A layout, or any position at any point of a game.
+fn any_start() -> impl Strategy<Value = Position> {
+    let later =
+        (any_position(), 0..50_u32, 1..200_u32).prop_map(|(start, quiet, number)| start.with_counters(quiet, number));
+    prop_oneof![(0..Layout::ALL.len()).prop_map(|nth| Layout::ALL[nth].position()), any_position(), later]
+}
+
+/// A note in the form that reading gives: a comment has single spaces, and no closing brace.
+fn any_note() -> impl Strategy<Value = Note> {
+    let words = proptest::collection::vec("[^\\s\\pC}]{1,6}|[(){;\\[\"#%*]|1-0|1\\.|a1b2|\\[Event", 0..5);
+    let words = words.prop_map(|words| words.join(" "));
+    prop_oneof![
+        "[!?]{1,2}|\\$[0-9]{1,3}|\\+-|=|±".prop_map(Note::Mark),
+        words.clone().prop_map(Note::Comment),
+        words.prop_map(Note::Introduction),
+        "z9z9|a remark \\(inside\\)|\\{\\)\\} oops".prop_map(Note::Unplayable),
+    ]
+}
+
+/// Each edit goes on from the last node, or from any other, and may leave a note there.
+fn random_tree(start: Position, edits: Vec<(Option<usize>, usize, Option<Note>)>, promoted: usize) -> Tree {
+    let (mut tree, mut nodes, mut notes) = (Tree::new(start), vec![NodeId::ROOT], Vec::new());
+    for (from, choice, note) in edits {
+        let from = nodes[from.unwrap_or(nodes.len() - 1) % nodes.len()];
+        let moves = tree.position(from).legal_moves();
+        nodes.extend(moves.get(choice % moves.len().max(1)).map(|&next| tree.add(from, next).unwrap()));
+        notes.extend(note.map(|note| (from, note)));
+    }
+    tree.promote(nodes[promoted % nodes.len()]);
+    for (node, note) in notes {
+        match note {
+            Note::Introduction(_) if tree.path(node).last().is_some_and(|&place| place > 0) => {
+                tree.notes_mut(node).insert(0, note)
+            }
+            Note::Introduction(_) => {}
+            _ => tree.notes_mut(node).push(note),
+        }
+    }
+    tree
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
+
+    #[test]
+    fn random_trees_read_back_unchanged(
+        start in any_start(),
+        edits in proptest::collection::vec((proptest::option::weighted(0.3, any::<usize>()), any::<usize>(), proptest::option::of(any_note())), 0..60),
+        promoted in any::<usize>(),
+        result in proptest::sample::select(vec![GameResult::Unknown, GameResult::Drawn, GameResult::Won(Color::White)]),
+        name in "[\\PC\"”\\]\\\\ ]{0,12}|[a\"”\\]\\\\ ]{0,8}",
+    ) {
+        let mut record = Record { result, ..Record::new(random_tree(start, edits, promoted)) };
+        record.set_tag("White", &name);
+        for &notation in Notation::ALL {
+            let text = Writer::apgn(notation).text(&record);
+            let read = only_record(&text);
+            prop_assert!(read.tree == record.tree, "{text}");
+            prop_assert_eq!((read.result, read.tag("White")), (result, Some(name.as_str())));
+            prop_assert_eq!(Writer::apgn(notation).text(&read), text.as_str());
+            // A program that knows only APGN's own tags finds the same start.
+            let without_fen: String = text.split_inclusive('\n').filter(|line| !line.starts_with("[FEN ")).collect();
+            prop_assert!(only_record(&without_fen).game().start().repeats(&start), "{text}");
+        }
+    }
 
     #[test]
     fn what_is_written_is_read_back(start in any_position(), choices in [any::<usize>(); 20], name in "\\PC{0,30}") {
@@ -233,9 +296,11 @@ proptest! {
         edits in proptest::collection::vec((any::<usize>(), 0..4_usize, "[\\[\\]{}()\"\\\\;,_/#$!.*0-9a-iSsbw é“…\n\r\0-]{0,4}|\\PC"), 1..8),
         stray_byte in any::<(usize, u8)>(),
     ) {
-        let record = random_record(start, &choices);
-        for &written_as in OutputFormat::ALL {
-            let mut bytes = write(&record, written_as).into_bytes();
+        let edits_of_tree = choices.iter().map(|&choice| ((choice % 3 == 0).then_some(choice / 3), choice, None));
+        let record = Record::new(random_tree(start, edits_of_tree.collect(), 0));
+        let typed = [format!("id,name,fen\n1,\"a, b\",{start}\n"), format!("Game 1: {start}\n{MOVES}\nEnd\n")];
+        for text in OutputFormat::ALL.iter().map(|&format| write(&record, format)).chain(typed) {
+            let mut bytes = text.into_bytes();
             for (at, removed, added) in &edits {
                 let at = at % (bytes.len() + 1);
                 bytes.splice(at..bytes.len().min(at + removed), added.bytes());

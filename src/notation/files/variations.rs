@@ -38,7 +38,7 @@ pub(super) fn grow(
     spelling: Spelling,
     warnings: &mut Warnings,
 ) -> Result<Tree, ReadError> {
-    let mut grower = Grower { tree: Tree::from(game), spelling, warnings, items: text.len() };
+    let mut grower = Grower { tree: Tree::from(game), spelling, warnings, items: text.len(), open_bytes: 0 };
     if text.len() > text.plies {
         let nodes = grower.tree.main_line()[1..].to_vec();
         grower.add_notes(text, NodeId::ROOT, &nodes, 0)?;
@@ -51,6 +51,8 @@ struct Grower<'w> {
     spelling: Spelling,
     warnings: &'w mut Warnings,
     items: usize,
+    /// The text of the variations that are being read, of which each level holds a copy.
+    open_bytes: usize,
 }
 
 impl Grower<'_> {
@@ -100,7 +102,7 @@ impl Grower<'_> {
         from: NodeId,
         depth: usize,
     ) -> Result<Result<(), Cause>, ReadError> {
-        if depth > Limit::Nesting.most() {
+        if depth > Limit::Nesting.most() || self.open_bytes + words.len() > 2 * Limit::GameBytes.most() {
             return Ok(Err(Cause::Limit(Limit::Nesting)));
         }
         let mut text = MoveText::default();
@@ -114,7 +116,9 @@ impl Grower<'_> {
             Ok(nodes) => nodes,
             Err(cause) => return Ok(Err(cause)),
         };
+        self.open_bytes += words.len();
         self.add_notes(&text, nodes[0], &nodes, depth)?;
+        self.open_bytes -= words.len();
         if let Some((result, _)) = text.result.filter(|(result, _)| *result != GameResult::Unknown) {
             self.tree.notes_mut(nodes[nodes.len() - 1]).push(Note::Comment(result.to_string()));
         }

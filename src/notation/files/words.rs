@@ -29,6 +29,19 @@ pub(super) fn split_word(text: &str) -> (&str, &str) {
     text.split_at(text.char_indices().find(ends_word).map_or(text.len(), |(at, _)| at))
 }
 
+/// What follows a word. People and spreadsheets part moves with semicolons too, and then the rest is no comment.
+pub(super) fn after_separator(after_word: &str) -> &str {
+    after_word.trim_start_matches(['"', ';'])
+}
+
+/// The length of the bullet or the signs of quotation with which a line of a list or of a reply begins.
+pub(super) fn bullet_length(line: &str) -> usize {
+    let unquoted = line.trim_start_matches(['>', ' ']);
+    let item = ["- ", "* ", "• "].iter().find_map(|bullet| unquoted.strip_prefix(bullet));
+    // A star is a result too.
+    line.len() - item.filter(|item| Census::of(item).is_moves()).unwrap_or(unquoted).len()
+}
+
 fn is_lone_cell(text: &[u8]) -> bool {
     matches!(text, [letter, b'0'..=b'9', rest @ ..] if letter.is_ascii_alphabetic()
         && !rest.first().is_some_and(|next| next.is_ascii_alphanumeric() || *next == b'-'))
@@ -105,7 +118,7 @@ impl Census {
                 Some(_) => {
                     let (word, after) = split_word(rest);
                     census.count(&plain(word));
-                    after.trim_start_matches(';')
+                    after_separator(after)
                 }
             };
         }
@@ -134,9 +147,10 @@ impl Census {
 }
 
 fn after_parentheses(text: &str) -> &str {
-    let mut depth = 0;
+    let (mut depth, mut in_braces) = (0, false);
     let end = text.find(|symbol| {
-        depth += i32::from(symbol == '(') - i32::from(symbol == ')');
+        in_braces = symbol == '{' || (in_braces && symbol != '}');
+        depth += if in_braces { 0 } else { i32::from(symbol == '(') - i32::from(symbol == ')') };
         depth == 0
     });
     end.map_or("", |end| &text[end + 1..])
@@ -148,15 +162,16 @@ pub(super) fn holds_move(line: &str) -> bool {
     words.any(|word| resembles_move(split_number(&plain(word)).1))
 }
 
-/// Where the moves begin in a line such as `German daisy: 1. b1c2 h4g4`, which has a label before them.
+/// Where the moves begin in a line such as `German daisy: 1. b1c2 h4g4`, or in the protocol's `position`.
 pub(super) fn after_label(line: &str) -> Option<usize> {
     let before_one = line.find(" 1.").map(|at| (at + 1, 1));
+    let in_command = line.strip_prefix("position ").and_then(|_| line.find(" moves ")).map(|at| (at + 7, 1));
     let after_colon = line.find(": ").map(|at| (at + 2, 2));
     let is_list = |&(at, least): &(usize, usize)| {
         let census = Census::of(&line[at..]);
         census.moves >= least && census.others == 0 && !holds_move(&line[..at]) && Census::of(&line[..at]).others > 0
     };
-    [before_one, after_colon]
+    [before_one, in_command, after_colon]
         .into_iter()
         .flatten()
         .find(is_list)

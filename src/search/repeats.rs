@@ -1,0 +1,32 @@
+use std::sync::Arc;
+
+use crate::rules::Position;
+
+/// The positions that a game has had twice, so that once more is a draw. One table serves every ply of the game.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Repeats {
+    /// Sorted keys, each with the ply of its second occurrence.
+    keys: Arc<[(u64, usize)]>,
+    /// Later occurrences have not happened yet.
+    ply: usize,
+}
+
+impl Repeats {
+    pub fn among<'p>(positions: impl IntoIterator<Item = &'p Position>) -> Repeats {
+        let mut all: Vec<_> = positions.into_iter().map(Position::key).zip(0..).collect();
+        all.sort_unstable();
+        let keys = all.chunk_by(|one, other| one.0 == other.0).filter_map(|run| run.get(1).copied()).collect();
+        Repeats { keys, ply: usize::MAX }
+    }
+
+    /// As they stood after so many plies.
+    pub fn after(&self, ply: usize) -> Repeats {
+        Repeats { keys: self.keys.clone(), ply }
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(&self, key: u64) -> bool {
+        !self.keys.is_empty()
+            && self.keys.binary_search_by_key(&key, |entry| entry.0).is_ok_and(|at| self.keys[at].1 <= self.ply)
+    }
+}
