@@ -6,8 +6,9 @@ use std::{
 use anyhow::{Context, Result};
 
 use crate::{
-    board::{self, Config},
+    board::{self, Config, HostName},
     client::Launch,
+    platform::atomic_file,
 };
 
 const DEFAULT_PORT: u16 = 6161;
@@ -24,9 +25,10 @@ pub(super) struct Arguments {
     /// The address to listen on, with or without a port
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1", value_parser = address)]
     listen: (IpAddr, Option<u16>),
-    /// A further host name that browsers may reach it by, as through a tunnel; may be repeated
+    /// A further host name that browsers may reach it by, as through a tunnel; may be repeated. Invitations name
+    /// the first, which may be given whole, as https://NAME:PORT
     #[arg(long, value_name = "NAME")]
-    allow_host: Vec<String>,
+    allow_host: Vec<HostName>,
     /// Run this engine, and not this program's own
     #[arg(long, value_name = "PATH")]
     engine: Option<PathBuf>,
@@ -51,6 +53,7 @@ impl Arguments {
             engine: Launch::new(program),
             data: data.context("you have no data folder: name one with --data")?,
         };
+        atomic_file::remove_drafts_on_signals();
         Ok(board::serve(config, |link| println!("Open {link}"))?)
     }
 }

@@ -1,14 +1,16 @@
 // Plays 50 games between people at once, and reports how long a move takes to reach the other side, and the memory.
-// With CHROMIUM set, it then times moves from one real browser to another while those games stay open. Linux only.
+// With CHROMIUM set, it then times moves from one real browser to another while those games stay open.
+// Last, it times a review. Linux only.
 //
 //   SUMITO=target/release/sumito CHROMIUM=$(which chromium) node tests/js/board-benchmark.js
 
+import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
-import { Server } from "./server.js";
+import { SUMITO, Server } from "./server.js";
 
-const [GAMES, PLIES, THOUGHT_MS] = [50, 60, 200];
+const [GAMES, PLIES, THOUGHT_MS, REVIEWED_PLIES] = [50, 60, 200, 100];
 
 /**
  * @param {string} title
@@ -75,7 +77,7 @@ async function playInBrowsers(server) {
     for (let skipped = 0; skipped < ply; skipped++)
       await pages[ply % 2].getByRole("button", { name: "Next", exact: true }).dispatchEvent("click");
     const pressed = await pages[ply % 2]
-      .getByText("Play this move")
+      .getByRole("button", { name: "Play this move" })
       .evaluate((/** @type {HTMLElement} */ control) => [Date.now(), control.click()][0]);
     times.push(Number(await drawn) - Number(pressed));
   }
@@ -83,11 +85,44 @@ async function playInBrowsers(server) {
   return times;
 }
 
+/** @param {Server} server */
+async function review(server) {
+  // A weak level's game has marks to find. It is played again until it is long enough.
+  let moves = [];
+  for (let seed = 1; moves.length < REVIEWED_PLIES; seed++) moves = weakGame(seed);
+  const { id, token } = await server.create({ mode: "analysis", start: `[Variant "belgian"]\n${moves.join(" ")} *` });
+  const seat = await server.join(id, token);
+  await seat.until("game");
+  const began = performance.now();
+  seat.send({ type: "review" });
+  await seat.until("game", ({ review }) => review?.judged.some(({ mark }) => mark));
+  const first = performance.now() - began;
+  const { review } = await seat.until("game", ({ review }) => !review.running);
+  const [whole, marks] = [performance.now() - began, review.judged.filter(({ mark }) => mark).length];
+  console.log(
+    `a review of ${review.done} plies: first marks in ${first.toFixed(0)} ms, all ${marks} in ${whole.toFixed(0)} ms`,
+  );
+}
+
+/** @param {number} seed */
+function weakGame(seed) {
+  const moves = [];
+  while (moves.length < REVIEWED_PLIES) {
+    const options = `setoption name Level value 6\nsetoption name Seed value ${seed}`;
+    const input = `${options}\nposition layout belgian-daisy moves ${moves.join(" ")}\ngo depth 9\n`;
+    const [, move] = /bestmove (\w+)/.exec(execFileSync(SUMITO, { input, encoding: "utf8" })) ?? [];
+    if (!move) break;
+    moves.push(move);
+  }
+  return moves;
+}
+
 const server = await new Server().start();
 try {
   report(`${GAMES} games at once`, (await Promise.all(Array.from({ length: GAMES }, () => playOne(server)))).flat());
   console.log(`peak memory of the server and its engines: ${peakMemory(String(server.child?.pid)).toFixed(0)} MiB`);
   if (process.env.CHROMIUM) report("from a click to the other browser's next frame", await playInBrowsers(server));
+  await review(server);
 } finally {
   await server.remove();
 }

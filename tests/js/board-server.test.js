@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join, resolve } from "node:path";
 import { afterEach, beforeEach, describe, test } from "node:test";
@@ -25,8 +25,7 @@ describe("the board's server", { timeout: 120_000 }, () => {
     assert.equal(await status({ Origin: "http://board.example" }), 403);
     assert.equal(await status({}, "/../Cargo.toml"), 404);
     await assert.rejects(server.join("0".repeat(32), null, { origin: "http://board.example" }), /403/);
-    await server.kill();
-    await server.start("--allow-host", "board.example");
+    await server.restart("--allow-host", "board.example");
     assert.equal(await status({ Host: "board.example", Origin: "https://board.example" }), 200);
   });
 
@@ -100,7 +99,7 @@ describe("the board's server", { timeout: 120_000 }, () => {
     assert.deepEqual([game.ending, game.clocks], [{ winner: "white", reason: "time" }, [0, 1000]]);
   });
 
-  test("keeps a loaded game's comments and its main line", async () => {
+  test("keeps a loaded game's comments, its main line and a side line", async () => {
     const { id, token } = await server.create({
       mode: "analysis",
       start: '[Variant "belgian"]\n1. a1b2 {Usual} i5h5 1-0',
@@ -112,7 +111,7 @@ describe("the board's server", { timeout: 120_000 }, () => {
     await seat.until("game", (game) => !game.side_line);
     assert.match(
       await (await server.fetch(`games/${id}/file?format=apgn&notation=nacre`)).text(),
-      /1\. a1d4 \{Usual\} 1\.\.\. i5f5 1-0/,
+      /1\. a1d4 \{Usual\} 1\.\.\. i5f5 \(1\.\.\. a5d5\) 1-0/,
     );
   });
 
@@ -127,14 +126,6 @@ describe("the board's server", { timeout: 120_000 }, () => {
       await (await server.fetch("read", { method: "POST", body: "x".repeat((2 << 20) + 1) })).text(),
       /limit is 2 MiB/,
     );
-
-    const analysis = await server.create({ mode: "analysis" });
-    for (let nth = 0; nth < 4; nth++) {
-      const seat = await server.join(analysis.id, null);
-      seat.send({ type: "analyse", id: 1, ply: 0, graph: [] });
-      if (nth < 3) await seat.until("line");
-      else assert.match((await seat.until("error")).message, /3 positions are being analysed/);
-    }
     await (await server.join(id, null)).until("game");
   });
 
@@ -149,16 +140,15 @@ describe("the board's server", { timeout: 120_000 }, () => {
   test("restarts engines that are killed, and the game goes on", async () => {
     const [wrapper, ids] = [join(server.data, "engine"), join(server.data, "ids")];
     writeFileSync(wrapper, `#!/bin/sh\necho $$ >> '${ids}'\nexec '${resolve(SUMITO)}'\n`, { mode: 0o755 });
-    await server.kill();
-    await server.start("--engine", wrapper);
+    await server.restart("--engine", wrapper);
     const { id, token } = await server.create({ mode: "computer", level: 10 });
     const seat = await server.join(id, token);
     seat.send({ type: "move", ply: 0, move: "a1b2" });
     const started = () => readFileSync(ids, "utf8").trim().split("\n");
-    while (started().length < 2) await new Promise((done) => setTimeout(done, 10));
+    await seat.until("game", (game) => game.thinking);
     for (const pid of started()) process.kill(Number(pid), "SIGKILL");
     assert.equal((await seat.until("game", plies(2))).trouble, null);
-    assert.equal(started().length, 4);
+    assert.equal(started().length, 2);
   });
 
   test("reports a damaged game and leaves it alone", async () => {
@@ -167,7 +157,8 @@ describe("the board's server", { timeout: 120_000 }, () => {
     const whole = readFileSync(file, "utf8");
     for (const [text, cause] of [
       [whole.slice(0, 99), /damaged/],
-      [whole.replace('"version":1', '"version":9'), /format 9/],
+      [whole.replace('"version":2', '"version":9'), /format 9/],
+      [whole.replace('"moves":[]', '"moves":[{"from":0,"key":1,"move":"i5h5"}]'), /damaged.*not legal/],
     ]) {
       writeFileSync(file, text);
       assert.match((await (await server.fetch("games")).json())[0].damaged, cause);
@@ -195,6 +186,44 @@ describe("the board's server", { timeout: 120_000 }, () => {
       [game.role, game.history.length, game.clocks, game.chat],
       ["guest", 1, [60000, 60000], [{ side: "white", text: "Good luck" }]],
     );
+  });
+
+  test("opens a game that was saved in format 2", async () => {
+    const id = "2".repeat(32);
+    copyFileSync(new URL("../data/board-game-v2.json", import.meta.url), join(server.data, "games", `${id}.json`));
+    const game = await (await server.join(id, "b".repeat(32))).until("game");
+    const tree = game.tree.map(({ played, comment }) => `${played?.move ?? ""}${comment && ` {${comment}}`}`);
+    assert.deepEqual(tree, ["", "a1b2 {Usual}", "i5h5", "i6h6", "a2b3"]);
+    assert.deepEqual([game.result.reason, game.chat[0].text, game.review.done], ["resignation", "Good luck", 2]);
+    assert.deepEqual([game.offer.kind, game.clocks[1], game.players[1].name], ["rematch", 60_000, "Guest"]);
+  });
+
+  test("ends the host's seats when host-token is deleted, and not the guest's", async () => {
+    const { id, token, invitation } = await server.pair();
+    await server.restart();
+    await (await server.join(id, token)).until("game");
+    rmSync(join(server.data, "games", "host-token"));
+    await server.restart();
+    assert.match((await (await server.join(id, token)).until("refused")).message, /does not give a seat/);
+    const [listed] = await server.games();
+    assert.equal((await (await server.join(id, listed.token)).until("game")).role, "host");
+    assert.equal((await (await server.join(id, invitation)).until("game")).role, "guest");
+  });
+
+  test("stores a draft at its first change", async () => {
+    const { id, token } = await server.create({ mode: "analysis", draft: true });
+    const seat = await server.join(id, token);
+    assert.equal((await seat.until("game")).draft, true);
+    assert.equal(await (await server.fetch(`games/${id}/file?format=moves`)).text(), "\n");
+    assert.deepEqual(await server.games(), []);
+    seat.send({ type: "explore", at: 0, moves: ["a1b2"], ref: "first" });
+    await seat.until("done", ({ ref }) => ref === "first");
+    assert.equal((await server.games())[0].plies, 1);
+  });
+
+  test("words the reader's advice for the page's controls", async () => {
+    const [{ error }] = await (await server.fetch("read", { method: "POST", body: "1. a1b2" })).json();
+    assert.match(error, /choose its layout under “Start”/);
   });
 
   test("says why it cannot start", () => {

@@ -6,9 +6,11 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
 import WebSocket from "ws";
 
 export const SUMITO = process.env.SUMITO ?? "target/debug/sumito";
+export const PATIENT_ENGINE = fileURLToPath(new URL("patient-engine.js", import.meta.url));
 
 export class Server {
   data = mkdtempSync(join(tmpdir(), "sumito-board-"));
@@ -17,6 +19,7 @@ export class Server {
   async start(...flags) {
     this.child = spawn(SUMITO, ["board", "--port", this.port, "--data", this.data, ...flags], {
       stdio: ["ignore", "pipe", "inherit"],
+      env: { ...process.env, ENGINE_LOG: join(this.data, "engine.log") },
     });
     const [line] = await once(createInterface(this.child.stdout), "line");
     this.link = line.replace("Open ", "");
@@ -30,6 +33,11 @@ export class Server {
     if (this.child.kill("SIGKILL")) await exited;
   }
 
+  async restart(...flags) {
+    await this.kill();
+    await this.start(...flags);
+  }
+
   async remove() {
     await this.kill();
     rmSync(this.data, { recursive: true });
@@ -37,6 +45,10 @@ export class Server {
 
   fetch(path, options = {}) {
     return fetch(`${this.origin}/api/${path}`, { headers: { Authorization: `Bearer ${this.token}` }, ...options });
+  }
+
+  async games() {
+    return (await this.fetch("games")).json();
   }
 
   async create(settings) {
@@ -48,8 +60,8 @@ export class Server {
     return response.json();
   }
 
-  async join(game, token, options) {
-    const socket = new WebSocket(`ws://127.0.0.1:${this.port}/api/socket`, options);
+  async join(game, token, options, port = this.port) {
+    const socket = new WebSocket(`ws://127.0.0.1:${port}/api/socket`, options);
     const messages = on(socket, "message", { close: ["close"] });
     await once(socket, "open");
     const seat = {

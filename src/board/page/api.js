@@ -1,78 +1,75 @@
-// Talking to the server.
+// All of the page's talk with the server. No other module knows a route, or that there is a socket.
 
-/** @import { Message, Send } from "./types.js" */
+/** @import { Created, FileEntry, Layout, Listed, NewGame, OpenedFile, Opening } from "./messages.js" */
+/** @import { Listener } from "./socket.js" */
+import { Link } from "./socket.js";
+import { recall, remember } from "./storage.js";
 
-const HOST_TOKEN = "sumito-host";
+const PATIENCE_MILLISECONDS = 30_000;
 
 /** @param {string} token */
 export function signIn(token) {
-  localStorage.setItem(HOST_TOKEN, token);
+  remember("host", token);
 }
 
 export function isHost() {
-  return localStorage.getItem(HOST_TOKEN) !== null;
+  return recall("host", "") !== "";
 }
 
 /**
  * @param {string} path
+ * @param {Record<string, string>} query Empty values are left out.
  * @param {RequestInit} options
  */
-export async function request(path, options = {}) {
-  const headers = { Authorization: `Bearer ${localStorage.getItem(HOST_TOKEN)}` };
-  const response = await fetch(`api/${path}`, { ...options, headers }).catch(() => {
-    throw new Error("The server does not answer. Is `sumito board` still running?");
+async function request(path, query = {}, options = {}) {
+  const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
+  const headers = { Authorization: `Bearer ${recall("host", "")}` };
+  const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
+  const response = await fetch(`api/${path}?${search}`, { ...options, headers, signal }).catch(() => {
+    throw new Error("The server does not answer. Is “sumito board” still running?");
   });
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
 
-/**
- * @param {string} id
- * @param {string | null} token Without one, the link is for watching.
- */
-export function gameLink(id, token) {
-  return `#game=${id}${token ? `&seat=${token}` : ""}`;
-}
+/** @type {(...parts: Parameters<typeof request>) => Promise<any>} */
+const json = async (...parts) => (await request(...parts)).json();
 
-/**
- * Creates a game, and goes to it.
- * @param {Record<string, unknown>} settings
- */
-export async function startGame(settings) {
-  const { id, token } = await (await request("games", { method: "POST", body: JSON.stringify(settings) })).json();
-  location.hash = gameLink(id, token);
-}
+/** @type {() => Promise<Layout[]>} */
+export const listLayouts = () => json("layouts");
+
+/** @type {() => Promise<Listed[]>} */
+export const listGames = () => json("games");
+
+/** @type {(settings: NewGame) => Promise<Created>} */
+export const createGame = (settings) => json("games", {}, { method: "POST", body: JSON.stringify(settings) });
+
+/** @type {(id: string) => Promise<unknown>} */
+export const deleteGame = (id) => request(`games/${encodeURIComponent(id)}`, {}, { method: "DELETE" });
+
+/** @type {(id: string, query: Record<string, string>) => Promise<string>} */
+export const writeGame = async (id, query) => (await request(`games/${encodeURIComponent(id)}/file`, query)).text();
+
+/** @type {(text: string) => Promise<FileEntry[]>} */
+export const readText = (body) => json("read", {}, { method: "POST", body });
+
+/** @type {(content: Blob | string, hints: Record<string, string>) => Promise<OpenedFile>} */
+export const openFile = (body, hints) => json("files", hints, { method: "POST", body });
+
+/** @type {(id: string) => Promise<OpenedFile>} */
+export const openedFile = (id) => json(`files/${encodeURIComponent(id)}`);
+
+/** @type {(id: string, fen: string) => Promise<Opening[]>} */
+export const openings = (id, fen) => json(`files/${encodeURIComponent(id)}/openings`, { fen });
 
 /**
  * Joins a game, and joins it again whenever the connection is lost.
- * @param {{ game: string, token: string | null }} join
- * @param {(message: Message) => void} onMessage
- * @param {() => void} onLost
+ * @param {string} game
+ * @param {string | null} token Without one, the browser watches.
+ * @param {Listener} listener
  * @param {AbortSignal} leaving
- * @returns {Send}
  */
-export function connect(join, onMessage, onLost, leaving) {
-  /** @type {WebSocket} */
-  let socket;
-  let isRefused = false;
-  const open = () => {
-    if (leaving.aborted) return;
-    socket = new WebSocket(new URL("api/socket", location.href.replace(/^http/, "ws")));
-    socket.onopen = () => socket.send(JSON.stringify(join));
-    socket.onmessage = (event) => {
-      const message = JSON.parse(event.data);
-      isRefused = message.type === "refused";
-      onMessage(message);
-    };
-    socket.onclose = () => {
-      if (isRefused || leaving.aborted) return;
-      onLost();
-      setTimeout(open, 1000);
-    };
-  };
-  open();
-  leaving.addEventListener("abort", () => socket.close());
-  return (message) => {
-    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
-  };
+export function join(game, token, listener, leaving) {
+  const address = new URL("api/socket", location.href.replace(/^http/, "ws"));
+  return new Link(address, { game, token }, listener, leaving);
 }

@@ -1,13 +1,12 @@
 // Draws a board: marbles, their movement, and marks on top.
 
-/** @import { Direction, Move, Side } from "./types.js" */
+/** @import { Point } from "./geometry.js" */
+/** @import { Color, MoveDescription as Move } from "./messages.js" */
 import { fill, svg } from "./dom.js";
 import { CELLS, DIRECTIONS, PITCH, centre, crossing, readFen, step } from "./geometry.js";
 
 const RADIUS = 43;
 const MOVE_MILLISECONDS = 260;
-
-/** @typedef {{ x: number, y: number }} Point */
 
 /** @param {number} radius */
 function hexagon(radius) {
@@ -16,7 +15,7 @@ function hexagon(radius) {
 
 /**
  * @param {Point} point
- * @param {Side} side
+ * @param {Color} side
  */
 export function marble({ x, y }, side) {
   const circle = { cx: x, cy: y, r: RADIUS };
@@ -42,6 +41,8 @@ export class Board {
   #ground = svg("g");
   #trail = svg("g");
   #marbles = svg("g");
+  /** An ejected marble has a layer of its own, so that the next move does not cut its fall short. */
+  #falling = svg("g");
   #advice = svg("g");
   #marks = svg("g");
   element = svg(
@@ -56,9 +57,15 @@ export class Board {
     this.#ground,
     this.#trail,
     this.#marbles,
+    this.#falling,
     this.#advice,
     this.#marks,
   );
+
+  /** @type {Map<string, SVGGElement>} */
+  #pieces = new Map();
+  /** The marbles that a drag has carried, and how many steps. */
+  #carried = { cells: /** @type {string[]} */ ([]), steps: 0 };
 
   constructor() {
     this.orient(false);
@@ -93,7 +100,7 @@ export class Board {
       this.#ground,
       svg("polygon", { points: hexagon(5.12 * PITCH), class: "rim" }),
       svg("polygon", { points: hexagon(4.56 * PITCH), class: "plate" }),
-      ...CELLS.map((cell) => this.circle(cell, 30, "hole", { "data-cell": cell })),
+      ...CELLS.map((cell) => this.circle(cell, 30, "hole")),
       ...labels,
     );
   }
@@ -103,27 +110,47 @@ export class Board {
    * @param {number} r
    * @param {string} className
    */
-  circle(cell, r, className, attributes = {}) {
-    const { x, y } = this.turned(centre(cell));
-    return svg("circle", { cx: x, cy: y, r, class: className, ...attributes });
+  circle(cell, r, className, direction = "E", steps = 0) {
+    const { x, y } = this.turned(centre(cell, direction, steps));
+    return svg("circle", { cx: x, cy: y, r, class: className, "data-cell": cell });
   }
 
   /**
    * @param {string} cell
-   * @param {Direction} direction
+   * @param {string} direction
    * @param {string} className
    */
   arrow(cell, direction, className, steps = 0) {
     const { x, y } = this.turned(centre(cell, direction, steps));
     const angle = -60 * DIRECTIONS.indexOf(direction) + (this.flipped ? 180 : 0);
     const points = "-22,7 0,7 0,19 26,0 0,-19 0,-7 -22,-7";
-    return svg("polygon", { points, class: `arrow ${className}`, transform: `translate(${x} ${y}) rotate(${angle})` });
+    const transform = `translate(${x} ${y}) rotate(${angle})`;
+    return svg("polygon", { points, class: `arrow ${className}`, transform });
+  }
+
+  /**
+   * @param {string} direction
+   * @param {number} steps
+   */
+  #shift(direction, steps) {
+    const { x, y } = this.turned(centre("e5", direction, steps));
+    return `translate(${x}px, ${y}px)`;
+  }
+
+  /**
+   * Carries marbles part of a step, and puts back those that were carried before.
+   * @param {string[]} cells
+   */
+  carry(cells, direction = "E", steps = 0) {
+    for (const cell of this.#carried.cells) this.#pieces.get(cell)?.style.removeProperty("transform");
+    for (const cell of cells) this.#pieces.get(cell)?.style.setProperty("transform", this.#shift(direction, steps));
+    this.#carried = { cells, steps };
   }
 
   /**
    * Shows a position, and the move that led to it, which may be played out.
    * @param {string} fen
-   * @param {Move} [last]
+   * @param {Move | null} [last]
    */
   show(fen, last, animate = false) {
     const { marbles, turn } = readFen(fen);
@@ -131,6 +158,8 @@ export class Board {
     const pieces = new Map([...marbles].map(([cell, side]) => [cell, marble(this.turned(centre(cell)), side)]));
     for (const [cell, piece] of pieces) piece.dataset.marble = cell;
     fill(this.#marbles, ...pieces.values());
+    const begun = this.#carried.steps;
+    [this.#pieces, this.#carried] = [pieces, { cells: [], steps: 0 }];
     const own = last?.marbles.flatMap((cell) => step(cell, last.direction) ?? []) ?? [];
     const left = last?.marbles.filter((cell) => !marbles.has(cell)) ?? [];
     fill(
@@ -141,15 +170,14 @@ export class Board {
     this.element.dataset.fen = fen;
     if (!last || !animate || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
 
-    const { x, y } = this.turned(centre("e5", last.direction, 1));
-    const shift = (/** @type {number} */ steps) => `translate(${x * steps}px, ${y * steps}px)`;
+    const shift = (/** @type {number} */ steps) => this.#shift(last.direction, steps);
     for (const cell of landed)
       pieces
         .get(cell ?? "")
-        ?.animate({ transform: [shift(-1), shift(0)] }, { duration: MOVE_MILLISECONDS, easing: "ease-out" });
+        ?.animate({ transform: [shift(begun - 1), shift(0)] }, { duration: MOVE_MILLISECONDS, easing: "ease-out" });
     if (last.ejected) {
-      const falling = this.#marbles.appendChild(marble(this.turned(centre(last.ejected)), turn));
-      const frames = { transform: [shift(0), shift(1), shift(1.25)], opacity: [1, 1, 0], offset: [0, 0.35, 1] };
+      const falling = this.#falling.appendChild(marble(this.turned(centre(last.ejected)), turn));
+      const frames = { transform: [shift(begun), shift(1), shift(1.25)], opacity: [1, 1, 0], offset: [0, 0.35, 1] };
       falling.animate(frames, { duration: 3 * MOVE_MILLISECONDS, easing: "ease-out" }).onfinish = () =>
         falling.remove();
     }
@@ -158,11 +186,12 @@ export class Board {
   /**
    * Draws a move that is being suggested or listed.
    * @param {Move} [move]
+   * @param {"advice" | "fault"} kind
    */
-  advise(move) {
+  advise(move, kind = "advice") {
     const marks = move?.marbles.flatMap((cell) => [
-      this.circle(cell, 45, "advised"),
-      this.arrow(cell, move.direction, "advice"),
+      this.circle(cell, 45, `ring ${kind}`),
+      this.arrow(cell, move.direction, kind),
     ]);
     fill(this.#advice, ...(marks ?? []));
   }

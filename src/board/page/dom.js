@@ -35,17 +35,15 @@ export function svg(tag, attributes = {}, ...children) {
   return fill(element, ...children);
 }
 
-/**
- * @param {string} className
- * @param {Child[]} children
- */
-export function div(className, ...children) {
-  return html("div", { className }, ...children);
-}
+/** @type {(className: string, ...children: Child[]) => HTMLDivElement} */
+export const div = (className, ...children) => html("div", { className }, ...children);
+
+/** @type {(className: string, ...children: Child[]) => HTMLSpanElement} */
+export const span = (className, ...children) => html("span", { className }, ...children);
 
 /**
  * A button whose action may fail, and then says why.
- * @param {string} label
+ * @param {Child} label
  * @param {() => unknown} action
  * @param {Partial<HTMLButtonElement>} properties
  */
@@ -110,15 +108,42 @@ export function choice(title, choices, chosen, className = "choices") {
 }
 
 /**
- * @param {string} title
- * @param {Child[]} children
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(checked: boolean) => void} onChange
  */
-export function dialog(title, ...children) {
-  const element = html("dialog", { ariaLabel: title, onclose: () => element.remove() });
-  const close = button("Close", () => element.close());
-  document.body.append(fill(element, div("title", html("h2", {}, title), close), ...children));
-  element.showModal();
-  return element;
+export function toggle(label, checked, onChange) {
+  const input = html("input", { type: "checkbox", role: "switch", checked, onchange: () => onChange(input.checked) });
+  return html("label", { className: "toggle" }, input, label);
+}
+
+/**
+ * Makes a test of whether its arguments differ from those of its last call. Redrawing only what has changed keeps the
+ * focus, a selection and a click that is under way, and keeps a screen reader from repeating itself.
+ */
+export function changeDetector() {
+  let last = "";
+  return (/** @type {unknown[]} */ ...values) => last !== (last = JSON.stringify(values));
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {string} words
+ */
+export function say(element, words) {
+  if (element.textContent !== words) element.textContent = words;
+}
+
+/**
+ * Scrolls a list, and nothing around it, so that an item of it can be seen.
+ * @param {HTMLElement} list
+ * @param {Element | null | undefined} item
+ */
+export function reveal(list, item) {
+  if (!item) return;
+  const [outer, inner] = [list.getBoundingClientRect(), item.getBoundingClientRect()];
+  if (inner.top < outer.top || inner.bottom > outer.bottom)
+    list.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
 }
 
 let toastTimer = 0;
@@ -133,20 +158,4 @@ export function toast(words) {
   element.togglePopover?.(true);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => fill(element).togglePopover?.(false), 5000);
-}
-
-/**
- * @param {string} text
- * @param {string} what
- */
-export async function copy(text, what) {
-  try {
-    await navigator.clipboard.writeText(text);
-    toast(`${what} copied.`);
-  } catch {
-    // Browsers give the clipboard only to pages on this machine or over HTTPS.
-    const field = html("textarea", { value: text, readOnly: true, rows: 4, ariaLabel: what });
-    dialog(`${what} to copy`, field);
-    field.select();
-  }
 }

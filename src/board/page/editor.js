@@ -1,12 +1,15 @@
 // Setting up any position.
 
-/** @import { Layout, Side } from "./types.js" */
-import { request, startGame } from "./api.js";
+/** @import { Color } from "./messages.js" */
+import { listLayouts, readText } from "./api.js";
 import { Board } from "./board.js";
-import { attempt, button, choice, copy, div, html, labelled, select } from "./dom.js";
-import { readRecords } from "./files.js";
+import { Cursor } from "./cursor.js";
+import { copy } from "./dialogs.js";
+import { button, choice, div, html, labelled, messageOf, select } from "./dom.js";
 import { SIDES, cellAt, readFen, writeFen } from "./geometry.js";
-import { Cursor } from "./input.js";
+import { newGameLink, study } from "./navigation.js";
+import { savePosition } from "./save.js";
+import { recall, remember } from "./storage.js";
 import { titled } from "./words.js";
 
 /** @type {[string, string][]} */
@@ -17,32 +20,27 @@ const EXAMPLES = [
   ["4s/6/7/8/9/8/7/SS4/sS1S1 5 0 b 0 1", "Black wins in two moves"],
   ["SSSSS/SSSSSS/SSSSSSS/SSSSSSSS/SSSSsssss/ssssssss/sssssss/ssssss/sssss 0 0 b 0 1", "All 61 cells filled"],
 ];
+const COLORS = { black: "Black", white: "White" };
 
-/** @param {string | null} fen */
+/** @param {string} text */
+async function placementIn(text) {
+  const [entry] = await readText(text);
+  if ("error" in entry) throw new Error(entry.error);
+  return readFen(entry.fen);
+}
+
+/** @param {string | null} fen Without one, the set-up is as it was left. */
 export async function editorScreen(fen) {
-  /** @type {Layout[]} */
-  const layouts = await (await request("layouts")).json();
-  let placement = readFen(fen ?? layouts[0].fen);
+  const layouts = await listLayouts();
+  let placement = fen ? await placementIn(fen) : readFen(recall("editor-fen", layouts[0].fen));
+  // From now on the set-up is the remembered one, which Back and a reload come to.
+  if (fen) history.replaceState(null, "", "#editor");
   const board = new Board();
-  const brush = choice(
-    "Place",
-    [
-      ["black", "Black"],
-      ["white", "White"],
-      ["", "Erase"],
-    ],
-    "black",
-  );
-  const turn = choice(
-    "To move",
-    [
-      ["black", "Black"],
-      ["white", "White"],
-    ],
-    placement.turn,
-  );
+  const brush = choice("Place", Object.entries({ ...COLORS, "": "Erase" }), "black");
+  const turn = choice("To move", Object.entries(COLORS), placement.turn);
   const scores = SIDES.map(() => html("input", { type: "number", min: "0", max: "999" }));
-  const text = html("input", { spellcheck: false });
+  const text = html("input", { spellcheck: false, autocapitalize: "off" });
+  const problem = html("p", { className: "problem", role: "alert" });
   const examples = select([
     ["", "Choose…"],
     ...EXAMPLES,
@@ -50,27 +48,29 @@ export async function editorScreen(fen) {
   ]);
 
   const show = () => {
-    text.value = writeFen(placement);
-    turn.value = placement.turn;
+    [text.value, turn.value, problem.textContent, examples.value] = [writeFen(placement), placement.turn, "", ""];
     scores.forEach((field, nth) => (field.value = String(placement.scores[nth])));
     board.show(text.value);
+    remember("editor-fen", text.value);
   };
   /** Whether the stroke that is under way places marbles. One that begins on the brush's own colour removes them. */
   let isPlacing = true;
   const paint = (/** @type {string | undefined} */ cell, isFirst = true) => {
     if (!cell) return;
     if (isFirst) isPlacing = brush.value !== "" && placement.marbles.get(cell) !== brush.value;
-    if (isPlacing) placement.marbles.set(cell, /** @type {Side} */ (brush.value));
+    if (isPlacing) placement.marbles.set(cell, /** @type {Color} */ (brush.value));
     else placement.marbles.delete(cell);
     show();
   };
   const cursor = new Cursor(board, paint, () => board.mark(cursor.marks()));
   board.element.classList.add("playable");
   board.element.onpointerdown = (event) => paint(cellAt(board.pointOf(event)));
-  board.element.onpointermove = (event) => event.buttons === 1 && paint(cellAt(board.pointOf(event)), false);
+  board.element.onpointermove = (event) => {
+    if (event.buttons === 1) paint(cellAt(board.pointOf(event), 0.4), false);
+  };
 
   turn.element.onchange = () => {
-    placement.turn = /** @type {Side} */ (turn.value);
+    placement.turn = /** @type {Color} */ (turn.value);
     show();
   };
   scores.forEach((field, nth) => {
@@ -79,30 +79,45 @@ export async function editorScreen(fen) {
       show();
     };
   });
-  const load = (/** @type {string} */ source) =>
-    attempt(async () => {
-      const [entry] = await readRecords(source);
-      if (entry.error) throw new Error(entry.error);
-      placement = readFen(entry.fen);
+  examples.onchange = () => {
+    placement = readFen(examples.value);
+    show();
+  };
+  /** Puts what is typed on the board, and says whether it is a position. */
+  const takeTyped = async () => {
+    const typed = text.value;
+    try {
+      const read = typed === writeFen(placement) ? placement : await placementIn(typed);
+      // It may have been taken already, or painted over.
+      if (text.value === typed) placement = read;
       show();
-    });
-  text.onchange = () => load(text.value);
-  examples.onchange = () => examples.value && load(examples.value);
+      return true;
+    } catch (error) {
+      problem.textContent = messageOf(error);
+      return false;
+    }
+  };
+  text.onchange = takeTyped;
+  /** @type {(label: string, use: (fen: string) => unknown, className?: string) => HTMLElement} */
+  const action = (label, use, className = "") =>
+    button(label, async () => (await takeTyped()) && use(writeFen(placement)), { className });
   show();
 
   const controls = div(
     "card stack",
     html("h1", {}, "Position editor"),
-    labelled("Examples and layouts", examples),
     div("row", brush.element, turn.element),
     div("row", ...SIDES.map((side, nth) => labelled(`Ejected by ${titled(side)}`, scores[nth]))),
+    labelled("Examples and layouts", examples),
     labelled("FEN", text),
     div(
-      "row",
-      button("Analyse", () => startGame({ mode: "analysis", start: writeFen(placement) }), { className: "primary" }),
-      button("Play from here", () => (location.hash = `#${new URLSearchParams({ fen: writeFen(placement) })}`)),
-      button("Copy FEN", () => copy(writeFen(placement), "FEN")),
+      "row tight",
+      action("Analyse", study, "primary"),
+      action("Play from here", (fen) => (location.hash = newGameLink(fen))),
+      action("Save…", savePosition),
+      action("Copy FEN", (fen) => copy(fen, "FEN")),
     ),
+    problem,
   );
-  return div("screen", div("table", board.element), html("aside", {}, controls));
+  return div("editor", board.element, controls);
 }

@@ -1,15 +1,18 @@
 // Where cells are, and what a FEN puts on them. This is all for drawing: the rules are the engine's.
 
-/** @import { Direction, Side } from "./types.js" */
+/** @import { Color } from "./messages.js" */
+
+/** @typedef {{ x: number, y: number }} Point */
 
 /** From one cell to the next, in the board's units. */
 export const PITCH = 100;
-/** @type {Side[]} */
+/** @type {Color[]} */
 export const SIDES = ["black", "white"];
-/** @type {Direction[]} */
+/** Anticlockwise from the east. */
 export const DIRECTIONS = ["E", "NE", "NW", "W", "SW", "SE"];
 
 const LETTERS = "abcdefghi";
+/** @type {Record<string, [rows: number, diagonals: number]>} */
 const STEPS = { E: [0, 1], NE: [1, 1], NW: [1, 0], W: [0, -1], SW: [-1, -1], SE: [-1, 0] };
 
 /** The cells of each row, in a FEN's order. */
@@ -32,24 +35,50 @@ export function crossing(row, diagonal) {
 /**
  * A cell's centre, or a point so many steps from it.
  * @param {string} cell
- * @param {Direction} direction
+ * @param {string} direction
  */
 export function centre(cell, direction = "E", steps = 0) {
   const [rows, diagonals] = STEPS[direction];
   return crossing(LETTERS.indexOf(cell[0]) + rows * steps, Number(cell[1]) - 1 + diagonals * steps);
 }
 
+/** @type {(from: Point, to: Point) => number} */
+export const distance = (from, to) => Math.hypot(to.x - from.x, to.y - from.y);
+
 /**
- * @param {{ x: number, y: number }} point
- * @param {number} reach How far from its centre a cell counts.
+ * How many cells a point is ahead of a cell, in a direction, and how many to the side of that line.
+ * @param {string} cell
+ * @param {string} direction
+ * @param {Point} point
  */
-export function cellAt(point, reach = PITCH / 2) {
-  return CELLS.find((cell) => Math.hypot(centre(cell).x - point.x, centre(cell).y - point.y) <= reach);
+export function offset(cell, direction, point) {
+  const [from, way] = [centre(cell), centre("e5", direction, 1 / PITCH)];
+  const [x, y] = [(point.x - from.x) / PITCH, (point.y - from.y) / PITCH];
+  return { ahead: x * way.x + y * way.y, aside: Math.abs(x * way.y - y * way.x) };
+}
+
+/**
+ * The nearest cell, if it is within reach.
+ * @param {Point} point
+ * @param {number} reach In cells.
+ */
+export function cellAt(point, reach = 0.58) {
+  const away = (/** @type {string} */ cell) => distance(centre(cell), point) / PITCH;
+  const nearest = CELLS.reduce((best, cell) => (away(cell) < away(best) ? cell : best));
+  return away(nearest) <= reach ? nearest : undefined;
+}
+
+/**
+ * Whether a point is on the board, with its rim.
+ * @param {Point} point
+ */
+export function isOnBoard(point) {
+  return DIRECTIONS.every((direction) => offset("e5", direction, point).aside <= 4.65);
 }
 
 /**
  * @param {string} cell
- * @param {Direction} direction
+ * @param {string} direction
  */
 export function step(cell, direction, steps = 1) {
   const [rows, diagonals] = STEPS[direction];
@@ -70,7 +99,7 @@ export function lineTo(from, to) {
   return undefined;
 }
 
-/** @typedef {{ marbles: Map<string, Side>, scores: number[], turn: Side, number: number }} Placement */
+/** @typedef {{ marbles: Map<string, Color>, scores: number[], turn: Color, number: number }} Placement */
 
 /**
  * @param {string} fen

@@ -1,7 +1,8 @@
 // The rules, with pictures.
 
 import { marble } from "./board.js";
-import { dialog, div, html, svg } from "./dom.js";
+import { dialog } from "./dialogs.js";
+import { div, html, svg } from "./dom.js";
 
 /**
  * A strip of board: `X` and `O` are marbles, `.` is a cell and `#` the edge. A space shifts by half a cell.
@@ -48,7 +49,7 @@ export function openHelp() {
   const heading = (/** @type {string} */ words) => html("h3", {}, words);
   const paragraph = (/** @type {string} */ words) => html("p", {}, words);
   dialog(
-    "How to play",
+    "How to play Abalone",
     paragraph("Push six of the other side’s marbles off the board to win. Black moves first."),
     heading("Moving"),
     paragraph(
@@ -67,7 +68,7 @@ export function openHelp() {
     figure("Only three can move, so four do not push three.", strip("X X X X O O O .")),
     heading("Other endings"),
     paragraph(
-      "A position that occurs three times is a draw, and so is a game of 1,000 plies. A player with no legal move loses.",
+      "A position that occurs three times is a draw, and so is a game of 500 moves each. A player with no legal move loses.",
     ),
     heading("Using the board"),
     html(
@@ -76,8 +77,10 @@ export function openHelp() {
       ...[
         "Tap a marble, and then one or two more in line with it. Tap an arrow to move.",
         "Or drag the hindmost marble forwards. For a broadside, sweep along the marbles and then sideways.",
+        "To call off a drag, let go outside the board, or press Escape.",
         "With the keyboard, tab to the board. The arrow keys move, Enter taps, and Escape clears.",
-        "Away from the board, the left and right keys step through the game. Paste a FEN or moves anywhere to open them.",
+        "Away from the board, the left and right keys step through the game, and up and down go between variations.",
+        "Paste a FEN or moves anywhere to open them.",
       ].map((tip) => html("li", {}, tip)),
     ),
   );

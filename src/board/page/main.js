@@ -3,10 +3,10 @@
 import { isHost, signIn } from "./api.js";
 import { attempt, fill, html, messageOf } from "./dom.js";
 import { editorScreen } from "./editor.js";
-import { openImport } from "./files.js";
-import { GameScreen } from "./game.js";
+import { GameScreen } from "./game/screen.js";
 import { openHelp } from "./help.js";
-import { applyLook } from "./preferences.js";
+import { openImport } from "./open.js";
+import { applyLook, openPreferences } from "./preferences.js";
 import { welcomeScreen } from "./welcome.js";
 
 let visit = new AbortController();
@@ -16,8 +16,9 @@ let visit = new AbortController();
  * @param {AbortSignal} leaving
  */
 async function screenFor(address, leaving) {
-  const game = address.get("game");
-  if (game) return new GameScreen(game, address.get("seat"), leaving).element;
+  const [game, file] = [address.get("game"), address.get("file")];
+  const origin = file ? { file, nth: Number(address.get("nth")) } : undefined;
+  if (game) return new GameScreen({ id: game, token: address.get("seat"), origin }, leaving).element;
   if (!isHost())
     return html(
       "p",
@@ -38,6 +39,7 @@ async function route() {
   }
   visit.abort();
   const { signal } = (visit = new AbortController());
+  document.title = "Sumito: Abalone";
   document.body.classList.toggle("guest", !isHost());
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   applyLook();
@@ -56,4 +58,5 @@ addEventListener("paste", (event) => {
   if (text && isHost() && !isTaken) attempt(() => openImport(text));
 });
 document.getElementById("open-help")?.addEventListener("click", openHelp);
+document.getElementById("open-settings")?.addEventListener("click", openPreferences);
 route();

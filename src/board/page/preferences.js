@@ -1,7 +1,10 @@
-// How this browser likes the board to look.
+// How this browser likes the board to look and sound.
 
-import { button, dialog, div, html, labelled } from "./dom.js";
+import { dialog } from "./dialogs.js";
+import { button, div, html, labelled, toggle } from "./dom.js";
 import { SIDES } from "./geometry.js";
+import { play } from "./sounds.js";
+import { recall, remember } from "./storage.js";
 import { titled } from "./words.js";
 
 const PALETTES = {
@@ -11,35 +14,38 @@ const PALETTES = {
   "Green and white": ["#14573a", "#ffffff"],
 };
 
-/**
- * @param {string} name
- * @param {string} fallback
- */
-export function recall(name, fallback) {
-  return localStorage.getItem(`sumito-${name}`) ?? fallback;
-}
-
-/**
- * @param {string} name
- * @param {string} value
- */
-export function remember(name, value) {
-  localStorage.setItem(`sumito-${name}`, value);
-}
-
-/**
- * Black's and White's colours as they are shown, and whether a file or the user chose them.
- * @type {{ colors: string[], isChosen: boolean }}
- */
+/** Black's and White's colours as they are shown, and whether a file or the user has had a say in them. */
 export const shown = { colors: PALETTES.Classic, isChosen: false };
+
+/** @param {string[]} colors */
+function paint(colors) {
+  shown.colors = colors;
+  // A Windows colour can have a flag in a fourth byte.
+  SIDES.forEach((side, nth) => document.body.style.setProperty(`--${side}`, `#${colors[nth].slice(-6)}`));
+}
+
+function showCoordinates() {
+  document.body.classList.toggle("no-coordinates", recall("coordinates", "on") === "off");
+}
 
 /** @param {string[] | null} [gameColors] A game's own colours, which take the place of the usual ones. */
 export function applyLook(gameColors) {
-  shown.colors = gameColors ?? recall("colors", PALETTES.Classic.join()).split(",");
-  shown.isChosen = shown.colors.join() !== PALETTES.Classic.join();
-  // A Windows colour can have a flag in a fourth byte.
-  SIDES.forEach((side, nth) => document.body.style.setProperty(`--${side}`, `#${shown.colors[nth].slice(-6)}`));
-  document.body.classList.toggle("no-coordinates", recall("coordinates", "on") === "off");
+  paint(gameColors ?? recall("colors", PALETTES.Classic.join()).split(","));
+  shown.isChosen = Boolean(gameColors) || shown.colors.join() !== PALETTES.Classic.join();
+  showCoordinates();
+}
+
+/**
+ * A switch for a preference that is on at first.
+ * @param {string} label
+ * @param {string} name
+ * @param {() => void} onChange
+ */
+export function preference(label, name, onChange) {
+  return toggle(label, recall(name, "on") === "on", (isOn) => {
+    remember(name, isOn ? "on" : "off");
+    onChange();
+  });
 }
 
 export function openPreferences() {
@@ -47,18 +53,15 @@ export function openPreferences() {
   const choose = (/** @type {string[]} */ colors) => {
     pickers.forEach((picker, nth) => (picker.value = colors[nth]));
     remember("colors", colors.join());
-    applyLook();
+    paint(colors);
+    shown.isChosen = true;
   };
   for (const picker of pickers) picker.oninput = () => choose(pickers.map(({ value }) => value));
-  const coordinates = html("input", { type: "checkbox", checked: recall("coordinates", "on") === "on" });
-  coordinates.onchange = () => {
-    remember("coordinates", coordinates.checked ? "on" : "off");
-    applyLook(shown.colors);
-  };
   dialog(
-    "Appearance",
-    div("row", ...Object.entries(PALETTES).map(([name, colors]) => button(name, () => choose(colors)))),
+    "Settings",
+    preference("Sounds", "sound", () => play("move")),
+    preference("Coordinates", "coordinates", showCoordinates),
     div("row", ...SIDES.map((side, nth) => labelled(`${titled(side)}’s marbles`, pickers[nth]))),
-    html("label", {}, coordinates, " Show coordinates"),
+    div("row tight", ...Object.entries(PALETTES).map(([name, colors]) => button(name, () => choose(colors)))),
   );
 }

@@ -1,6 +1,7 @@
 // The server's values, in words for a person.
 
-/** @import { Ending, Mode, Score, Side } from "./types.js" */
+/** @import { Color, Ending, Mode, ReportedScore } from "./messages.js" */
+import { readFen } from "./geometry.js";
 
 /** @type {Record<Mode, string>} */
 export const MODES = {
@@ -16,8 +17,27 @@ export function titled(name) {
   return name.replaceAll("-", " ").replace(/^./, (first) => first.toUpperCase());
 }
 
-/** @param {Ending} ending */
-export function endingWords({ winner, reason }) {
+/**
+ * @param {number} count
+ * @param {string} one
+ */
+export function counted(count, one, many = `${one}s`) {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+/**
+ * A game's length as players count it, where a move is one by each side.
+ * @param {number} plies
+ */
+export function lengthWords(plies) {
+  return plies ? counted(Math.ceil(plies / 2), "move") : "No moves";
+}
+
+/**
+ * Why a game ended, if that is known.
+ * @param {Ending} ending
+ */
+export function reasonWords({ winner, reason }) {
   const loser = winner === "black" ? "White" : "Black";
   /** @type {Record<string, string>} */
   const reasons = {
@@ -27,18 +47,50 @@ export function endingWords({ winner, reason }) {
     maxplies: "the game reached its length limit",
     resignation: `${loser} resigned`,
     time: `${loser} ran out of time`,
+    agreement: "both sides agreed",
+    recorded: "",
   };
-  return `${winner ? `${titled(winner)} wins` : "Draw"}: ${reasons[reason] ?? reason}.`;
+  return Object.hasOwn(reasons, reason) ? reasons[reason] : reason;
+}
+
+/** @param {Ending} ending */
+export const winnerWords = ({ winner }) => (winner ? `${titled(winner)} wins` : "Draw");
+
+/** @param {Ending} ending */
+export function endingWords(ending) {
+  const reason = reasonWords(ending);
+  return `${winnerWords(ending)}${reason && `: ${reason}`}.`;
 }
 
 /**
- * A score for the side to move, in marbles for White, and as text. A forced win is infinite.
- * @param {Score} score
- * @param {Side} turn
+ * A score for the side to move, as text in which plus is good for White.
+ * @param {ReportedScore} score
+ * @param {Color} turn
  */
-export function forWhite({ cp, mate }, turn) {
-  const sign = turn === "white" ? 1 : -1;
-  const marbles = sign * (mate === undefined ? (cp ?? 0) / 100 : mate > 0 ? Infinity : -Infinity);
-  const size = mate === undefined ? Math.abs(marbles).toFixed(2) : `#${Math.abs(mate) || ""}`;
-  return { marbles, text: `${marbles > 0 ? "+" : marbles < 0 ? "−" : ""}${size}` };
+export function scoreWords(score, turn) {
+  const forMover = "cp" in score ? score.cp : score.mate || -1;
+  const forWhite = turn === "white" ? forMover : -forMover;
+  const size = "cp" in score ? (Math.abs(score.cp) / 100).toFixed(2) : `#${Math.abs(score.mate) || ""}`;
+  return `${forWhite > 0 ? "+" : forWhite < 0 ? "−" : ""}${size}`;
 }
+
+/** @param {number} chances White's, from 0 to 1. */
+export function chancesWords(chances) {
+  const percent = Math.round(100 * chances);
+  return percent === 50 ? "Even" : percent > 50 ? `White ${percent}%` : `Black ${100 - percent}%`;
+}
+
+/**
+ * The number of the move that is played from a position: `12.` for Black's, and `12…` for White's.
+ * @param {string} fen
+ */
+export function moveNumber(fen) {
+  const { turn, number } = readFen(fen);
+  return `${number}${turn === "black" ? "." : "…"}`;
+}
+
+/** Whether a tag's value says anything. @param {string} value */
+export const isKnown = (value) => !/^[?.\-*\s]*$/.test(value);
+
+/** A tag's date, without the parts that are not known. @param {string} date */
+export const dateWords = (date) => date.replace(/\.\?+/g, "").replaceAll(".", "-");

@@ -1,0 +1,143 @@
+//! Beginning a game.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    files, limits,
+    moves::{Moves, Size},
+    refusal::{Refusal, require},
+    sitting::{Facts, Live, Sitting},
+    terms::{ClockSetting, Ending, Mode, Now, Verdict, are_alike, plain_text},
+};
+use crate::{
+    notation::{NodeId, Tree, files::Record},
+    rules::{self, Color},
+};
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Layout {
+    name: &'static str,
+    fen: String,
+}
+
+pub(crate) fn layouts() -> Vec<Layout> {
+    rules::Layout::ALL.iter().map(|layout| Layout { name: layout.name(), fen: layout.position().to_string() }).collect()
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+pub(crate) struct NewGame {
+    mode: Mode,
+    /// A layout's name, a position, or a game in any format that is read.
+    start: String,
+    /// The host's side. Without it, a coin is tossed.
+    side: Option<Color>,
+    level: Option<u8>,
+    /// The host's, against the computer or a guest.
+    name: Option<String>,
+    /// Black's and White's, at one screen.
+    names: Option<[Option<String>; 2]>,
+    clock: Option<ClockSetting>,
+    /// For the `Date` tag of a game that is played.
+    date: Option<String>,
+    /// An analysis that is stored only once it is changed.
+    draft: Option<bool>,
+    /// An analysis of a game that is stored too.
+    copy: Option<bool>,
+}
+
+impl NewGame {
+    pub fn begin(self, toss: Color, now: Now) -> Result<Sitting, Refusal> {
+        let (mut record, level) = (files::first_record(&self.start)?, self.level.unwrap_or(10));
+        require((1..=10).contains(&level), "The level is from 1 to 10.")?;
+        let is_sensible =
+            |clock: ClockSetting| (1000..=limits::CLOCK).contains(&clock.base) && clock.increment <= limits::CLOCK;
+        require(self.clock.is_none_or(is_sensible), "A clock has from a second to a day.")?;
+        let (host_side, is_analysis) = (self.side.unwrap_or(toss), self.mode == Mode::Analysis);
+        let names = self.names(&record, host_side, level)?;
+        if let Some(date) = self.date.filter(|_| !is_analysis) {
+            record.set_tag("Date", plain_text(&date, "date", limits::NAME_LENGTH)?);
+        }
+        let mut sitting = Sitting::of(record, self.mode, names, self.clock.filter(|_| !is_analysis), now.unix);
+        sitting.moves.size().check_growth_from(&Size::default())?;
+        (sitting.facts.host_side, sitting.facts.level) = (host_side, level);
+        sitting.facts.copy = is_analysis && self.copy == Some(true);
+        sitting.live.is_draft = is_analysis && self.draft == Some(true);
+        Ok(sitting)
+    }
+
+    fn names(&self, record: &Record, host_side: Color, level: u8) -> Result<[String; 2], Refusal> {
+        let typed =
+            |name: &Option<String>| name.as_ref().map(|name| plain_text(name, "name", limits::NAME_LENGTH)).transpose();
+        let (host, computer) = (typed(&self.name)?, format!("Sumito, level {level}"));
+        let mut names = match self.mode {
+            Mode::Engines => return Ok([computer.clone(), computer]),
+            Mode::Analysis => return Ok(files::names(record)),
+            Mode::Hotseat => {
+                let ([black, white], [first, second]) = (self.names.clone().unwrap_or_default(), files::names(record));
+                let names = [typed(&black)?.unwrap_or(first), typed(&white)?.unwrap_or(second)];
+                let is_one_name = (black.is_some() || white.is_some()) && are_alike(&names[0], &names[1]);
+                return require(!is_one_name, "The two players need different names.").map(|()| names);
+            }
+            Mode::Computer => [host.unwrap_or_else(|| "Player".to_owned()), computer],
+            Mode::Remote => [host.unwrap_or_else(|| "Host".to_owned()), "Guest".to_owned()],
+        };
+        if are_alike(&names[0], &names[1]) {
+            names[1] += " (2)";
+        }
+        names.rotate_left(host_side.index());
+        Ok(names)
+    }
+}
+
+impl Sitting {
+    /// A game that stands at the end of a record. In analysis, the record's result is the game's.
+    pub(super) fn of(
+        record: Record,
+        mode: Mode,
+        names: [String; 2],
+        clock: Option<ClockSetting>,
+        updated: u64,
+    ) -> Sitting {
+        let ending = Ending::recorded(&record).filter(|_| mode == Mode::Analysis && !record.game().moves().is_empty());
+        let (head, moves) = (record.tree.end(), Moves::new(record.tree));
+        let facts = Facts {
+            mode,
+            host_side: Color::Black,
+            level: 10,
+            names,
+            tags: record.tags,
+            clock,
+            clocks: clock.map(|clock| [clock.base.into(); 2]),
+            verdict: ending.map(|ending| Verdict { at: moves.key(head), ending }),
+            offer: None,
+            declined: None,
+            offers_made: 0,
+            paused: false,
+            chat: Vec::new(),
+            copy: false,
+            next_game: None,
+            updated,
+        };
+        Sitting { facts, moves, head, tip: head, live: Live::default() }
+    }
+
+    /// If a rematch has just been agreed, links this game to it as `id`, and returns it.
+    pub fn begin_rematch(&mut self, id: &str, now: Now) -> Option<Sitting> {
+        if !std::mem::take(&mut self.live.is_rematch_agreed) {
+            return None;
+        }
+        self.facts.next_game = Some(id.to_owned());
+        let Facts { mode, host_side, level, clock, .. } = self.facts;
+        let record = Record::new(Tree::new(*self.moves.tree.position(NodeId::ROOT)));
+        // The players change sides, but one who is known only by a colour does not take that along.
+        let names = Color::ALL.map(|side| match &self.facts.names[(!side).index()] {
+            name if *name == (!side).to_string() => side.to_string(),
+            name => name.clone(),
+        });
+        let mut rematch = Sitting::of(record, mode, names, clock, now.unix);
+        (rematch.facts.host_side, rematch.facts.level) = (!host_side, level);
+        Some(rematch)
+    }
+}

@@ -1,0 +1,132 @@
+//! A game as it is stored. `docs/board.md` has the format.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{
+    moves::{Extras, Moves, nodes_of, text_of},
+    refusal::Refusal,
+    saved_v1,
+    sitting::{Facts, Live, Sitting},
+    terms::{Key, Mode},
+};
+use crate::notation::{NodeId, Note, Tree};
+
+const VERSION: u64 = 2;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Saved {
+    version: u64,
+    #[serde(flatten)]
+    facts: Facts,
+    start: String,
+    notes: Vec<SavedNote>,
+    moves: Vec<SavedMove>,
+    last_key: Key,
+    head: Key,
+    tip: Key,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct SavedMove {
+    from: Key,
+    #[serde(rename = "move")]
+    text: String,
+    #[serde(flatten)]
+    extras: Extras,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<SavedNote>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum SavedNote {
+    Mark(String),
+    Comment(String),
+    Introduction(String),
+    Unplayable(String),
+}
+
+impl From<&Note> for SavedNote {
+    fn from(note: &Note) -> SavedNote {
+        match note.clone() {
+            Note::Mark(text) => SavedNote::Mark(text),
+            Note::Comment(text) => SavedNote::Comment(text),
+            Note::Introduction(text) => SavedNote::Introduction(text),
+            Note::Unplayable(text) => SavedNote::Unplayable(text),
+        }
+    }
+}
+
+impl From<SavedNote> for Note {
+    fn from(note: SavedNote) -> Note {
+        match note {
+            SavedNote::Mark(text) => Note::Mark(text),
+            SavedNote::Comment(text) => Note::Comment(text),
+            SavedNote::Introduction(text) => Note::Introduction(text),
+            SavedNote::Unplayable(text) => Note::Unplayable(text),
+        }
+    }
+}
+
+impl Saved {
+    pub fn damaged(cause: impl std::fmt::Display) -> Refusal {
+        Refusal(format!("The saved game is damaged, and is left as it is: {cause}"))
+    }
+
+    /// Reads a game of any version. Other keys beside the game's are passed over.
+    pub fn read(stored: &Value) -> Result<Sitting, Refusal> {
+        // A parser's message can quote the file, and the file may have secrets.
+        let wrong = |_| "a field is missing or wrong".to_owned();
+        let sitting = match stored["version"].as_u64() {
+            Some(1) => saved_v1::Saved::deserialize(stored).map_err(wrong).and_then(saved_v1::Saved::restore),
+            Some(VERSION) => Saved::deserialize(stored).map_err(wrong).and_then(Saved::restore),
+            Some(other) => {
+                return Err(
+                    format!("The game is saved in format {other}, and this Sumito reads 1 to {VERSION}.").into()
+                );
+            }
+            None => Err("it has no format version".to_owned()),
+        };
+        sitting.map_err(Saved::damaged)
+    }
+
+    fn restore(self) -> Result<Sitting, String> {
+        let mut moves = Moves::new(Tree::new(self.start.parse().map_err(|_| "its start is not a position")?));
+        moves.tree.notes_mut(NodeId::ROOT).extend(self.notes.into_iter().map(Note::from));
+        for (nth, saved) in (1..).zip(self.moves) {
+            let node = moves.restore(saved.from, &saved.text, saved.extras);
+            let node = node.ok_or_else(|| format!("entry {nth} of its moves is not legal"))?;
+            moves.tree.notes_mut(node).extend(saved.notes.into_iter().map(Note::from));
+        }
+        moves.last_key = moves.last_key.max(self.last_key);
+        let astray = || "its current position is not one of the game's".to_owned();
+        let (head, tip) = moves.node(self.head).ok().zip(moves.node(self.tip).ok()).ok_or_else(astray)?;
+        let is_in_place = self.facts.mode == Mode::Analysis || moves.tree.is_on_main_line(head);
+        if !is_in_place || !moves.tree.line_to(tip).contains(&head) {
+            return Err(astray());
+        }
+        Ok(Sitting { facts: self.facts, moves, head, tip, live: Live::default() })
+    }
+}
+
+impl Sitting {
+    pub fn saved(&self) -> Saved {
+        let Sitting { moves, .. } = self;
+        let notes = |node| moves.tree.notes(node).iter().map(SavedNote::from).collect();
+        let saved_move = |node| {
+            let (from, text) = (moves.key(moves.tree.parent(node)?), text_of(moves.tree.played(node)?));
+            Some(SavedMove { from, text, extras: moves.extras(node).clone(), notes: notes(node) })
+        };
+        Saved {
+            version: VERSION,
+            facts: self.facts.clone(),
+            start: moves.tree.position(NodeId::ROOT).to_string(),
+            notes: notes(NodeId::ROOT),
+            moves: nodes_of(&moves.tree).filter_map(saved_move).collect(),
+            last_key: moves.last_key,
+            head: self.head_key(),
+            tip: moves.key(self.tip),
+        }
+    }
+}

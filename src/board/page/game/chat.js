@@ -1,0 +1,103 @@
+// What two players say to each other.
+
+/** @import { Session } from "./session.js" */
+import { changeDetector, div, fill, html, labelled, messageOf, span, toast } from "../dom.js";
+import { SIDES } from "../geometry.js";
+import { play } from "../sounds.js";
+import { newRef } from "./session.js";
+
+export class Chat {
+  #log = html("div", { className: "chat-log", role: "log", ariaLabel: "Chat" });
+  #text = html("input", { maxLength: 500, placeholder: "Say something", ariaLabel: "Message", className: "grow" });
+  #name = html("input", { maxLength: 40, className: "grow" });
+  #hasChanged = changeDetector();
+  #isRenamed = changeDetector();
+  #wasOpen = false;
+  #session;
+  /** Remarks that the server has not confirmed. They outlast a reload. */
+  #unsent;
+  /** How many remarks have been on show, and how many have come. */
+  #counts;
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
+    this.#unsent = session.bookmark.unsent ?? [];
+    this.#counts = { read: session.bookmark.read ?? 0, heard: session.game.chat.length };
+    for (const remark of this.#unsent) this.#deliver(remark);
+    const onsubmit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      if (!this.#text.value.trim()) return;
+      const remark = { ref: newRef(), text: this.#text.value };
+      this.#text.value = "";
+      this.#keep([...this.#unsent, remark]);
+      this.#deliver(remark);
+    };
+    this.#name.onchange = () =>
+      session.link.deliver({ type: "name", name: this.#name.value }, newRef()).catch((error) => {
+        toast(messageOf(error));
+        this.#name.value = this.#ownName();
+      });
+    const isSeated = session.game.role !== "watcher";
+    const naming = labelled("Your name", this.#name);
+    naming.classList.add("beside");
+    this.element = div(
+      "stack chat",
+      this.#log,
+      isSeated && html("form", { className: "row tight", onsubmit }, this.#text, html("button", {}, "Send")),
+      isSeated && naming,
+    );
+  }
+
+  /** How many of the other side's remarks have not been on show. */
+  get unread() {
+    return this.#session.game.chat.slice(this.#counts.read).filter(({ side }) => side !== this.#session.ownSide).length;
+  }
+
+  #ownName() {
+    return this.#session.game.players.find(({ mine }) => mine)?.name ?? "";
+  }
+
+  /** @param {{ ref: string, text: string }[]} unsent */
+  #keep(unsent) {
+    this.#unsent = unsent;
+    this.#session.remember({ unsent });
+    this.#session.onChange();
+  }
+
+  /** @param {{ ref: string, text: string }} remark */
+  async #deliver({ ref, text }) {
+    await this.#session.link.deliver({ type: "chat", text }, ref).catch((error) => {
+      toast(messageOf(error));
+      this.#text.value = `${text} ${this.#text.value}`.trim();
+    });
+    this.#keep(this.#unsent.filter((remark) => remark.ref !== ref));
+  }
+
+  /** @param {boolean} isOpen */
+  show(isOpen) {
+    const { chat, players } = this.#session.game;
+    if (chat.slice(this.#counts.heard).some(({ side }) => side !== this.#session.ownSide)) play("notice");
+    this.#counts.heard = chat.length;
+    if (isOpen && !document.hidden && this.#counts.read !== chat.length)
+      this.#session.remember({ read: (this.#counts.read = chat.length) });
+    if (this.#isRenamed(this.#ownName())) this.#name.value = this.#ownName();
+
+    const unsent = this.#unsent.filter(({ ref }) => !chat.some((remark) => remark.ref === ref));
+    /** @type {(name: string, text: string) => HTMLElement} */
+    const line = (name, text) => html("p", {}, html("strong", {}, `${name}: `), text);
+    const isRedrawn = this.#hasChanged(
+      chat.length,
+      unsent,
+      players.map(({ name }) => name),
+    );
+    if (isRedrawn)
+      fill(
+        this.#log,
+        ...chat.map(({ side, text }) => line(players[SIDES.indexOf(side)].name, text)),
+        ...unsent.map(({ text }) => div("unsent", line(this.#ownName(), text), span("quiet", "Not sent yet"))),
+      );
+    if (isRedrawn || isOpen !== this.#wasOpen) this.#log.scrollTop = this.#log.scrollHeight;
+    this.#wasOpen = isOpen;
+  }
+}

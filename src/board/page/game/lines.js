@@ -1,0 +1,87 @@
+// The engine's switch, and its best lines, whose moves can be tried out on the board.
+
+/** @import { MoveDescription as Move } from "../messages.js" */
+/** @import { Advisor } from "./advisor.js" */
+/** @import { Session } from "./session.js" */
+import { button, changeDetector, div, fill, say, span } from "../dom.js";
+import { readFen } from "../geometry.js";
+import { preference } from "../preferences.js";
+import { chancesWords, moveNumber, scoreWords } from "../words.js";
+
+/**
+ * A line's moves. Pointing at one shows its position, and a press keeps it on the board.
+ * @param {Session} session
+ * @param {Move[]} moves
+ * @param {() => void} toStart Goes to where the line begins.
+ */
+export function lineButtons(session, moves, toStart = () => {}) {
+  return moves.map(({ move }, nth) => {
+    const pin = () => {
+      toStart();
+      session.showLine(moves, nth + 1);
+    };
+    return button(move, pin, { className: "move" });
+  });
+}
+
+export class Lines {
+  #summary = span("grow summary");
+  #depth = span("quiet depth");
+  #list = div("lines");
+  #hasChanged = changeDetector();
+  #isPressed = false;
+  #session;
+  #advisor;
+
+  /**
+   * @param {Session} session
+   * @param {Advisor} advisor
+   */
+  constructor(session, advisor) {
+    this.#session = session;
+    this.#advisor = advisor;
+    const header = div("row engine", preference("Engine", "engine", session.onChange), this.#summary, this.#depth);
+    this.element = div("", header, this.#list);
+    this.#list.onpointerdown = () => (this.#isPressed = true);
+    this.#list.onclick = () => (this.#isPressed = false);
+    this.#list.onpointerleave = () => {
+      this.#isPressed = false;
+      if (session.preview?.isPinned === false) session.showLine([], 0);
+    };
+  }
+
+  show() {
+    const { node, preview, isConnected } = this.#session;
+    const { task, delay } = this.#advisor;
+    const lines = task ? this.#advisor.lines.filter(({ moves }) => moves.length) : [];
+    const [best, { turn }] = [task && this.#advisor.lines[0], readFen(node.fen)];
+    say(this.#summary, best ? chancesWords(best.chances) : "");
+    // Lines hold still while one is pressed or on the board, so that the move that is chosen is the one that was seen.
+    const isHeld = (this.#isPressed || preview) && this.#list.dataset.at === String(node.key) && lines.length;
+    const waiting = !isConnected
+      ? ""
+      : !task
+        ? "The engine is off."
+        : delay || (best ? "No move is left." : "Thinking…");
+    if (isHeld || !this.#hasChanged(node.key, lines, waiting)) return;
+    say(this.#depth, lines.length ? `Depth ${lines[0].depth}` : "");
+    this.#list.dataset.at = lines.length ? String(node.key) : "";
+    const rows = lines.map(({ score, moves }) =>
+      div("line", span("score", scoreWords(score, turn)), span("quiet", moveNumber(node.fen)), ...this.#buttons(moves)),
+    );
+    fill(this.#list, ...rows, !rows.length && div("quiet", waiting));
+  }
+
+  /** @param {Move[]} moves */
+  #buttons(moves) {
+    const session = this.#session;
+    const buttons = lineButtons(session, moves);
+    buttons.forEach((control, nth) => {
+      control.onpointermove = ({ pointerType }) => {
+        const isShown = session.preview?.moves === moves && session.preview.count === nth + 1;
+        if (pointerType === "mouse" && !session.preview?.isPinned && !isShown) session.showLine(moves, nth + 1, false);
+      };
+    });
+    return buttons;
+  }
+}

@@ -1,0 +1,187 @@
+// Made from the types of src/board/game by `UPDATE_PAGE_TYPES=1 cargo test --lib page_types`.
+
+export type Color = "black" | "white";
+
+export type Mode = "computer" | "hotseat" | "remote" | "engines" | "analysis";
+
+export type Role = "host" | "guest" | "watcher";
+
+export type ClockSetting = { base: number, increment: number, };
+
+export type Ending = { winner: Color | null, reason: string, };
+
+export type OfferKind = "takeback" | "draw" | "rematch";
+
+export type Offer = { kind: OfferKind, by: Color, 
+/**
+ * Tells it from an earlier one of its kind.
+ */
+number: number, };
+
+export type Remark = { side: Color, text: string, 
+/**
+ * Its sender's name for it, by which a repeat is known.
+ */
+ref?: string, };
+
+export type Mark = "inaccuracy" | "mistake" | "blunder";
+
+export type ReportedScore = { "cp": number } | { "mate": number };
+
+export type MoveDescription = { move: string, marbles: Array<string>, direction: string, kind: string, pushed: Array<string>, ejected: string | null, score?: ReportedScore, 
+/**
+ * The position after the move.
+ */
+fen: string, };
+
+export type Focus = "lines" | "moves";
+
+export type Request = { "type": "ping" } | { "type": "view", at?: number, ply?: number, } | { "type": "analyse", id: number, 
+/**
+ * Plies of the game, to be scored briefly.
+ */
+graph: Array<number>, 
+/**
+ * Without one, the moves are scored once, and then the lines deepen.
+ */
+focus?: Focus, at?: number, ply?: number, } | { "type": "stop_analysis" } | { "type": "hint", id: number, at?: number, ply?: number, } | { "type": "judge", id: number, at: number, move: string, } | Action;
+
+export type Action = { "type": "move", ply: number, at?: number, move: string, } | { "type": "undo" } | { "type": "redo" } | { "type": "main_line" } | { "type": "resign" } | { "type": "move_now" } | { "type": "pause", paused: boolean, } | { "type": "offer", kind: OfferKind, } | { "type": "answer", kind: OfferKind, accept: boolean, } | { "type": "answer_takeback", accept: boolean, } | { "type": "withdraw" } | { "type": "chat", text: string, } | { "type": "name", name: string, 
+/**
+ * For somebody who moves both sides.
+ */
+side?: Color, } | { "type": "explore", at: number, moves: Array<string>, } | { "type": "promote", at: number, } | { "type": "delete", at: number, } | { "type": "comment", at: number, text: string, } | { "type": "review" } | { "type": "keep" };
+
+export type Reply = { "type": "game" } & GameView | { "type": "position", at: number, situation: Situation, } | { "type": "scores", id: number, moves: Array<MoveDescription>, } | { "type": "line" } & LineView | { "type": "point", id: number, ply: number, at: number, score: ReportedScore, chances: number, } | { "type": "hint", id: number, move: string, } | { "type": "judgement", id: number, mark: Mark | null, } | { "type": "queued", id: number, message: string, } | { "type": "pong" } | { "type": "done", ref: string, } | { "type": "error", message: string, id?: number, ref?: string, } | { "type": "refused", message: string, };
+
+export type GameView = { role: Role, mode: Mode, players: [Player, Player], watchers: number, tags: Array<[string, string]>, start: string, 
+/**
+ * Each node comes after its parent and its elder siblings. A first child continues its parent's line.
+ */
+tree: Array<NodeView>, 
+/**
+ * The game's last position, and how the game ended there.
+ */
+end: number, result: Ending | null, 
+/**
+ * The current position. It is `end`, but where `move`, `undo` or `redo` have moved it in analysis.
+ */
+head: number, 
+/**
+ * The moves to `head`, what the rules say of it, and how the game has ended there.
+ */
+history: Array<MoveDescription>, now: Situation, ending: Ending | null, side_line: boolean, clock: ClockSetting | null, 
+/**
+ * Black's and White's milliseconds as this is sent.
+ */
+clocks: [number, number] | null, clock_running: boolean, 
+/**
+ * The side whose clock waits for its player to come back.
+ */
+awaited: Color | null, thinking: boolean, paused: boolean, can_undo: boolean, can_redo: boolean, offer: Offer | null, declined: Offer | null, 
+/**
+ * Who has offered a take-back.
+ */
+takeback: Color | null, 
+/**
+ * The rematch, in which the seats have the same tokens.
+ */
+next_game: string | null, help: boolean, review: ReviewView | null, chat: Array<Remark>, 
+/**
+ * The marbles' colours, if the game came from a file that has them.
+ */
+colors: [string, string] | null, 
+/**
+ * Why the computer cannot go on.
+ */
+trouble: string | null, 
+/**
+ * It is not stored until it is changed.
+ */
+draft: boolean, copy: boolean, 
+/**
+ * For the host: the guest's token, and how a link for another machine begins.
+ */
+invitation: string | null, outside_origin: string | null, };
+
+export type Player = { name: string, mine: boolean, present: boolean, };
+
+export type NodeView = { key: number, parent: number | null, played: MoveDescription | null, comment: string, marks: Array<string>, 
+/**
+ * Variations of a file that do not replay.
+ */
+unplayable: Array<string>, };
+
+export type Situation = { fen: string, turn: Color, legal: Array<MoveDescription>, ending: Ending | null, };
+
+export type LineView = { id: number, rank: number, depth: number | null, score: ReportedScore, chances: number, pv: Array<string>, 
+/**
+ * The first moves of `pv`.
+ */
+moves: Array<MoveDescription>, };
+
+export type ReviewView = { running: boolean, trouble: string | null, 
+/**
+ * How many of `judged` are final.
+ */
+done: number, judged: Array<Judged>, sides: [SideView, SideView], };
+
+export type Judged = { at: number, mover: Color, chances: number, mark: Mark | null, 
+/**
+ * For a move with a mark, the best line in its place.
+ */
+better: Array<MoveDescription>, };
+
+export type SideView = { 
+/**
+ * From 0 to 100.
+ */
+accuracy: number | null, inaccuracies: number, mistakes: number, blunders: number, };
+
+export type Layout = { name: string, fen: string, };
+
+export type NewGame = { mode: Mode, 
+/**
+ * A layout's name, a position, or a game in any format that is read.
+ */
+start: string, 
+/**
+ * The host's side. Without it, a coin is tossed.
+ */
+side?: Color | null, level?: number | null, 
+/**
+ * The host's, against the computer or a guest.
+ */
+name?: string | null, 
+/**
+ * Black's and White's, at one screen.
+ */
+names?: [string | null, string | null] | null, clock?: ClockSetting | null, 
+/**
+ * For the `Date` tag of a game that is played.
+ */
+date?: string | null, 
+/**
+ * An analysis that is stored only once it is changed.
+ */
+draft?: boolean | null, 
+/**
+ * An analysis of a game that is stored too.
+ */
+copy?: boolean | null, };
+
+export type Created = { id: string, token: string, };
+
+export type Listed = { id: string, token: string, mode: Mode, names: [string, string], plies: number, fen: string, ending: Ending | null, updated: number, copy: boolean, } | { id: string, damaged: string, file: string, };
+
+export type FileEntry = FileGame | { error: string, };
+
+export type FileGame = { apgn: string, names: [string, string], plies: number, 
+/**
+ * Its last position.
+ */
+fen: string, ending: Ending | null, event: string, date: string, warnings: Array<string>, };
+
+export type OpenedFile = { id: string, games: Array<FileEntry>, };
+
+export type Opening = { played: MoveDescription, games: number, black_wins: number, draws: number, white_wins: number, };

@@ -1,0 +1,20 @@
+//! The server around the games: it keeps them on the disk, runs their engines, and connects them to browsers.
+
+mod engines;
+mod guard;
+mod http;
+mod limits;
+mod questions;
+mod recent;
+mod room;
+mod rooms;
+mod routes;
+mod shared;
+mod socket;
+mod start;
+mod store;
+mod time;
+mod wire;
+
+pub(crate) use guard::HostName;
+pub(crate) use start::{Config, serve};

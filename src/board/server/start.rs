@@ -1,0 +1,49 @@
+use std::{io, net::SocketAddr, path::PathBuf, sync::Arc};
+
+use tokio::{net::TcpListener, sync::Semaphore};
+
+use super::{
+    engines::Pool,
+    guard::{Guard, HostName},
+    http, limits,
+    recent::Recent,
+    room::Services,
+    rooms::Rooms,
+    routes,
+    shared::Server,
+    store::Store,
+};
+use crate::{board::game::Refusal, client::Launch};
+
+pub(crate) struct Config {
+    pub address: SocketAddr,
+    /// Names that the server answers to, besides its addresses.
+    pub host_names: Vec<HostName>,
+    pub engine: Launch,
+    pub data: PathBuf,
+}
+
+/// Serves until the process ends. `on_ready` gets the host's link.
+pub(crate) fn serve(config: Config, on_ready: impl FnOnce(&str)) -> Result<(), Refusal> {
+    let failed = |error: io::Error| Refusal(format!("cannot serve on {}: {error}", config.address));
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
+    runtime.block_on(async {
+        let listener = TcpListener::bind(config.address).await.map_err(failed)?;
+        let store = Store::open(config.data.clone())?;
+        let guard = Guard::new(listener.local_addr().map_err(failed)?, &config.host_names, store.host_token()?);
+        let engines = Pool::new(&config.engine).map_err(failed)?;
+        // An engine that cannot start is reported now, and not in the first game.
+        engines.lease().await?;
+        let services = Arc::new(Services { store, engines });
+        let server = Arc::new(Server {
+            guard,
+            rooms: Rooms::new(services.clone()),
+            services,
+            files: Recent::new(limits::OPENED_FILES).into(),
+            sockets: Semaphore::new(limits::SOCKETS),
+        });
+        on_ready(&server.guard.host_link());
+        http::serve(listener, routes::router(server)).await;
+        Ok(())
+    })
+}

@@ -1,0 +1,147 @@
+//! The data folder: the host's secret, and a file for each game that is replaced whole at every change.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{
+    guard::{Seats, Token},
+    limits,
+};
+use crate::{
+    board::game::{Listed, Refusal, Saved, Sitting, require},
+    platform::atomic_file,
+};
+
+#[derive(Serialize)]
+struct GameFile<'a> {
+    #[serde(flatten)]
+    game: Saved,
+    #[serde(flatten)]
+    seats: &'a Seats,
+}
+
+pub(super) struct Store {
+    folder: PathBuf,
+    /// Whether a server has run on the folder before.
+    is_used: bool,
+    /// Two servers on one folder would overwrite each other's moves.
+    _lock: File,
+}
+
+fn failure(action: &str, path: &Path) -> impl Fn(io::Error) -> Refusal {
+    move |error| Refusal(format!("Cannot {action} {}: {error}", path.display()))
+}
+
+impl Store {
+    pub fn open(data: PathBuf) -> Result<Store, Refusal> {
+        let folder = data.join("games");
+        let mut builder = fs::DirBuilder::new();
+        // The files hold the secrets of the seats.
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&folder).map_err(failure("create", &folder))?;
+        let is_used = folder.join("lock").exists();
+        let lock = File::create(folder.join("lock")).map_err(failure("write to", &folder))?;
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(
+                format!("another `sumito board` is using {}: name another folder with --data", data.display()).into()
+            );
+        }
+        Ok(Store { folder, is_used, _lock: lock })
+    }
+
+    /// It stays the same from run to run, so that the host's browser stays signed in.
+    pub fn host_token(&self) -> Result<Token, Refusal> {
+        let path = self.folder.join("host-token");
+        if let Some(token) =
+            fs::read_to_string(&path).ok().and_then(|text| Token::try_from(text.trim().to_owned()).ok())
+        {
+            return Ok(token);
+        }
+        // This comes first, so that it is done again if it is cut short.
+        if self.is_used {
+            self.renew_host_seats()?;
+        }
+        let token = Token::new();
+        atomic_file::write(&path, token.as_str().as_bytes()).map_err(failure("write", &path))?;
+        Ok(token)
+    }
+
+    /// Whoever knew the host's old secret could have listed every seat.
+    fn renew_host_seats(&self) -> Result<(), Refusal> {
+        for id in self.ids()? {
+            let Ok((game, mut seats)) = self.load(&id) else { continue };
+            seats.host_token = Token::new();
+            write(&self.path(&id), game.saved(), &seats)?;
+        }
+        Ok(())
+    }
+
+    fn path(&self, id: &Token) -> PathBuf {
+        self.folder.join(format!("{}.json", id.as_str()))
+    }
+
+    fn ids(&self) -> Result<Vec<Token>, Refusal> {
+        let names =
+            fs::read_dir(&self.folder).map_err(failure("list", &self.folder))?.flatten().map(|entry| entry.file_name());
+        Ok(names.filter_map(|name| Token::try_from(name.to_str()?.strip_suffix(".json")?.to_owned()).ok()).collect())
+    }
+
+    /// The damaged ones come first, and then the latest.
+    pub fn list(&self) -> Result<Vec<Listed>, Refusal> {
+        let entry = |id: Token| match self.load(&id) {
+            Ok((game, seats)) => game.listed(id.as_str(), seats.host_token.as_str()),
+            Err(Refusal(damaged)) => {
+                Listed::Damaged { id: id.as_str().to_owned(), damaged, file: self.path(&id).display().to_string() }
+            }
+        };
+        let mut games: Vec<_> = self.ids()?.into_iter().map(entry).collect();
+        games.sort_by_key(|game| match game {
+            Listed::Whole { updated, .. } => Some(std::cmp::Reverse(*updated)),
+            Listed::Damaged { .. } => None,
+        });
+        Ok(games)
+    }
+
+    pub fn load(&self, id: &Token) -> Result<(Sitting, Seats), Refusal> {
+        let bytes = fs::read(self.path(id)).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                "There is no such game. It has been deleted, or was only being looked at.".into()
+            }
+            _ => Saved::damaged(error),
+        })?;
+        // Only the place is given: a parser's message can quote the file, and the file has secrets.
+        let stored: Value = serde_json::from_slice(&bytes)
+            .map_err(|error| Saved::damaged(format!("it is not JSON at line {}", error.line())))?;
+        Ok((Saved::read(&stored)?, Seats::deserialize(&stored).map_err(|_| Saved::damaged("a seat's token is wrong"))?))
+    }
+
+    /// Saves a game that has no file yet.
+    pub async fn create(&self, id: &Token, game: &Sitting, seats: &Seats) -> Result<(), Refusal> {
+        let full = format!("There are {} saved games, which is the limit. Delete some first.", limits::SAVED_GAMES);
+        require(self.ids()?.len() < limits::SAVED_GAMES, full)?;
+        self.save(id, game, seats).await
+    }
+
+    /// Returns once the game is on the disk.
+    pub async fn save(&self, id: &Token, game: &Sitting, seats: &Seats) -> Result<(), Refusal> {
+        let (path, game, seats) = (self.path(id), game.saved(), seats.clone());
+        tokio::task::spawn_blocking(move || write(&path, game, &seats)).await.map_err(Refusal::of)?
+    }
+
+    pub fn delete(&self, id: &Token) -> Result<(), Refusal> {
+        fs::remove_file(self.path(id)).map_err(failure("delete", &self.path(id)))
+    }
+}
+
+fn write(path: &Path, game: Saved, seats: &Seats) -> Result<(), Refusal> {
+    let bytes = serde_json::to_vec(&GameFile { game, seats }).map_err(io::Error::from);
+    let written = bytes.and_then(|bytes| atomic_file::write(path, &bytes));
+    written.map_err(|error| format!("The game could not be saved: {error}").into())
+}
