@@ -1,7 +1,7 @@
 // What two players say to each other.
 
 /** @import { Session } from "./session.js" */
-import { changeDetector, div, fill, html, labelled, messageOf, span, toast } from "../dom.js";
+import { changeDetector, div, fill, html, messageOf, span, toast } from "../dom.js";
 import { SIDES } from "../geometry.js";
 import { play } from "../sounds.js";
 import { newRef } from "./session.js";
@@ -9,7 +9,7 @@ import { newRef } from "./session.js";
 export class Chat {
   #log = html("div", { className: "chat-log", role: "log", ariaLabel: "Chat" });
   #text = html("input", { maxLength: 500, placeholder: "Say something", ariaLabel: "Message", className: "grow" });
-  #name = html("input", { maxLength: 40, className: "grow" });
+  #name = html("input", { maxLength: 40, ariaLabel: "Your name", title: "Your name", className: "own-name" });
   #hasChanged = changeDetector();
   #isRenamed = changeDetector();
   #wasOpen = false;
@@ -38,15 +38,8 @@ export class Chat {
         toast(messageOf(error));
         this.#name.value = this.#ownName();
       });
-    const isSeated = session.game.role !== "watcher";
-    const naming = labelled("Your name", this.#name);
-    naming.classList.add("beside");
-    this.element = div(
-      "stack chat",
-      this.#log,
-      isSeated && html("form", { className: "row tight", onsubmit }, this.#text, html("button", {}, "Send")),
-      isSeated && naming,
-    );
+    const form = html("form", { className: "row tight grow", onsubmit }, this.#text, html("button", {}, "Send"));
+    this.element = div("stack chat", this.#log, session.game.role !== "watcher" && div("row tight", this.#name, form));
   }
 
   /** How many of the other side's remarks have not been on show. */

@@ -27,7 +27,7 @@ export function invitation(session) {
   const isOnlyHere = isLocal() && !session.game.outside_origin;
   return div(
     "stack",
-    "Send your friend this link. It is their seat.",
+    "Send your friend their seat:",
     div(
       "row tight",
       field,
