@@ -16,14 +16,14 @@ function listen(page) {
 
 inBrowser("playing", (world) => {
   test("a game against the computer, to its end, and a rematch", async () => {
-    const page = await world.openGame({ mode: "computer", level: 1, start: "5/6/7/8/1ss2SSs1/3SSS2/2SSS2/6/5 4 0 b" });
+    const page = await world.startGame(["Belgian daisy", "Easy"]);
     for (;;) {
       const status = await page
         .getByRole("status")
         .filter({ hasText: /Your move|wins|Draw/ })
         .textContent();
       if (!status.includes("Your move")) break;
-      const flags = ["--position", await fenOf(page), "--depth", "7", "--json", "--option", "Notation=nacre"];
+      const flags = ["--position", await fenOf(page), "--depth", "5", "--json", "--option", "Notation=nacre"];
       const { marbles, move } = JSON.parse(
         execFileSync(SUMITO, ["moves", ...flags], { encoding: "utf8" }).split("\n")[0],
       );
