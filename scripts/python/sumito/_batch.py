@@ -17,6 +17,7 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass
 
+from ._board import Board, as_position
 from ._engine import Engine
 from ._errors import EngineError, EngineTerminatedError, EngineTimeoutError
 from ._process import Command, Process, command_line
@@ -30,7 +31,7 @@ _LONGEST_TEXT = 10_000
 
 
 def analyse_many(
-    positions: Iterable[Position | str],
+    positions: Iterable[Board | Position | str],
     limit: Limit,
     *,
     multipv: int = 1,
@@ -50,10 +51,10 @@ def analyse_many(
     with contextlib.closing(_Analyzer(search)) as analyzer, contextlib.closing(_Pool(search)) as pool:
         is_plain = limit._words().keys() <= {"depth", "nodes", "movetime"}
 
-        def submit(given: Position | str) -> _Answer:
-            if (fault := _fault(given)) is not None:
+        def submit(given: Board | Position | str) -> _Answer:
+            position = as_position(given)
+            if (fault := _fault(position)) is not None:
                 return lambda: EngineError(fault)
-            position = Position(given) if isinstance(given, str) else given
             return analyzer.submit(position.start) if is_plain and not position.moves else pool.submit(position)
 
         with contextlib.closing(_Feeder(positions, submit, analyzer.end_input)) as feeder:
@@ -66,7 +67,7 @@ def _fault(position: object) -> str | None:
     """Why a position cannot be sent: a reader of lines would not give it exactly one answer."""
     text = position.start if isinstance(position, Position) else position
     if not isinstance(text, str):
-        return f"expected a FEN, a layout's name or a Position, and not {type(text).__name__}"
+        return f"expected a FEN, a layout's name, a Position or a Board, and not {type(text).__name__}"
     text = text.strip()
     if len(text) > _LONGEST_TEXT:
         return f"a text of {len(text)} characters is too long for a position"
@@ -90,8 +91,8 @@ class _Feeder:
 
     def __init__(
         self,
-        positions: Iterable[Position | str],
-        submit: Callable[[Position | str], _Answer],
+        positions: Iterable[Board | Position | str],
+        submit: Callable[[Board | Position | str], _Answer],
         on_end: Callable[[], None],
     ) -> None:
         self._answers: queue.SimpleQueue[_Answer | BaseException | None] = queue.SimpleQueue()

@@ -3,23 +3,24 @@ from __future__ import annotations
 import threading
 import weakref
 from collections.abc import Iterable
-from typing import Literal
 
 from . import _replies
+from ._board import Board, as_position
 from ._errors import EngineError
 from ._process import Command, Process, command_line
-from ._types import Analysis, Limit, MoveInfo, Options, Outcome, PlayResult, Position, one_line
+from ._types import Analysis, Color, Limit, MoveInfo, Options, Outcome, PlayResult, Position, one_line
 
 _ERROR = "info string error: "
 _STOP_SECONDS = 5
-_WINNERS: dict[str, Literal["black", "white"]] = {"p1win": "black", "p2win": "white"}
+_WINNERS: dict[str, Color] = {"p1win": "black", "p2win": "white"}
 
 
 class Engine:
     """A running engine. It ends with its `with` block, on `close`, or when it is dropped. Threads may share it.
 
-    A position is a `Position`, a FEN or a layout's name. `timeout` is the seconds that a reply may take beyond the time
-    that its `Limit` gives. A search by depth or nodes alone has no bound, unless the call gives its own `timeout`.
+    A position is a `Board`, a `Position`, a FEN or a layout's name. `timeout` is the seconds that a reply may take
+    beyond the time that its `Limit` gives. A search by depth or nodes alone has no bound, unless the call gives its
+    own `timeout`.
     """
 
     def __init__(self, command: Command = None, *, options: Options | None = None, timeout: float | None = 10) -> None:
@@ -57,30 +58,30 @@ class Engine:
         """Makes the engine forget its earlier searches, so that one by depth or nodes is repeatable."""
         self._ask("ucinewgame\nisready", "readyok")
 
-    def legal_moves(self, position: Position | str) -> list[str]:
+    def legal_moves(self, position: Board | Position | str) -> list[str]:
         """Every legal move."""
         return self._ask(f"{_set(position)}\nlegalmoves", "legalmoves")[-1].split()[2:]
 
-    def actions(self, position: Position | str) -> dict[str, int]:
+    def actions(self, position: Board | Position | str) -> dict[str, int]:
         """Every legal move, with its action number."""
         return _replies.actions(self._ask(f"{_set(position)}\nactions", "actions "))
 
-    def fen(self, position: Position | str) -> str:
+    def fen(self, position: Board | Position | str) -> str:
         """The FEN after the position's moves."""
         return self._ask(f"{_set(position)}\nfen", "fen ")[-1][4:]
 
-    def evaluate(self, position: Position | str) -> int:
+    def evaluate(self, position: Board | Position | str) -> int:
         """The static evaluation for the side to move, where 100 is about one marble."""
         return int(self._ask(f"{_set(position)}\neval", "eval ")[-1].split()[2])
 
-    def outcome(self, position: Position | str) -> Outcome | None:
+    def outcome(self, position: Board | Position | str) -> Outcome | None:
         """How the game has ended, if it has."""
         lines = self._ask(f"{_set(position)}\nquery result\nquery reason\nisready", "readyok")
         result, reason = (line.split()[1] for line in lines[-3:-1])
         return None if result == "none" else Outcome(_WINNERS.get(result), reason)
 
     def enumerate(
-        self, position: Position | str, limit: Limit | None = None, *, timeout: float | None = None
+        self, position: Board | Position | str, limit: Limit | None = None, *, timeout: float | None = None
     ) -> list[MoveInfo]:
         """Every legal move with its effect and score, best first. With no limit, the scores are static."""
         request = f"{_set(position)}\nactions\nenumerate {_limit_words(limit)}"
@@ -89,7 +90,7 @@ class Engine:
 
     def analyse(
         self,
-        position: Position | str,
+        position: Board | Position | str,
         limit: Limit,
         *,
         multipv: int | None = None,
@@ -104,7 +105,7 @@ class Engine:
             go = f"setoption name MultiPV value {int(multipv)}\n{go}\nsetoption name MultiPV value {self._multipv}"
         return _replies.analysis(self._ask(f"{_set(position)}\n{go}", "bestmove", limit, timeout))
 
-    def play(self, position: Position | str, limit: Limit, *, timeout: float | None = None) -> PlayResult:
+    def play(self, position: Board | Position | str, limit: Limit, *, timeout: float | None = None) -> PlayResult:
         """The engine's move."""
         analysis = self.analyse(position, limit, timeout=timeout)
         return PlayResult(analysis.best_move, analysis)
@@ -140,9 +141,10 @@ class Engine:
             lines.append(self._process.read_line())
 
 
-def _set(position: Position | str) -> str:
+def _set(position: Board | Position | str) -> str:
     if isinstance(position, str):
         return f"position fen {one_line(position.strip())}"
+    position = as_position(position)
     return f"position fen {one_line(position.start.strip())} moves {one_line(' '.join(position.moves))}"
 
 

@@ -1,6 +1,8 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import importlib.metadata
 import os
 import signal
 import subprocess
@@ -8,6 +10,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from ._errors import EngineTerminatedError, EngineTimeoutError
 
@@ -17,10 +20,21 @@ _WATCH_SECONDS = 0.05
 
 
 def command_line(command: Command) -> list[str]:
-    """With no command, the program that `SUMITO` names, or else `sumito` on the PATH."""
+    """With no command, the program that `SUMITO` names, or else this package's own, or else `sumito` on the PATH."""
     if command is None:
-        return [os.environ.get("SUMITO", "sumito")]
+        return [os.environ.get("SUMITO") or _own_program() or "sumito"]
     return [os.fspath(command)] if isinstance(command, str | os.PathLike) else list(command)
+
+
+@functools.cache
+def _own_program() -> str | None:
+    """The installer put it with the scripts, which need not be on the PATH, and recorded where."""
+    name = "sumito.exe" if sys.platform == "win32" else "sumito"
+    site = Path(__file__).parent.parent
+    packages = importlib.metadata.distributions(name="sumito")
+    recorded = [Path(str(file.locate())) for package in packages for file in package.files or () if file.name == name]
+    # `pip install --target` moves it after making the record.
+    return next((str(path.resolve()) for path in (site / "bin" / name, *recorded) if path.is_file()), None)
 
 
 def _start(arguments: Sequence[str], stderr: int | None) -> subprocess.Popen[bytes]:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 ACTION_COUNT = 1734
 """How many action numbers there are."""
 
+Color = Literal["black", "white"]
 OptionValue = str | int | bool
 Options = Mapping[str, OptionValue]
 
@@ -164,5 +165,5 @@ class PlayResult:
 class Outcome:
     """How a game ended. The reason is `ejections`, `nomoves`, `repetition` or `maxplies`."""
 
-    winner: Literal["black", "white"] | None
+    winner: Color | None
     reason: str

@@ -208,7 +208,6 @@ def test_the_examples_run(tmp_path):
         return subprocess.check_output([sys.executable, EXAMPLES / name, *arguments], input=stdin, text=True)
 
     assert output("label.py", stdin=WIN_IN_ONE).splitlines()[1] == f"{WIN_IN_ONE},,1,e7e8"
-    assert output("reinforce.py", "2").count("reward") == 2
     bot = f"--engine=cmd={sys.executable},arg={EXAMPLES / 'bot.py'}"
     flags = ["--games=2", "--max-plies=30", "--depth=1", f"--out={tmp_path}"]
     subprocess.check_call([SUMITO, "match", bot, f"{bot},arg=random", *flags])

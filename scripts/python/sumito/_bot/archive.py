@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import datetime
-import subprocess
 from pathlib import Path
 
-from .._process import command_line
+from .._files import write_games
+from .._game import Game
 from .messages import Clock, GameFull, State
 
 _UNPLAYED = ("aborted", "noStart", "unknownFinish")
@@ -30,13 +30,8 @@ class Archive:
 
     def save(self, game: GameFull, state: State) -> None:
         if state.played:
-            tags = self._tags(game, state)
-            lines = [f'[{name} "{_escape(value)}"]' for name, value in tags.items()]
-            text = "\n".join([*lines, "", f"{state.moves} {tags['Result']}", ""])
-            convert = ["convert", "-", "--from=apgn", "--to=apgn", f"--out={self._folder / game.id}.apgn"]
-            done = subprocess.run([*command_line(None), *convert], input=text.encode(), capture_output=True)
-            if done.returncode != 0:
-                raise OSError(done.stderr.decode(errors="replace").strip())
+            record = Game(game.board(state), self._tags(game, state), result(state))
+            write_games(self._folder / f"{game.id}.apgn", [record])
         self.forget(game.id)
 
     def _tags(self, game: GameFull, state: State) -> dict[str, str]:
@@ -45,8 +40,6 @@ class Archive:
             "Date": _date(game.created_at),
             "Black": game.p1.name or "Anonymous",
             "White": game.p2.name or "Anonymous",
-            "Variant" if game.initial_fen == "startpos" else "FEN": game.start,
-            "Result": result(state),
             "Termination": _TERMINATIONS.get(state.status, state.status),
             "Source": f"{self._url}/{game.id}",
             "BlackElo": game.p1.rating,
@@ -60,10 +53,6 @@ def result(state: State) -> str:
     if state.winner is not None:
         return "1-0" if state.winner == "p1" else "0-1"
     return "*" if state.status in _UNPLAYED else "1/2-1/2"
-
-
-def _escape(value: str) -> str:
-    return " ".join(value.split()).replace("\\", "\\\\").replace('"', '\\"')
 
 
 def _date(milliseconds: int | None) -> str:

@@ -13,7 +13,7 @@ import threading
 import time
 
 from .._errors import EngineError
-from .._types import Position, Score
+from .._types import Score
 from . import clocks
 from .archive import Archive, result
 from .config import Config
@@ -82,7 +82,11 @@ class Game(threading.Thread):
             return clocks.budget(full.clock, side, own, state.seconds("p2" if side == "p1" else "p1"), self._config)
 
         if self._chosen is None or self._chosen[0] != state.moves:
-            choice = self._player.choose(Position(full.start, state.played), budget)
+            try:
+                board = full.board(state)
+            except ValueError as error:
+                return self._resign(state, f"the site's moves do not replay: {error}")
+            choice = self._player.choose(board, budget)
             if choice is None:
                 return self._resign(state, "the engine gives no legal move")
             self._chosen, self._score = (state.moves, choice), choice.score

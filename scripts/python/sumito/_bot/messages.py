@@ -6,6 +6,9 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from .._board import Board
+from .._types import Position
+
 Side = Literal["p1", "p2"]
 Id = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9]{1,32}\Z")]
 """It becomes part of addresses and file names."""
@@ -104,6 +107,6 @@ class GameFull(_Message, frozen=True):
     created_at: int | None = None
     initial_fen: str = "startpos"
 
-    @property
-    def start(self) -> str:
-        return "belgian-daisy" if self.initial_fen == "startpos" else self.initial_fen
+    def board(self, state: State) -> Board:
+        """Its moves are in the protocol's usual notation, which is what every engine reads."""
+        return Board(Position("belgian-daisy" if self.initial_fen == "startpos" else self.initial_fen, state.played))

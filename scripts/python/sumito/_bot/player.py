@@ -6,9 +6,10 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from .._board import Board
 from .._engine import Engine
 from .._errors import EngineError
-from .._types import Limit, Position, Score
+from .._types import Score
 from .clocks import Budget
 from .config import EngineConfig
 
@@ -34,14 +35,15 @@ class Player:
             self._engine.new_game()
         return self._engine
 
-    def choose(self, position: Position, budget_now: Callable[[], Budget]) -> Choice | None:
-        """None if every try fails."""
+    def choose(self, board: Board, budget_now: Callable[[], Budget]) -> Choice | None:
+        """A legal move, or None if every try fails."""
         for _ in range(_TRIES):
             try:
                 engine = self.start()
                 budget = budget_now()
-                result = engine.play(position, budget.limit, timeout=budget.timeout)
-                return Choice(_spell(position, result.move or "(none)"), result.analysis.score)
+                result = engine.play(board, budget.limit, timeout=budget.timeout)
+                spelt = Board(board.fen(), notation="playstrategy").move_of(board.action_of(result.move or "(none)"))
+                return Choice(spelt, result.analysis.score)
             except (EngineError, ValueError, TypeError, IndexError) as error:
                 _log.warning("the engine failed, and will be started again: %s", error)
                 self.close()
@@ -51,8 +53,3 @@ class Player:
         if self._engine is not None:
             self._engine.close()
         self._engine = None
-
-
-def _spell(position: Position, move: str) -> str:
-    with Engine(options={"Hash": 1, "EvalFile": "classic", "Notation": "playstrategy"}) as rules:
-        return rules.analyse(position, Limit(depth=1), root_moves=[move]).pv[0]
