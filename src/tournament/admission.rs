@@ -1,9 +1,10 @@
 //! What is checked before a match begins or goes on, so that a mistake shows before anything is written.
 
 use super::{
-    folder::{Folder, FolderError},
+    error::MatchError,
+    folder::Folder,
     names::name_all,
-    openings::{OpeningError, OpeningSource, Openings},
+    openings::{OpeningSource, Openings},
     plan::Plan,
     player::{Failure, Player, Venue},
     time_control::Limit,
@@ -14,24 +15,12 @@ use crate::{
     rules::{AtMaxPlies, Game, Position},
 };
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Refusal {
-    #[error("{0}")]
-    Settings(String),
-    #[error(transparent)]
-    Folder(#[from] FolderError),
-    #[error(transparent)]
-    Openings(#[from] OpeningError),
-    #[error(transparent)]
-    Engine(#[from] Failure),
-}
-
-fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), Refusal> {
-    if holds { Ok(()) } else { Err(Refusal::Settings(cause())) }
+fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), MatchError> {
+    if holds { Ok(()) } else { Err(MatchError::Settings(cause())) }
 }
 
 /// The plan of the match that the folder has, if it has one and may be resumed.
-pub(crate) fn earlier_plan(folder: &Folder, resume: bool) -> Result<Option<Plan>, Refusal> {
+pub(crate) fn earlier_plan(folder: &Folder, resume: bool) -> Result<Option<Plan>, MatchError> {
     if folder.is_empty()? {
         return Ok(None);
     }
@@ -40,7 +29,7 @@ pub(crate) fn earlier_plan(folder: &Folder, resume: bool) -> Result<Option<Plan>
 }
 
 /// Checks a plan, also against the one that it continues, and names its engines.
-pub(crate) fn admit(mut plan: Plan, earlier: Option<Plan>, folder: &Folder, venue: &Venue) -> Result<Plan, Refusal> {
+pub(crate) fn admit(mut plan: Plan, earlier: Option<Plan>, folder: &Folder, venue: &Venue) -> Result<Plan, MatchError> {
     require(plan.engines.len() >= 2, || "a match needs at least two engines: give --engine for each".to_owned())?;
     require(plan.sprt.is_none() || plan.engines.len() == 2, || "--sprt needs exactly two engines".to_owned())?;
     let is_book = matches!(plan.openings, OpeningSource::Book(_));
@@ -59,14 +48,14 @@ pub(crate) fn admit(mut plan: Plan, earlier: Option<Plan>, folder: &Folder, venu
     Ok(plan)
 }
 
-fn check_continues(plan: &Plan, earlier: &Plan, folder: &Folder) -> Result<(), Refusal> {
+fn check_continues(plan: &Plan, earlier: &Plan, folder: &Folder) -> Result<(), MatchError> {
     // Bounds that are chosen after a look at the games would void the test's error rates.
     let bounds_differ = earlier.sprt.is_some() && plan.sprt != earlier.sprt;
     let conflict = plan.conflict_with(earlier).or((plan.shard != earlier.shard).then_some("shard"));
     if let Some(setting) = conflict.or(bounds_differ.then_some("SPRT bounds")) {
         let path = folder.0.display();
         let advice = format!("continue it with just `--resume {path}`, or name another folder");
-        return Err(Refusal::Settings(format!("the match in {path} differs in its {setting}: {advice}")));
+        return Err(MatchError::Settings(format!("the match in {path} differs in its {setting}: {advice}")));
     }
     if plan.sprt != earlier.sprt {
         log::warn!("the match had no SPRT, and the new one counts the games that are already played");
@@ -74,7 +63,7 @@ fn check_continues(plan: &Plan, earlier: &Plan, folder: &Folder) -> Result<(), R
     Ok(())
 }
 
-fn check_protocol(plan: &Plan, engine: usize, starts: &[Position]) -> Result<(), Refusal> {
+fn check_protocol(plan: &Plan, engine: usize, starts: &[Position]) -> Result<(), MatchError> {
     let (spec, limit, rules) = (&plan.engines[engine], plan.limit_of(engine), &plan.rules);
     let speaks =
         |lack: &str| format!("{} speaks {}, which {lack}", Quoted(spec.name.as_ref().unwrap_or(&spec.cmd)), spec.proto);
@@ -90,7 +79,7 @@ fn check_protocol(plan: &Plan, engine: usize, starts: &[Position]) -> Result<(),
         require((1..=plies).contains(&rules.max_plies), ends)?;
         if let Some(start) = starts.iter().find(|start| !fenline::suits_steinbeisser(start)) {
             let lack = format!("takes a score to be 14 less the foe's marbles, so it cannot play from {start}");
-            return Err(Refusal::Settings(speaks(&lack)));
+            return Err(MatchError::Settings(speaks(&lack)));
         }
         if (rules.max_plies, rules.at_max_plies) == (plies, AtMaxPlies::Draw) {
             log::warn!("{}", ends());

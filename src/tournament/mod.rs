@@ -2,6 +2,7 @@
 
 pub(crate) mod adjudication;
 pub(crate) mod admission;
+mod error;
 pub(crate) mod examination;
 pub(crate) mod folder;
 mod names;

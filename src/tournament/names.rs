@@ -7,29 +7,33 @@ use super::spec::EngineSpec;
 /// A name for each engine, given the one that it calls itself. No two are alike, and the engines' order decides none
 /// but among twins, so that the results of several matches add up.
 pub(super) fn name_all(engines: &[(&EngineSpec, Option<String>)]) -> Vec<String> {
-    let brief: Vec<_> = engines.iter().map(|(spec, own)| name(spec, own.as_deref(), false)).collect();
+    let brief: Vec<_> = engines.iter().map(|(spec, own)| name(spec, own.as_deref(), &[])).collect();
     let mut names: Vec<String> = Vec::new();
     for ((spec, own), its_brief) in engines.iter().zip(&brief) {
-        let mut others = engines.iter().zip(&brief);
-        let is_ambiguous = others.any(|((other, _), theirs)| theirs == its_brief && !other.is_set_up_like(spec));
-        let name = name(spec, own.as_deref(), is_ambiguous);
+        let namesakes = engines.iter().zip(&brief).filter(|(_, theirs)| *theirs == its_brief);
+        let name = name(spec, own.as_deref(), &namesakes.map(|((other, _), _)| *other).collect::<Vec<_>>());
         let numbered = (2..).map(|nth| format!("{name} ({nth})"));
         names.extend(std::iter::once(name.clone()).chain(numbered).find(|name| !names.contains(name)));
     }
     names
 }
 
-fn name(spec: &EngineSpec, own: Option<&str>, says_where: bool) -> String {
+/// Paths are long and private, so a name has only those that tell it from its namesakes.
+fn name(spec: &EngineSpec, own: Option<&str>, namesakes: &[&EngineSpec]) -> String {
     if let Some(given) = &spec.name {
         return given.clone();
     }
-    let mut details = Vec::new();
-    if says_where {
-        details.extend(spec.dir.iter().cloned().chain([spec.cmd.clone(), spec.proto.to_string()]));
-    }
-    if !spec.args.is_empty() && (says_where || own.is_none()) {
-        details.push(spec.args.join(" "));
-    }
+    let if_telling = |part: fn(&EngineSpec) -> String| {
+        Some(part(spec)).filter(|text| namesakes.iter().any(|other| part(other) != *text))
+    };
+    let arguments = |spec: &EngineSpec| spec.args.join(" ");
+    let parts = [
+        if_telling(|spec| spec.dir.clone().unwrap_or_default()),
+        if_telling(|spec| spec.cmd.clone()),
+        if own.is_none() { Some(arguments(spec)) } else { if_telling(arguments) },
+        if_telling(|spec| spec.proto.to_string()),
+    ];
+    let mut details: Vec<_> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();
     details.extend(spec.options.iter().map(|(name, value)| format!("{name}={value}")));
     details.extend(spec.limit.map(|limit| limit.to_string()));
     details.extend(spec.ponder.then(|| "ponder".to_owned()));
@@ -54,8 +58,10 @@ mod tests {
         let mut engines = [
             ("self", Some("Sumito"), "Sumito"),
             ("self,option.Level=9,nodes=50", Some("Sumito"), "Sumito (Level=9, 50 nodes a move)"),
-            ("./old", Some("Bot"), "Bot (./old, uci)"),
-            ("./new", Some("Bot"), "Bot (./new, uci)"),
+            ("./old", Some("Bot"), "Bot (./old)"),
+            ("./new", Some("Bot"), "Bot (./new)"),
+            ("./bot,dir=ada", None, "bot (ada)"),
+            ("./bot,dir=bob", None, "bot (bob)"),
             ("python3,arg=eve.py", Some("Eve"), "Eve"),
             ("/usr/bin/python3,arg=ada.py", None, "python3 (ada.py)"),
             ("self,option.Level=1,name=Easy", Some("Sumito"), "Easy"),

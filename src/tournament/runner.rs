@@ -12,8 +12,9 @@ use std::{
 use parking_lot::Mutex;
 
 use super::{
+    error::MatchError,
     folder::{Folder, FolderError, GameLog},
-    openings::{Judge, OpeningError, Openings},
+    openings::{Judge, Openings},
     plan::{Fixture, Plan},
     played::PlayedGame,
     player::{Failure, Venue},
@@ -24,16 +25,6 @@ use super::{
 use crate::{notation::files::Record, platform::MAX_THREADS, rules::Position};
 
 const SUMMARY_INTERVAL: Duration = Duration::from_secs(1);
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum MatchError {
-    #[error(transparent)]
-    Folder(#[from] FolderError),
-    #[error(transparent)]
-    Openings(#[from] OpeningError),
-    #[error(transparent)]
-    Engine(#[from] Failure),
-}
 
 pub(crate) struct Match<'a> {
     venue: &'a Venue,
