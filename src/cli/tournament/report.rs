@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::{
     cli::files::cannot_write,
-    platform::atomic_file::AtomicFile,
+    platform::atomic_file::{self, AtomicFile},
     tournament::{
         folder::Folder,
         report::{
@@ -59,6 +59,7 @@ enum Rows {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
+        atomic_file::remove_drafts_on_signals();
         let sources = Sources::open(&self.sources)?;
         if let Some(number) = self.game {
             let game = sources.game(number)?.with_context(|| format!("there is no game {number}"))?;
