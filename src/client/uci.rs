@@ -104,13 +104,8 @@ impl Client {
         self.send(request);
     }
 
-    /// Waits for `bestmove`, and returns its move and when it came.
-    pub fn read_best_move(&mut self, longest: Duration, on_info: impl FnMut(Info)) -> Result<(String, Instant), Fault> {
-        self.read_best_moves(longest, on_info).map(|(best, arrived)| (best.played, arrived))
-    }
-
-    /// The same, with the move to ponder on.
-    pub fn read_best_moves(
+    /// Waits for `bestmove`, and returns it and when it came.
+    pub fn read_best_move(
         &mut self,
         longest: Duration,
         mut on_info: impl FnMut(Info),

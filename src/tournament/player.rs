@@ -194,7 +194,7 @@ impl Player {
         if self.protocol.dialect().is_none() {
             return self.client.read_line(longest).map(|(line, arrived)| (line, info, arrived));
         }
-        let (best, arrived) = self.client.read_best_moves(longest, |latest| {
+        let (best, arrived) = self.client.read_best_move(longest, |latest| {
             if latest.rank == 1 {
                 info = latest;
             }

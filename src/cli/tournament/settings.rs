@@ -29,8 +29,6 @@ use crate::{
 
 const DEFAULT_SPRT_GAMES: u64 = 100_000;
 const ALL_LAYOUTS: &str = "all";
-/// What `all` meant in the first release.
-const CORE_LAYOUTS: usize = 18;
 
 /// None has a default of its own, so that what is not given stays as a file or a stored match has it.
 #[derive(clap::Args)]
@@ -261,12 +259,13 @@ impl OpeningFlags {
             }
             OpeningSource::Book(_) => None,
         });
-        let all = Layout::ALL.iter().take(layouts_then.filter(|&count| count >= CORE_LAYOUTS).unwrap_or(usize::MAX));
+        let all =
+            Layout::ALL.iter().take(layouts_then.filter(|&count| count >= Layout::CORE.len()).unwrap_or(usize::MAX));
         let mut starts = Vec::new();
         for name in &self.layouts {
             match name.as_str() {
                 ALL_LAYOUTS => starts.extend(all.clone().map(|layout| layout.position())),
-                "core" => starts.extend(Layout::ALL[..CORE_LAYOUTS].iter().map(|layout| layout.position())),
+                "core" => starts.extend(Layout::CORE.iter().map(|layout| layout.position())),
                 _ => starts.push(name.parse().context("--layout")?),
             }
         }

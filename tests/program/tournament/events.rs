@@ -140,3 +140,14 @@ fn a_shuffled_book_has_each_position_once() {
     starts.sort();
     assert_eq!(starts, lines);
 }
+
+#[test]
+fn all_is_every_layout_and_core_those_of_the_first_release() {
+    let scratch = Scratch::new();
+    for (word, count) in [("all", sumito::Layout::ALL.len()), ("core", 18)] {
+        let out = scratch.path(word);
+        play(&out, &[&SELF, &BRIEF, &["--games", "1", "--layout", word]]).succeeded();
+        let plan: serde_json::Value = serde_json::from_str(&read(format!("{out}/match.json"))).unwrap();
+        assert_eq!(plan["openings"]["random"]["starts"].as_array().unwrap().len(), count);
+    }
+}
