@@ -48,8 +48,8 @@ fn parse_side(text: &str) -> Result<(u32, u64), ParsePositionError> {
         if [letters, digits].iter().any(|run| !(1..=9).contains(&run.len())) {
             return Err(ParsePositionError::Part(rest.to_owned(), "rows and then diagonals, such as a12 or def4"));
         }
-        for name in letters.chars().flat_map(|letter| digits.chars().map(move |digit| format!("{letter}{digit}"))) {
-            marbles |= name.parse::<Cell>()?.bit();
+        for name in letters.bytes().flat_map(|letter| digits.bytes().map(move |digit| [letter, digit])) {
+            marbles |= str::from_utf8(&name).unwrap_or_default().parse::<Cell>()?.bit();
         }
         rest = after;
     }

@@ -45,7 +45,7 @@ pub(crate) fn parse_position(text: &str, side: Color) -> Result<Position, ParseP
     let text = text.trim();
     if text.contains('/') {
         fen::parse(text, side)
-    } else if cells::resembles(text) && Layout::named(text).is_none() {
+    } else if cells::resembles(text) && (text.len() > "6_9".len() || Layout::named(text).is_none()) {
         cells::parse(text, side)
     } else if text.eq_ignore_ascii_case("startpos") {
         Ok(Layout::STANDARD.position())

@@ -47,9 +47,12 @@ impl GameText {
             };
             if game.is_too_long(lines) {
                 return Some(game);
+            } else if game.is_empty() {
+                // A result with no game before it ends nothing.
+                game.moves.result = None;
+                lines.put_back(rest.map(Ok));
             } else if let Some(rest) = rest {
                 lines.put_back(game.prose.drain(..).chain([rest]).map(Ok).collect::<Vec<_>>());
-                game.moves.finish();
                 return Some(game);
             }
         }
@@ -88,6 +91,7 @@ impl GameText {
         }
         let tag_name = tags::split_name(&line.text).map(|(name, _)| name);
         if tag_name.is_some_and(|name| self.ends_before_tag(name)) {
+            self.moves.finish();
             return Some(line);
         }
         self.tags_closed |= line.text.is_empty() && !self.tags.is_empty();
@@ -98,8 +102,9 @@ impl GameText {
         } else if tag_name.is_some() {
             let taken = self.take_tags(&line);
             return self.take_moves(line, taken);
-        } else if let Some(at) =
-            (self.moves.plies == 0 && !line.text.starts_with('#')).then(|| words::after_label(&line.text)).flatten()
+        } else if self.moves.plies == 0
+            && !line.text.starts_with('#')
+            && let Some(at) = words::after_label(&line.text)
         {
             let moves = line.text.split_off(at);
             self.take_prose(TextLine { text: std::mem::replace(&mut line.text, moves), ..line }, side, warnings);
@@ -160,9 +165,12 @@ impl GameText {
 
     /// Takes a line that stands above the moves.
     fn take_prose(&mut self, line: TextLine, side: Color, warnings: &mut Warnings) {
-        if let Some(heading) = Heading::of(&line.text, line.number, side) {
-            self.heading.replace(heading).into_iter().for_each(|earlier| skip_heading(earlier, warnings));
-        } else if !line.text.starts_with('#') && (!self.is_empty() || words::holds_move(&line.text)) {
+        let heading = Heading::of(&line.text, line.number, side);
+        let is_out_of_place = heading.is_none() && !self.is_empty();
+        if let Some(earlier) = heading.and_then(|heading| self.heading.replace(heading)) {
+            skip_heading(earlier, warnings);
+        }
+        if !line.text.starts_with('#') && (is_out_of_place || words::holds_move(&line.text)) {
             warnings.add(line.number, Doubt::Skipped(line.text));
         }
     }

@@ -89,6 +89,9 @@ impl MoveText {
     pub fn take<'t>(&mut self, text: &'t str, line: u64) -> &'t str {
         let (mut rest, mut begins_line) = (text, true);
         loop {
+            while let Some(after) = self.take_plain_word(rest, line) {
+                (rest, begins_line) = (after, false);
+            }
             rest = self.continue_note(rest).trim_start_matches(is_gap);
             rest = match rest.chars().next() {
                 None => return rest,
@@ -111,6 +114,28 @@ impl MoveText {
                 }
             };
         }
+    }
+
+    /// A short cut for nearly every word of a game file: a bare move, or a number such as `12.` after the first.
+    fn take_plain_word<'t>(&mut self, text: &'t str, line: u64) -> Option<&'t str> {
+        if self.plies == 0 || self.open.is_some() || self.result.is_some() {
+            return None;
+        }
+        let (word, after) = text.split_at(text.bytes().take_while(u8::is_ascii_alphanumeric).count());
+        match (word.as_bytes(), after.as_bytes()) {
+            ([b'a'..=b'z', ..], [] | [b' ', ..]) => self.push_move(word, line),
+            ([b'2'..=b'9'] | [b'1'..=b'9', b'0'..=b'9'], [b'.', b' ', ..]) => return Some(&after[2..]),
+            _ => return None,
+        }
+        Some(after.get(1..).unwrap_or_default())
+    }
+
+    fn push_move(&mut self, written: &str, line: u64) {
+        self.plies += 1;
+        if self.plies > Limit::Plies.most() {
+            self.fail(line, Cause::Limit(Limit::Plies));
+        }
+        self.push(Kind::Move, written, line);
     }
 
     /// Takes a comment that runs to the end of its line.
@@ -204,11 +229,7 @@ impl MoveText {
         };
         let (written, mark) = word.split_at(length);
         if !written.is_empty() {
-            self.plies += 1;
-            if self.plies > Limit::Plies.most() {
-                self.fail(line, Cause::Limit(Limit::Plies));
-            }
-            self.push(Kind::Move, written.trim_end_matches(['+', '#', '.']), line);
+            self.push_move(written.trim_end_matches(['+', '#', '.']), line);
         }
         if !mark.is_empty() {
             self.push(Kind::Mark, mark, line);

@@ -83,14 +83,14 @@ pub(super) fn read(lines: &mut Lines, side: Color, warnings: &mut Warnings) -> O
         // A `#` in a row's name must not hide the position beside it.
         let position = if parsed.is_ok() && (text.len() == line.text.len() || resembles_board(text)) {
             parsed.map_err(Into::into)
+        } else if let Some(separator) = beside_board(&line.text).filter(|_| !is_comment(&line.text)) {
+            table::read_lone_row(&line, separator, side, warnings)
         } else if let Some(separator) = sure_header(&line.text) {
             if !line.text.contains(separator) {
                 continue;
             }
             lines.put_back([Ok(line)]);
             return Some(Listed::Table(separator));
-        } else if let Some(separator) = beside_board(&line.text).filter(|_| !is_comment(&line.text)) {
-            table::read_lone_row(&line, separator, side, warnings)
         } else if text.is_empty() {
             continue;
         } else {

@@ -121,9 +121,14 @@ pub(super) fn read_lone_row(
     side: Color,
     warnings: &mut Warnings,
 ) -> Result<Position, Cause> {
-    let mut row = StringRecord::new();
-    let read = dialect(separator).buffer_capacity(256).from_reader(line.text.as_bytes()).read_record(&mut row);
-    read.map_err(|error| Cause::Io(error.to_string()))?;
+    let mut row = StringRecord::with_capacity(line.text.len(), 8);
+    // Setting up a reader costs ten times as much as a row, and without quotes it would only split the line.
+    if line.text.contains('"') {
+        let read = dialect(separator).buffer_capacity(256).from_reader(line.text.as_bytes()).read_record(&mut row);
+        read.map_err(|error| Cause::Io(error.to_string()))?;
+    } else {
+        row.extend(line.text.split(separator));
+    }
     read_without_header(&row, side, || warnings.add(line.number, Doubt::SeveralPositions))
 }
 

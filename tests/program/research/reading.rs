@@ -191,6 +191,12 @@ fn a_heading_names_the_start_of_the_games_under_it() {
 #[test]
 fn nothing_that_holds_moves_is_passed_over_in_silence() {
     assert_reads(format!("{MOVES} *\n\n{TAGS}{MOVES} *\n1-0\n{MOVES}"), &[AFTER; 3]);
+    assert_reads(format!("{MOVES} *\n\n{{A stray\nresult}} 1-0\n1-0 {MOVES}"), &[AFTER; 2]);
+    assert_reads(
+        format!("{{never closed\n{TAGS}{MOVES} *"),
+        &["line 1, game 1: the { that opens here is never closed", AFTER],
+    );
+    assert!(outcomes("German daisy b1c2 h4g4\nb2c3")[0].ends_with("skipped \"German daisy b1c2 h4g4\""));
     let skipped = "warning: line 1: skipped \"I always open with a1b2\"";
     assert_reads(format!("I always open with a1b2\n{TAGS}{MOVES} *"), &[skipped, AFTER]);
     assert_reads(format!("{TAGS}{MOVES} *\n{LATE}"), &[AFTER, &format!("warning: line 5: skipped \"{LATE}\"")]);
