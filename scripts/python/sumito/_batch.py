@@ -213,6 +213,7 @@ class _Pool:
         options = {**self._search.options, "Level": 10, "MultiPV": self._search.multipv}
         try:
             engine = Engine(self._search.command, options=options)
+            engine._score_as_analyze_does()
         except EngineError as error:
             raise EngineTerminatedError(str(error)) from error
         engine.timeout = self._search.timeout

@@ -55,6 +55,7 @@ def test_wdl_comes_with_its_option(engine):
     assert engine.analyse("belgian", Limit(depth=2)).wdl is None
     engine.configure({"UCI_ShowWDL": True})
     assert engine.analyse(WIN_IN_ONE, Limit(depth=2)).wdl == sumito.Wdl(win=1000, draw=0, loss=0)
+    engine._score_as_analyze_does()
     engine.new_game()
     analysis = engine.analyse("belgian", Limit(depth=3), multipv=2)
     assert [sum(line.wdl) for line in analysis.lines] == [1000, 1000]
@@ -145,6 +146,7 @@ def test_a_missing_or_dying_engine_is_reported():
 
 def test_a_batch_keeps_its_order_and_its_errors(engine):
     results = list(sumito.analyse_many(["belgian", "", "fen", "5/6", WIN_IN_ONE], Limit(nodes=2000), jobs=2))
+    engine._score_as_analyze_does()
     assert results[0] == engine.analyse("belgian", Limit(nodes=2000))
     assert [type(result) for result in results[1:4]] == [sumito.EngineError] * 3
     assert (len(results), results[4].score) == (5, Score(mate=1))
@@ -169,6 +171,7 @@ def test_a_batch_takes_any_position_and_limit(limit):
 
 def test_a_batch_searches_a_game_as_a_fresh_engine_does(engine):
     game = Position("belgian").play("a1b2", "i5h5")
+    engine._score_as_analyze_does()
     expected = engine.analyse(game, Limit(nodes=3000), multipv=2)
     results = sumito.analyse_many([game] * 5, Limit(nodes=3000), multipv=2, jobs=2, options={"Level": 3})
     assert list(results) == [expected] * 5
