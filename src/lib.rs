@@ -1,7 +1,8 @@
 //! Sumito is an engine for the board game Abalone.
 //!
 //! A [`Position`] lists and plays [`Move`]s, a [`Game`] adds the history that repetitions need, and an [`Engine`]
-//! searches a game within [`Limits`].
+//! searches a game within [`Limits`], with an [`Observer`] if it is to be watched or stopped. [`records`] reads and writes
+//! game files.
 //!
 //! ```
 //! use sumito::{Engine, Game, Limits, Notation};
@@ -46,3 +47,8 @@ pub use rules::{
     Position, Reason, Repetition, Rules, Symmetry,
 };
 pub use search::{Clock, Limits, Line, Observer, Progress, Report, Score, Stop};
+
+/// Runs the manual's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
