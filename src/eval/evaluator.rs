@@ -8,13 +8,13 @@ use std::{
 
 use super::{
     classic,
+    file::{self, NetworkError},
     network::{Accumulator, Network},
     value::{Calibration, LOGIT, MAX_EVAL, Value},
-    weights::{NetworkError, Weights},
 };
 use crate::{
     platform::simd::{Simd, with_simd},
-    rules::{Bitboards, Move, Position},
+    rules::{Bitboards, Move, MoveList, Position},
 };
 
 /// The built-in network's file.
@@ -78,7 +78,7 @@ impl Evaluator {
     /// # Errors
     /// If they are not a whole network file of a known version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Evaluator, NetworkError> {
-        Evaluator::from_weights(&Weights::decode(bytes)?)
+        Ok(Evaluator(Kind::Network(Arc::new(Network::decode(bytes)?))))
     }
 
     /// What the `EvalFile` option means by a name: `classic`, `<built-in>`, or else the path of a network file.
@@ -89,12 +89,8 @@ impl Evaluator {
         match name.to_ascii_lowercase().as_str() {
             "classic" => Ok(Evaluator::classic()),
             "" | "<empty>" | Evaluator::BUILT_IN_NAME => Ok(Evaluator::built_in()),
-            _ => Evaluator::from_weights(&Weights::load(Path::new(name))?),
+            _ => Evaluator::from_bytes(&file::read(Path::new(name))?),
         }
-    }
-
-    pub(crate) fn from_weights(weights: &Weights) -> Result<Evaluator, NetworkError> {
-        Ok(Evaluator(Kind::Network(Arc::new(Network::new(weights)?))))
     }
 
     /// The position's worth to the side to move, where 100 is about one marble.
@@ -109,18 +105,20 @@ impl Evaluator {
 
     /// Each legal move with the chance that it is the best, in the order of [`Position::legal_moves`].
     pub fn policy(&self, position: &Position) -> Vec<(Move, f32)> {
-        let (moves, mut accumulator) = (position.legal_moves(), Accumulator::default());
-        let logits: Vec<_> = with_simd!(|simd| simd.run(
+        let (mut moves, mut accumulator) = (MoveList::new(), Accumulator::default());
+        position.list_moves(&mut moves);
+        let mut logits = vec![0; moves.len()];
+        with_simd!(|simd| simd.run(
             #[inline(always)]
             || {
                 self.refresh(simd, &position.board, &mut accumulator);
-                moves.iter().map(|&candidate| self.policy_logit(simd, &accumulator, candidate)).collect()
+                self.policy_logits(simd, &accumulator, &moves, &mut logits);
             }
         ));
         let highest = logits.iter().copied().max().unwrap_or(0);
         let weights: Vec<_> = logits.iter().map(|logit| ((logit - highest) as f32 / LOGIT as f32).exp()).collect();
         let total: f32 = weights.iter().sum();
-        moves.into_iter().zip(weights).map(|(candidate, weight)| (candidate, weight / total)).collect()
+        moves.iter().zip(weights).map(|(candidate, weight)| (candidate, weight / total)).collect()
     }
 
     /// `classic`, or the checksum of the network's file.
@@ -155,46 +153,34 @@ impl Evaluator {
     pub(crate) fn refresh(&self, simd: impl Simd, board: &Bitboards, accumulator: &mut Accumulator) -> Value {
         match &self.0 {
             Kind::Classic => classic::evaluate(board),
-            Kind::Network(network) => {
-                network.refresh(board, accumulator);
-                network.evaluate(simd, accumulator)
-            }
+            Kind::Network(network) => network.refresh(simd, board, accumulator),
         }
     }
 
-    /// Evaluates the board that `played`, or a pass, led to from `parent`, and leaves its state in `child`.
+    /// Evaluates the board that `played`, or a pass, led to. Its state goes in the last of `line`, which begins with
+    /// that of a refreshed board and has one for each ply.
     #[inline(always)]
-    pub(crate) fn advance(
-        &self,
-        simd: impl Simd,
-        board: &Bitboards,
-        played: Move,
-        parent: &Accumulator,
-        child: &mut Accumulator,
-    ) -> Value {
+    pub(crate) fn advance(&self, simd: impl Simd, board: &Bitboards, played: Move, line: &mut [Accumulator]) -> Value {
         match &self.0 {
             Kind::Classic => classic::evaluate(board),
-            Kind::Network(network) => {
-                network.update(simd, played, parent, child);
-                network.evaluate(simd, child)
-            }
+            Kind::Network(network) => network.advance(simd, played, line),
         }
     }
 
-    /// Starts to fetch the weights that [`Evaluator::advance`] will need, which in a new position are not in the cache.
+    /// The policy: writes how likely each move is to be best, in [`LOGIT`] units up to a constant.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, simd: impl Simd, played: Move, parent: &Accumulator) {
-        if let Kind::Network(network) = &self.0 {
-            network.prefetch(simd, played, parent);
-        }
-    }
-
-    /// The policy: how likely a move is to be best, in [`LOGIT`] units up to a constant, on the board of `accumulator`.
-    #[inline(always)]
-    pub(crate) fn policy_logit(&self, simd: impl Simd, accumulator: &Accumulator, candidate: Move) -> i32 {
+    pub(crate) fn policy_logits(
+        &self,
+        simd: impl Simd,
+        accumulator: &Accumulator,
+        moves: &MoveList,
+        logits: &mut [i32],
+    ) {
         match &self.0 {
-            Kind::Classic => classic::policy_logit(candidate),
-            Kind::Network(network) => network.policy_logit(simd, accumulator, candidate),
+            Kind::Classic => {
+                logits.iter_mut().zip(moves.iter()).for_each(|(logit, next)| *logit = classic::policy_logit(next))
+            }
+            Kind::Network(network) => network.policy_logits(simd, accumulator, moves, logits),
         }
     }
 }

@@ -3,7 +3,7 @@
 //! A line's *pattern* is a base-3 number with a digit for each cell, the alphabetically lowest cell least significant:
 //! 0 empty, 1 own, 2 foe. The network learns a row of weights for each pattern of each *run* of five cells.
 
-use std::sync::LazyLock;
+use std::{ops::RangeInclusive, sync::LazyLock};
 
 use bytemuck::Zeroable;
 
@@ -13,29 +13,37 @@ use crate::{
 };
 
 pub(crate) const LINE_COUNT: usize = 27;
+pub(crate) const LINE_LENGTHS: RangeInclusive<usize> = 5..=9;
 /// The lane after the lines' patterns holds `own score + SCORE_BASE * foe score`.
 pub(crate) const SCORE_LANE: usize = LINE_COUNT;
-const SCORE_BASE: usize = WINNING_SCORE as usize;
+pub(crate) const SCORE_BASE: usize = WINNING_SCORE as usize;
 pub(crate) const SCORE_PATTERNS: usize = SCORE_BASE * SCORE_BASE;
 
 /// The longest push, three against two, fits one run.
 pub(crate) const RUN_LENGTH: usize = 5;
 pub(crate) const RUN_PATTERNS: usize = 3_usize.pow(RUN_LENGTH as u32);
-pub(crate) const RUN_COUNT: usize = 3 * (61 - 9 * (RUN_LENGTH - 1));
 
 pub(crate) const fn line_length(line: usize) -> usize {
     9 - (line % 9).abs_diff(4)
 }
 
-pub(crate) const fn runs_in(line: usize) -> usize {
-    line_length(line) + 1 - RUN_LENGTH
-}
-
 /// A line's cells. Nine lines run east, then nine north-east, then nine north-west, each nine by their first cells.
-fn line_cells(line: usize) -> impl Iterator<Item = Cell> {
+pub(crate) fn line_cells(line: usize) -> impl Iterator<Item = Cell> {
     let axis = Direction::AXES[line / 9];
     let across = |cell: &Cell| [cell.row(), cell.row() - cell.diagonal() + 4, cell.diagonal()][line / 9];
     Cell::all().find(|cell| across(cell) as usize == line % 9).into_iter().flat_map(move |first| first.ray(axis))
+}
+
+/// The pattern of so many cells, read from the other end.
+pub(crate) fn reversed(pattern: usize, cells: usize) -> usize {
+    (0..cells).fold((0, pattern), |(done, rest), _| (3 * done + rest % 3, rest / 3)).0
+}
+
+/// The moves that have policy weights: by action number, and then by the number of foes pushed.
+pub(crate) fn policy_moves() -> Vec<Move> {
+    let mut moves: Vec<_> = (0..MOVE_SLOTS).map(Move::from_slot).filter(|found| found.exists()).collect();
+    moves.sort_by_cached_key(|found| (found.action(), found.pushed().count()));
+    moves
 }
 
 /// Works out patterns, and how moves change them.

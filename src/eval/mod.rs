@@ -2,16 +2,18 @@
 
 mod classic;
 mod evaluator;
+pub(crate) mod file;
 pub(crate) mod lines;
 mod network;
+mod v1;
+pub(crate) mod v2;
 mod value;
-pub(crate) mod weights;
 
 pub(crate) use evaluator::BUILT_IN_NETWORK;
 pub use evaluator::Evaluator;
+pub use file::NetworkError;
 pub(crate) use network::Accumulator;
 pub(crate) use value::{Calibration, LOGIT, MAX_EVAL, Value, expected_points, sigmoid};
-pub use weights::NetworkError;
 
 #[cfg(test)]
 mod tests;

@@ -2,38 +2,42 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 
-use super::{
-    weights::{POLICY_MOVES, Weights},
-    *,
-};
+use super::{file::NetworkFile, v2::shape::Shape, *};
 use crate::{
-    platform::simd::{Path, Portable, Simd, with_simd},
+    platform::simd::{LANES, Path, Portable, Simd, with_simd},
     rules::{
-        Move, Position,
+        Move, MoveList, Position, Symmetry,
         testing::{any_position, seeded},
     },
 };
 
-/// Weights of any size, as a file from elsewhere could have.
-fn extreme_network() -> &'static Evaluator {
-    static NETWORK: LazyLock<Evaluator> = LazyLock::new(|| {
-        use rand::{Rng, SeedableRng};
-        let mut weights = Weights::decode(BUILT_IN_NETWORK).unwrap();
-        rand_chacha::ChaCha8Rng::seed_from_u64(1).fill(bytemuck::cast_slice_mut::<_, i16>(&mut weights.rows));
-        Evaluator::from_weights(&weights).unwrap()
-    });
-    &NETWORK
+/// A file of either version with random weights of up to this size, as one from elsewhere could have.
+fn random_network(version: u32, largest: i16) -> Evaluator {
+    use rand::{Rng, SeedableRng};
+    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    let (shape, count): (&[u32], _) = match version {
+        1 => (&[], 23_023 * 64),
+        _ => (&[32, 16, 32], Shape::new(2).row_count() * LANES),
+    };
+    let weights: Vec<_> = (0..count).map(|_| rng.random_range(-largest..=largest)).collect();
+    Evaluator::from_bytes(&NetworkFile::encode(version, Calibration::PLAIN, shape, &weights)).unwrap()
 }
 
+static TIED: LazyLock<[Evaluator; 3]> =
+    LazyLock::new(|| [Evaluator::built_in(), random_network(2, 200), random_network(2, i16::MAX)]);
+static UNTIED: LazyLock<[Evaluator; 2]> = LazyLock::new(|| [random_network(1, 50), random_network(1, i16::MAX)]);
+
+/// The value, and for each move its logit and the value after it.
 fn verdicts(simd: impl Simd, evaluator: &Evaluator, position: &Position) -> Vec<i32> {
+    let (mut line, mut moves) = (vec![Accumulator::default(); 2], MoveList::new());
+    position.list_moves(&mut moves);
     simd.run(
         #[inline(always)]
         || {
-            let (mut parent, mut child) = (Accumulator::default(), Accumulator::default());
-            let mut values = vec![evaluator.refresh(simd, &position.board, &mut parent)];
-            for next in position.legal_moves().into_iter().filter(|&next| !position.board.after(next).is_decided()) {
-                values.push(evaluator.policy_logit(simd, &parent, next));
-                values.push(evaluator.advance(simd, &position.board.after(next), next, &parent, &mut child));
+            let mut values = vec![evaluator.refresh(simd, &position.board, &mut line[0]); 1 + moves.len()];
+            evaluator.policy_logits(simd, &line[0], &moves, &mut values[1..]);
+            for next in moves.iter().filter(|&next| !position.board.after(next).is_decided()) {
+                values.push(evaluator.advance(simd, &position.board.after(next), next, &mut line));
             }
             values
         },
@@ -41,31 +45,31 @@ fn verdicts(simd: impl Simd, evaluator: &Evaluator, position: &Position) -> Vec<
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn incremental_and_fresh_evaluation_agree(start in any_position(), choices in [any::<usize>(); 30]) {
-        let evaluator = Evaluator::built_in();
-        let (mut board, mut state, mut fresh) = (start.board, Accumulator::default(), Accumulator::default());
-        evaluator.refresh(Portable, &board, &mut state);
-        for choice in choices {
-            let mut moves = Position { board, ..start }.legal_moves();
-            moves.push(Move::NONE);
-            // Pushes come first, and this favours them.
-            let played = moves[choice % moves.len() / (1 + choice / 1000 % 8)];
-            board = board.after(played);
-            if board.is_decided() {
-                break;
+        for evaluator in [&TIED[0], &TIED[1], &UNTIED[0]] {
+            let (mut board, mut line) = (start.board, vec![Accumulator::default()]);
+            evaluator.refresh(Portable, &board, &mut line[0]);
+            for choice in choices {
+                let mut moves = Position { board, ..start }.legal_moves();
+                moves.push(Move::NONE);
+                // Pushes come first, and this favours them.
+                let played = moves[choice % moves.len() / (1 + choice / 1000 % 8)];
+                board = board.after(played);
+                if board.is_decided() {
+                    break;
+                }
+                line.push(Accumulator::default());
+                prop_assert_eq!(evaluator.advance(Portable, &board, played, &mut line), evaluator.value(&board));
             }
-            let value = evaluator.advance(Portable, &board, played, &state.clone(), &mut state);
-            prop_assert_eq!(value, evaluator.refresh(Portable, &board, &mut fresh));
-            prop_assert_eq!(&state, &fresh);
         }
     }
 
     #[test]
     fn every_path_gives_the_same_numbers(position in any_position()) {
-        for evaluator in [&Evaluator::built_in(), extreme_network(), &Evaluator::classic()] {
+        for evaluator in TIED.iter().chain(&*UNTIED).chain([&Evaluator::classic()]) {
             let portable = verdicts(Portable, evaluator, &position);
             prop_assert!(portable[0].abs() <= MAX_EVAL);
             for path in Path::available() {
@@ -73,11 +77,22 @@ proptest! {
             }
         }
     }
-}
 
-#[test]
-fn the_policy_covers_every_move() {
-    assert_eq!(weights::policy_moves().len(), POLICY_MOVES);
+    #[test]
+    fn all_images_have_one_value_and_one_policy(position in any_position()) {
+        let logits = |evaluator: &Evaluator, position: &Position, back: Symmetry| {
+            let moves = position.legal_moves().into_iter().map(|next| Some(back.of_move(next).slot()));
+            let mut logits: Vec<_> = std::iter::once(None).chain(moves).zip(verdicts(Portable, evaluator, position)).collect();
+            logits.sort_unstable();
+            logits
+        };
+        for evaluator in &TIED[..2] {
+            let original = logits(evaluator, &position, Symmetry::nth(0));
+            for symmetry in Symmetry::all() {
+                prop_assert_eq!(&logits(evaluator, &symmetry.of_position(&position), symmetry.inverse()), &original);
+            }
+        }
+    }
 }
 
 #[test]
@@ -91,19 +106,20 @@ fn a_marble_is_worth_about_100_at_the_start() {
 }
 
 #[test]
-fn a_network_file_is_read_back_or_refused_with_its_cause() {
+fn a_bad_network_file_is_refused_with_its_cause() {
     let good = BUILT_IN_NETWORK;
-    assert!(Weights::decode(good).unwrap().encode() == good);
-    let with_byte = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
+    let with_byte = |at: usize| [&good[..at], &[good[at] ^ 1], &good[at + 1..]].concat();
     for (bytes, cause) in [
         (Vec::new(), "not a Sumito network"),
         (with_byte(0), "not a Sumito network"),
         (with_byte(8), "format version 3"),
+        (with_byte(28), "17, 32], which this Sumito cannot run"),
+        (good[..30].to_vec(), "not a Sumito network"),
         (with_byte(100_000), "checksum"),
         (good[..1000].to_vec(), "has fewer"),
         ([good, b"\n"].concat(), "has more"),
     ] {
-        let refusal = Weights::decode(&bytes).err().unwrap().to_string();
+        let refusal = Evaluator::from_bytes(&bytes).err().unwrap().to_string();
         assert!(refusal.contains(cause), "{refusal}");
     }
 }

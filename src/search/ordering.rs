@@ -36,12 +36,15 @@ impl<S: Simd> Worker<'_, S> {
         }
         let (frame, histories) = (&memory.frames[ply], &memory.histories);
         let counter = Move::from_slot(histories.counters[side][frame.reached_by.slot()].into());
+        // A lone move needs no order.
+        if memory.moves.list.len() > 1 {
+            evaluator.policy_logits(simd, &memory.accumulators[ply], &memory.moves.list, &mut memory.moves.logits);
+        }
         let picker = memory.moves.rank(
             frame.moves_from,
             #[inline(always)]
             |candidate| {
-                evaluator.policy_logit(simd, &frame.accumulator, candidate)
-                    + ((histories.success(side, candidate) * params.order_history) >> FULL_HISTORY.ilog2())
+                ((histories.success(side, candidate) * params.order_history) >> FULL_HISTORY.ilog2())
                     + i32::from(candidate == frame.killer) * params.order_killer
                     + i32::from(candidate.pushes()) * params.order_push
                     + i32::from(candidate == counter) * params.order_counter

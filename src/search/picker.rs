@@ -32,6 +32,8 @@ const GROUP: usize = 16;
 /// The ranked moves of every node on the current line.
 pub(super) struct MoveStack {
     pub list: MoveList,
+    /// The policy's, for the moves in the list.
+    pub logits: [i32; MAX_MOVES],
     ranked: Vec<Ranked>,
 }
 
@@ -44,7 +46,7 @@ pub(super) struct Picker {
 
 impl MoveStack {
     pub fn new() -> MoveStack {
-        MoveStack { list: MoveList::new(), ranked: Vec::new() }
+        MoveStack { list: MoveList::new(), logits: [0; MAX_MOVES], ranked: Vec::new() }
     }
 
     #[inline(always)]
@@ -53,15 +55,15 @@ impl MoveStack {
         self.list.iter().next().unwrap_or(Move::NONE)
     }
 
-    /// Ranks the generated moves. They take the place of any others from `start` on.
+    /// Ranks the generated moves, each by its logit and a bonus. They take the place of any others from `start` on.
     #[inline(always)]
-    pub fn rank(&mut self, start: usize, key: impl Fn(Move) -> i32) -> Picker {
+    pub fn rank(&mut self, start: usize, bonus: impl Fn(Move) -> i32) -> Picker {
         if self.ranked.len() < start + MAX_MOVES + GROUP {
             self.ranked.resize(2 * (start + MAX_MOVES + GROUP), Ranked::LAST);
         }
         let count = self.list.len();
-        for (ranked, candidate) in self.ranked[start..].iter_mut().zip(self.list.iter()) {
-            *ranked = Ranked::new(candidate, key(candidate));
+        for ((ranked, candidate), logit) in self.ranked[start..].iter_mut().zip(self.list.iter()).zip(&self.logits) {
+            *ranked = Ranked::new(candidate, logit + bonus(candidate));
         }
         self.ranked[start + count..][..GROUP].fill(Ranked::LAST);
         Picker { start, end: start + count.next_multiple_of(GROUP), last: Ranked(i32::MAX) }

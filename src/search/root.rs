@@ -92,12 +92,9 @@ impl<S: Simd> Worker<'_, S> {
             #[inline(always)]
             || {
                 let root = &mut self.memory.frames[0];
-                root.eval = task.evaluator.refresh(self.simd, board, &mut root.accumulator);
+                root.eval = task.evaluator.refresh(self.simd, board, &mut self.memory.accumulators[0]);
                 root.quiet_plies = task.root.quiet_plies.min(1000) as i32;
                 (root.key, root.repeats_from) = (task.root.key(), 1);
-                for &first in moves {
-                    task.evaluator.prefetch(self.simd, first, &root.accumulator);
-                }
                 (self.memory.frames[1].moves_from, self.memory.frames[1].killer) = (0, Move::NONE);
                 for &first in moves {
                     let child = self.play(board, 0, first);

@@ -57,7 +57,6 @@ pub(super) struct Shared {
 /// What the search keeps for one ply of the current line.
 #[derive(Clone)]
 pub(super) struct Frame {
-    pub accumulator: Accumulator,
     pub key: u64,
     pub eval: Value,
     /// The move that led here; [`Move::NONE`] at the root and after a pass.
@@ -75,6 +74,7 @@ pub(super) struct Frame {
 /// What a thread keeps from one search to the next.
 pub(super) struct Memory {
     pub frames: [Frame; MAX_PLY + 2],
+    pub accumulators: Vec<Accumulator>,
     /// The best line from each ply.
     pub lines: [[Move; MAX_PLY]; MAX_PLY + 1],
     pub histories: Histories,
@@ -90,7 +90,6 @@ impl Memory {
 
     pub fn new() -> Box<Memory> {
         let frame = Frame {
-            accumulator: Accumulator::zeroed(),
             key: 0,
             eval: 0,
             reached_by: Move::NONE,
@@ -102,6 +101,7 @@ impl Memory {
         };
         Box::new(Memory {
             frames: std::array::from_fn(|_| frame.clone()),
+            accumulators: vec![Accumulator::zeroed(); MAX_PLY],
             lines: [[Move::NONE; MAX_PLY]; MAX_PLY + 1],
             histories: Histories::zeroed(),
             moves: MoveStack::new(),
@@ -268,9 +268,8 @@ impl<'a, S: Simd> Worker<'a, S> {
     /// Evaluates a node below the root. Its parent must have been evaluated.
     #[inline(always)]
     pub fn evaluate(&mut self, board: &Bitboards, ply: usize) -> Value {
-        let (above, below) = self.memory.frames.split_at_mut(ply);
-        let (parent, frame) = (&above[ply - 1], &mut below[0]);
-        self.task.evaluator.advance(self.simd, board, frame.reached_by, &parent.accumulator, &mut frame.accumulator)
+        let Memory { frames, accumulators, .. } = &mut *self.memory;
+        self.task.evaluator.advance(self.simd, board, frames[ply].reached_by, &mut accumulators[..=ply])
     }
 
     /// Evaluates a node for the search, and keeps the value for the nodes below it.

@@ -1,7 +1,9 @@
 //! Making a better network: self-play games, and a trainer that learns from them.
 
 mod calibrate;
+mod checkpoint;
 pub(crate) mod datagen;
+mod factors;
 pub(crate) mod game;
 mod model;
 mod optimiser;

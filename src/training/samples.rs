@@ -3,7 +3,7 @@
 use super::{game::SelfPlayGame, model::Example};
 use crate::{
     eval::expected_points,
-    rules::{Bitboards, Move, Symmetry},
+    rules::{Bitboards, Move},
 };
 
 /// An [`Example`], small enough to keep a hundred million of.
@@ -20,10 +20,13 @@ impl Sample {
         Sample { marbles: [board.own, board.foe], scores: [board.own_score as u8, board.foe_score as u8], best, target }
     }
 
-    pub fn seen_through(&self, symmetry: Symmetry, with_move: bool) -> Example {
+    pub fn example(&self, with_move: bool) -> Example {
         let ([own, foe], [own_score, foe_score]) = (self.marbles, self.scores.map(u32::from));
-        let board = symmetry.board(&Bitboards { own, foe, own_score, foe_score });
-        Example { board, best: with_move.then(|| symmetry.of_move(self.best)), target: self.target }
+        Example {
+            board: Bitboards { own, foe, own_score, foe_score },
+            best: with_move.then_some(self.best),
+            target: self.target,
+        }
     }
 }
 

@@ -1,26 +1,26 @@
 //! The training loop, on rayon's current pool.
 
-use std::{f32::consts::PI, io};
+use std::{f32::consts::PI, io, path::Path};
 
-use rand::{Rng, SeedableRng, seq::SliceRandom};
+use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 pub(crate) use super::model::Loss;
 use super::{
-    calibrate,
+    calibrate, checkpoint,
     game::SelfPlayGame,
-    model::{CHUNK, Floats, Learning, Pass},
+    model::{Example, Floats, Learning, Pass},
     optimiser::{Optimiser, Step},
     samples::{self, Sample},
 };
 use crate::{
     eval::{
-        Calibration, Evaluator,
-        weights::{NetworkError, ROW_COUNT, Weights},
+        Calibration, Evaluator, NetworkError, expected_points,
+        file::NetworkFile,
+        v2::{self, shape::Shape, weights::Weights},
     },
-    platform::Pages,
-    rules::Symmetry,
+    platform::simd::LANES,
 };
 
 /// One game in so many is held out. Positions of one game are too alike to be split between the two sets.
@@ -34,6 +34,8 @@ const FINAL_RATE_SHARE: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Recipe {
+    /// The value layer's channels; by default those of the network to start from, or else one bank.
+    pub width: Option<usize>,
     pub epochs: u32,
     pub batch: usize,
     pub rate: f32,
@@ -48,14 +50,23 @@ pub(crate) struct Dataset {
     training: Vec<Sample>,
     validation: Vec<Sample>,
     held_out: Vec<SelfPlayGame>,
+    checksum: crc32fast::Hasher,
 }
 
 impl Dataset {
     pub fn new(lambda: f32) -> Dataset {
-        Dataset { lambda, training: Vec::new(), validation: Vec::new(), held_out: Vec::new() }
+        Dataset {
+            lambda,
+            training: Vec::new(),
+            validation: Vec::new(),
+            held_out: Vec::new(),
+            checksum: Default::default(),
+        }
     }
 
     pub fn add(&mut self, game: SelfPlayGame) {
+        // A checksum over a record with its own checksum would be the same for all, so only that end is taken.
+        self.checksum.update(game.encode().last_chunk::<4>().unwrap_or(&[0; 4]));
         let samples = samples::of_game(&game, self.lambda);
         if game.number.is_multiple_of(VALIDATION_STRIDE) && self.held_out.len() < MOST_VALIDATION_GAMES {
             self.validation.extend(samples);
@@ -76,85 +87,104 @@ pub(crate) struct Trainer {
     recipe: Recipe,
     rng: ChaCha8Rng,
     optimiser: Optimiser,
+    /// A network to start from whose weights do not fit the model. The first epoch learns its values instead.
+    teacher: Option<Evaluator>,
     /// One of each for each thread.
     passes: Vec<Pass>,
-    gradients: Vec<Pages<Floats>>,
-    steps_done: usize,
+    gradients: Vec<Vec<Floats>>,
+    /// A checksum of all that decides the result, but for the threads.
+    run: u32,
+    pub epochs_done: u32,
 }
 
 impl Trainer {
-    pub fn new(data: Dataset, recipe: Recipe, start: Option<&Weights>) -> io::Result<Trainer> {
+    /// Starts from the network file with these bytes, or else from random weights.
+    pub fn new(data: Dataset, recipe: Recipe, start: Option<&[u8]>) -> Result<Trainer, NetworkError> {
+        let file = start.map(NetworkFile::new).transpose()?;
+        let weights =
+            file.as_ref().filter(|file| file.version() == v2::weights::VERSION).map(Weights::decode).transpose()?;
+        let banks = recipe.width.map(|width| width / LANES);
         let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
-        let threads = rayon::current_num_threads();
+        let (optimiser, teacher) =
+            match weights.filter(|weights| banks.is_none_or(|banks| banks == weights.shape.value_banks)) {
+                Some(weights) => (Optimiser::continuing(&weights), None),
+                None => (
+                    Optimiser::random(Shape::new(banks.unwrap_or(1)), &mut rng),
+                    start.map(Evaluator::from_bytes).transpose()?,
+                ),
+            };
+        let mut run = data.checksum.clone();
+        run.update(format!("{recipe:?} {} {:?}", data.lambda, file.map(|file| file.checksum())).as_bytes());
+        let threads = 0..rayon::current_num_threads();
         Ok(Trainer {
-            optimiser: Optimiser::new(start, &mut rng)?,
-            passes: (0..threads).map(|_| Pass::new()).collect(),
-            gradients: (0..threads).map(|_| Pages::zeroed(ROW_COUNT)).collect::<io::Result<_>>()?,
-            steps_done: 0,
+            passes: threads.clone().map(|_| Pass::new(&optimiser.shape)).collect(),
+            gradients: threads.map(|_| optimiser.new_gradient()).collect(),
+            run: run.finalize(),
+            epochs_done: 0,
             data,
             recipe,
             rng,
+            optimiser,
+            teacher,
         })
     }
 
-    /// Learns from every position once, each through a random symmetry, and tells `on_batch` each batch's size.
+    pub fn save_checkpoint(&self, path: &Path) -> io::Result<()> {
+        checkpoint::save(path, self.run, self.epochs_done, &self.optimiser.parameters)
+    }
+
+    /// Goes on from the checkpoint, if there is one, exactly as the run that saved it would have.
+    pub fn resume(&mut self, path: &Path) -> io::Result<()> {
+        self.epochs_done = checkpoint::load(path, self.run, &mut self.optimiser.parameters)?;
+        self.optimiser.fold();
+        (0..self.epochs_done).for_each(|_| self.data.training.shuffle(&mut self.rng));
+        Ok(())
+    }
+
+    /// Learns from every position once, and tells `on_batch` each batch's size.
     pub fn run_epoch(&mut self, on_batch: impl Fn(usize)) -> Loss {
-        let recipe = self.recipe;
-        let total_steps = self.data.training.len().div_ceil(recipe.batch) * recipe.epochs as usize;
+        let (recipe, teacher) = (self.recipe, self.teacher.as_ref().filter(|_| self.epochs_done == 0));
+        let steps = self.data.training.len().div_ceil(recipe.batch);
         self.data.training.shuffle(&mut self.rng);
         let mut loss = Loss::default();
-        for batch in self.data.training.chunks(recipe.batch) {
-            let first_symmetry = self.rng.random_range(0..Symmetry::COUNT);
+        for (batch, step) in self.data.training.chunks(recipe.batch).zip(steps * self.epochs_done as usize + 1..) {
             let shares = batch.par_chunks(batch.len().div_ceil(self.passes.len()));
             let losses =
                 (shares, &mut self.passes, &mut self.gradients).into_par_iter().map(|(share, pass, gradient)| {
-                    run(
-                        pass,
-                        &self.optimiser.model,
-                        share,
-                        first_symmetry,
-                        Some(Learning { policy_weight: recipe.policy_weight, gradient }),
-                    )
+                    let learning = Learning { policy_weight: recipe.policy_weight, gradient };
+                    pass.run(&self.optimiser.model, &examples(share, teacher), Some(learning))
                 });
             loss = loss + losses.reduce(Loss::default, |left, right| left + right);
 
-            self.steps_done += 1;
-            let cosine = (1.0 + (PI * self.steps_done as f32 / total_steps as f32).cos()) / 2.0;
-            let warmth = (self.steps_done as f32 / WARM_UP_STEPS).min(1.0);
+            let cosine = (1.0 + (PI * step as f32 / (steps * recipe.epochs as usize) as f32).cos()) / 2.0;
+            let warmth = (step as f32 / WARM_UP_STEPS).min(1.0);
             let rate = recipe.rate * warmth * (FINAL_RATE_SHARE + (1.0 - FINAL_RATE_SHARE) * cosine);
             self.optimiser.step(&mut self.gradients, Step { rate, weight_decay: recipe.weight_decay });
             on_batch(batch.len());
         }
+        self.epochs_done += 1;
         loss
     }
 
     pub fn validation_loss(&mut self) -> Loss {
         let shares = self.data.validation.par_chunks(self.data.validation.len().div_ceil(self.passes.len()).max(1));
-        let losses = shares.zip(&mut self.passes).map(|(share, pass)| run(pass, &self.optimiser.model, share, 0, None));
+        let losses = shares
+            .zip(&mut self.passes)
+            .map(|(share, pass)| pass.run(&self.optimiser.model, &examples(share, None), None));
         losses.reduce(Loss::default, |left, right| left + right)
     }
 
     /// The quantised network, calibrated on the games that were held out.
     pub fn finish(&self) -> Result<Weights, NetworkError> {
         let mut weights = self.optimiser.quantise(Calibration::PLAIN);
-        weights.calibration = calibrate::fit(&Evaluator::from_weights(&weights)?, &self.data.held_out);
+        weights.calibration = calibrate::fit(&Evaluator::from_bytes(&weights.encode())?, &self.data.held_out);
         Ok(weights)
     }
 }
 
-/// The loss on some samples, which take the symmetries in turn.
-fn run(
-    pass: &mut Pass,
-    model: &[Floats],
-    samples: &[Sample],
-    first_symmetry: usize,
-    mut learning: Option<Learning>,
-) -> Loss {
-    let example = |(sample, nth): (&Sample, usize)| {
-        sample.seen_through(Symmetry::nth(nth), (nth / Symmetry::COUNT).is_multiple_of(POLICY_STRIDE))
-    };
-    samples.chunks(CHUNK).fold(Loss::default(), |loss, chunk| {
-        let examples: Vec<_> = chunk.iter().zip(first_symmetry..).map(example).collect();
-        loss + pass.run(model, &examples, learning.as_mut())
-    })
+fn examples(samples: &[Sample], teacher: Option<&Evaluator>) -> Vec<Example> {
+    let examples = samples.iter().enumerate().map(|(nth, sample)| sample.example(nth.is_multiple_of(POLICY_STRIDE)));
+    let target =
+        |example: &Example| teacher.map_or(example.target, |teacher| expected_points(teacher.value(&example.board)));
+    examples.map(|example| Example { target: target(&example), ..example }).collect()
 }

@@ -143,3 +143,35 @@ fn training_lowers_the_loss_repeatably_and_gives_a_network_that_plays() {
     assert!(lines[1].starts_with("eval cp") && lines[0] != lines[1]);
     assert_plays_legally(&lines, "standard");
 }
+
+#[test]
+fn training_that_is_killed_goes_on_to_the_same_network() {
+    let scratch = Scratch::new();
+    let (games, [whole, resumed]) =
+        (scratch.write("v1.games", GAMES_V1), ["whole", "resumed"].map(|name| scratch.path(name)));
+    let flags =
+        |out, seed| ["train", &games, "--out", out, "--epochs", "30", "--batch", "512", "-j", "1", "--seed", seed];
+    run(&flags(&whole, "1"), "").succeeded();
+    Live::start(&flags(&resumed, "1")).until("epoch 1:");
+
+    run(&flags(&resumed, "2"), "").failed_with("resumed.checkpoint: it is of a run with other data or flags");
+    assert!(!run(&flags(&resumed, "1"), "").succeeded().contains("epoch 1:"));
+    assert!(bytes(&whole) == bytes(&resumed) && !std::fs::exists(resumed + ".checkpoint").unwrap());
+}
+
+#[test]
+fn training_starts_from_a_network_of_any_version_or_width() {
+    let scratch = Scratch::new();
+    let (games, net) = (scratch.write("v1.games", GAMES_V1), scratch.path("net"));
+    let first_loss = |flags: &[&str]| {
+        let log = run(&[&["train", &games, "--out", &net, "--epochs", "1", "--batch", "128"], flags].concat(), "")
+            .succeeded();
+        field(log.lines().nth(1).unwrap(), "loss").parse::<f64>().unwrap()
+    };
+    let from_nothing = first_loss(&[]);
+    assert!(first_loss(&["--from", "built-in"]) < from_nothing / 2.0);
+    let version_1 = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/network-v1.nnue");
+    assert_ne!(first_loss(&["--from", version_1]), from_nothing);
+    let sizes = ["16", "32"].map(|width| (first_loss(&["--from", "built-in", "--width", width]), bytes(&net).len()).1);
+    assert!(sizes[0] < sizes[1] && sumito::Evaluator::named(&net).is_ok());
+}

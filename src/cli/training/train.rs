@@ -4,13 +4,14 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::{
     files,
     shared::{Jobs, progress_bar},
 };
 use crate::{
-    eval::{BUILT_IN_NETWORK, weights::Weights},
+    eval::{BUILT_IN_NETWORK, Evaluator, NetworkError, file, v2::weights::Weights},
     platform::atomic_file::{self, AtomicFile},
     training::{
         reader::{DataError, GameReader},
@@ -20,7 +21,8 @@ use crate::{
 
 /// Trains a network on the games of `sumito datagen`.
 ///
-/// The same data, flags and number of jobs give the same network.
+/// The same data, flags and number of jobs give the same network. After each epoch it saves OUT.checkpoint, so it is safe
+/// to kill: run the same command again to continue.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito train data/*.games --from built-in --out new.nnue")]
 pub(crate) struct Arguments {
@@ -33,14 +35,17 @@ pub(crate) struct Arguments {
     /// Start from this network file, or from `built-in`, and not from random weights
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// The value network's channels [default: those of --from, or else 16]
+    #[arg(long, value_name = "N", value_parser = PossibleValuesParser::new(["16", "32"]).try_map(|width| width.parse::<usize>()))]
+    width: Option<usize>,
     /// Passes over the data
     #[arg(long, value_name = "N", default_value_t = 5)]
     epochs: u32,
     /// Positions for each step
-    #[arg(long, value_name = "N", default_value_t = 4096, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..))]
     batch: u32,
     /// The first learning rate, which falls along a cosine
-    #[arg(long, value_name = "R", default_value_t = 0.001, value_parser = fraction)]
+    #[arg(long, value_name = "R", default_value_t = 0.004, value_parser = fraction)]
     rate: f32,
     /// How strongly weights are drawn towards zero
     #[arg(long, value_name = "D", default_value_t = 0.05, value_parser = fraction)]
@@ -48,10 +53,10 @@ pub(crate) struct Arguments {
     /// How much of a position's target comes from the next position's, and not from its own search
     #[arg(long, value_name = "L", default_value_t = 0.96, value_parser = fraction)]
     lambda: f32,
-    /// The weight of predicting the best move, against predicting the result
+    /// What the policy's gradient is multiplied by; 0 leaves the policy as it is
     #[arg(long, value_name = "W", default_value_t = 0.03, value_parser = fraction)]
     policy_weight: f32,
-    /// Decides the first weights, the order of the positions and their symmetries
+    /// Decides the first weights and the order of the positions
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -64,10 +69,11 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
+        atomic_file::remove_drafts_on_signals();
         let cannot_write = || files::cannot_write(&self.out);
         // Better to learn now than after the training that the output has nowhere to go.
         AtomicFile::create(&self.out).with_context(cannot_write)?;
-        let start = self.from.as_deref().map(starting_weights).transpose()?;
+        let start = self.from.as_deref().map(starting_network).transpose()?;
         let mut data = Dataset::new(self.lambda);
         for path in &self.data {
             read_games(path, &mut data).with_context(|| format!("cannot read {}", path.display()))?;
@@ -76,20 +82,27 @@ impl Arguments {
         ensure!(training > 0, "the data has no positions to train on");
         tell(format_args!("{training} positions for training, {validation} for validation"));
 
-        let Arguments { epochs, batch, rate, weight_decay, policy_weight, seed, .. } = self;
-        let recipe = Recipe { epochs, batch: batch as usize, rate, weight_decay, policy_weight, seed };
+        let Arguments { width, epochs, batch, rate, weight_decay, policy_weight, seed, .. } = self;
+        let recipe = Recipe { width, epochs, batch: batch as usize, rate, weight_decay, policy_weight, seed };
+        let mut checkpoint = self.out.clone();
+        checkpoint.as_mut_os_string().push(".checkpoint");
         let bar = progress_bar(Some(training as u64 * u64::from(epochs)), "positions");
         let weights = self.jobs.pool()?.install(|| -> Result<Weights> {
-            let mut trainer = Trainer::new(data, recipe, start.as_ref())?;
-            for epoch in 1..=epochs {
+            let mut trainer = Trainer::new(data, recipe, start.as_deref())?;
+            trainer.resume(&checkpoint).with_context(|| format!("cannot continue from {}", checkpoint.display()))?;
+            bar.inc(training as u64 * u64::from(trainer.epochs_done));
+            for epoch in trainer.epochs_done + 1..=epochs {
                 let training = describe(trainer.run_epoch(|positions| bar.inc(positions as u64)));
                 let validation = describe(trainer.validation_loss());
+                trainer.save_checkpoint(&checkpoint).with_context(|| files::cannot_write(&checkpoint))?;
                 bar.suspend(|| tell(format_args!("epoch {epoch}: training {training}; validation {validation}")));
             }
             Ok(trainer.finish()?)
         })?;
         bar.finish_and_clear();
         atomic_file::write(&self.out, &weights.encode()).with_context(cannot_write)?;
+        // With no epochs there is none.
+        let _ = std::fs::remove_file(&checkpoint);
         log::info!("{:?}", weights.calibration);
         tell(format_args!("wrote {}", self.out.display()));
         Ok(())
@@ -101,9 +114,12 @@ fn tell(line: std::fmt::Arguments) {
     let _ = writeln!(io::stdout(), "{line}");
 }
 
-fn starting_weights(path: &Path) -> Result<Weights> {
-    let weights = if path == Path::new("built-in") { Weights::decode(BUILT_IN_NETWORK) } else { Weights::load(path) };
-    weights.with_context(|| format!("cannot start from {}", path.display()))
+fn starting_network(path: &Path) -> Result<Vec<u8>> {
+    let read = || -> Result<_, NetworkError> {
+        let bytes = if path == Path::new("built-in") { BUILT_IN_NETWORK.to_vec() } else { file::read(path)? };
+        Evaluator::from_bytes(&bytes).map(|_| bytes)
+    };
+    read().with_context(|| format!("cannot start from {}", path.display()))
 }
 
 fn read_games(path: &Path, data: &mut Dataset) -> Result<(), DataError> {

@@ -3,8 +3,8 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_ref, cast_slice};
 
 use super::{
-    block::Block,
-    kernels::{DENSE_OUTPUTS, Simd},
+    block::{Block, Bytes, LANES, Lanes},
+    kernels::{CLIP, DENSE_OUTPUTS, Simd},
 };
 
 /// Exists only on a processor with AVX2, BMI1, BMI2, LZCNT and POPCNT.
@@ -55,6 +55,41 @@ impl Simd for Avx2 {
                 }
             }
             cast(sums)
+        }
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe { cast(_mm256_add_epi16(cast(sum), _mm256_cvtepi8_epi16(cast(*bytes)))) }
+    }
+
+    #[inline(always)]
+    fn subtract_bytes(self, sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe { cast(_mm256_sub_epi16(cast(sum), _mm256_cvtepi8_epi16(cast(*bytes)))) }
+    }
+
+    #[inline(always)]
+    fn add_clipped_square(self, total: Lanes, sum: Lanes, bias: Lanes) -> Lanes {
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe {
+            let raised = _mm256_max_epi16(_mm256_add_epi16(cast(sum), cast(bias)), _mm256_setzero_si256());
+            let clipped = _mm256_min_epi16(raised, _mm256_set1_epi16(CLIP));
+            let square = _mm256_mulhi_epi16(_mm256_slli_epi16::<5>(clipped), _mm256_slli_epi16::<6>(clipped));
+            cast(_mm256_add_epi16(cast(total), square))
+        }
+    }
+
+    #[inline(always)]
+    fn dot_bytes(self, features: [&Bytes; 4], weights: &[Bytes; 4]) -> i32 {
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe {
+            let mut sums = _mm256_setzero_si256();
+            for nth in 0..4 {
+                sums = _mm256_add_epi16(sums, _mm256_maddubs_epi16(cast(*features[nth]), cast(weights[nth])));
+            }
+            cast::<_, [i32; 8]>(_mm256_madd_epi16(sums, _mm256_set1_epi16(1))).into_iter().fold(0, i32::wrapping_add)
         }
     }
 

@@ -4,24 +4,23 @@ use bytemuck::{cast, cast_slice};
 
 use super::{
     avx2::Avx2,
-    block::Block,
+    block::{Block, Bytes, LANES, Lanes},
     kernels::{BIT_LIST_SLACK, DENSE_OUTPUTS, Simd},
 };
 
 /// Exists only on a processor with all that [`Avx2`] needs and the AVX-512 of Ice Lake or Zen 4.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx512(());
+pub(crate) struct Avx512(Avx2);
 
 impl Avx512 {
     pub(super) fn detect() -> Option<Avx512> {
-        let found = Avx2::detect().is_some()
-            && is_x86_feature_detected!("avx512f")
+        let found = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vbmi2")
             && is_x86_feature_detected!("avx512vpopcntdq");
-        found.then_some(Avx512(()))
+        Avx2::detect().filter(|_| found).map(Avx512)
     }
 }
 
@@ -84,6 +83,26 @@ impl Simd for Avx512 {
             }
             cast(_mm512_add_epi32(_mm512_add_epi32(sums[0], sums[1]), _mm512_add_epi32(sums[2], sums[3])))
         }
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
+        self.0.add_bytes(sum, bytes)
+    }
+
+    #[inline(always)]
+    fn subtract_bytes(self, sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
+        self.0.subtract_bytes(sum, bytes)
+    }
+
+    #[inline(always)]
+    fn add_clipped_square(self, total: Lanes, sum: Lanes, bias: Lanes) -> Lanes {
+        self.0.add_clipped_square(total, sum, bias)
+    }
+
+    #[inline(always)]
+    fn dot_bytes(self, features: [&Bytes; 4], weights: &[Bytes; 4]) -> i32 {
+        self.0.dot_bytes(features, weights)
     }
 
     #[inline(always)]

@@ -36,3 +36,14 @@ impl Sub for Block {
         self.zip_with(other, i16::wrapping_sub)
     }
 }
+
+pub(crate) const LANES: usize = 16;
+
+/// Half a [`Block`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Lanes(pub [i16; LANES]);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Bytes(pub [i8; 2 * LANES]);

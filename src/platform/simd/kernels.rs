@@ -1,11 +1,17 @@
 //! The operations that each set of instructions does in its own way, and their portable forms.
 
-use super::block::Block;
+use super::block::{Block, Bytes, LANES, Lanes};
 
 /// How many entries [`Simd::list_bits`] may write, whatever the number of bits.
 pub(crate) const BIT_LIST_SLACK: usize = 64;
 /// The outputs of [`Simd::dense`].
 pub(crate) const DENSE_OUTPUTS: usize = 16;
+
+/// The whole numbers that stand for 1 before and after [`Simd::add_clipped_square`].
+pub(super) const CLIP: i16 = 256;
+pub(crate) const SQUARE_SCALE: i32 = 2048;
+/// No product in [`Simd::dot_bytes`] may be larger, so that eight of them fit 16 bits.
+pub(crate) const BYTE_PRODUCT_LIMIT: i16 = i16::MAX / 8;
 
 /// Proof that the processor has a set of instructions, and the kernels written for it. The defaults are portable.
 pub(crate) trait Simd: Copy + Send + Sync {
@@ -47,6 +53,44 @@ pub(crate) trait Simd: Copy + Send + Sync {
             }
         }
         sums
+    }
+
+    /// Lane by lane, wrapping.
+    #[inline(always)]
+    fn add_bytes(self, mut sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
+        sum.0.iter_mut().zip(bytes).for_each(|(sum, &byte)| *sum = sum.wrapping_add(byte.into()));
+        sum
+    }
+
+    /// Lane by lane, wrapping.
+    #[inline(always)]
+    fn subtract_bytes(self, mut sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
+        sum.0.iter_mut().zip(bytes).for_each(|(sum, &byte)| *sum = sum.wrapping_sub(byte.into()));
+        sum
+    }
+
+    /// Adds to `total` the square of `sum + bias`, once that is clipped to the range from 0 to 1. Sums wrap.
+    #[inline(always)]
+    fn add_clipped_square(self, mut total: Lanes, sum: Lanes, bias: Lanes) -> Lanes {
+        for lane in 0..LANES {
+            // Shifted so that the high half of the product has the square's scale.
+            let clipped = sum.0[lane].wrapping_add(bias.0[lane]).clamp(0, CLIP);
+            total.0[lane] =
+                total.0[lane].wrapping_add(((i32::from(clipped << 5) * i32::from(clipped << 6)) >> 16) as i16);
+        }
+        total
+    }
+
+    /// The sum of four dot products. No feature is negative.
+    #[inline(always)]
+    fn dot_bytes(self, features: [&Bytes; 4], weights: &[Bytes; 4]) -> i32 {
+        let mut sums = [0_i16; 2 * LANES];
+        for (features, weights) in features.into_iter().zip(weights) {
+            for (lane, sum) in sums.iter_mut().enumerate() {
+                *sum += i16::from(features.0[lane]) * i16::from(weights.0[lane]);
+            }
+        }
+        sums.into_iter().map(i32::from).sum()
     }
 
     /// A dot product with a wrapping sum.

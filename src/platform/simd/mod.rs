@@ -13,6 +13,6 @@ mod kernels;
 mod neon;
 mod path;
 
-pub(crate) use block::Block;
-pub(crate) use kernels::{BIT_LIST_SLACK, DENSE_OUTPUTS, Portable, Simd, prefetch};
+pub(crate) use block::{Block, Bytes, LANES, Lanes};
+pub(crate) use kernels::{BIT_LIST_SLACK, BYTE_PRODUCT_LIMIT, DENSE_OUTPUTS, Portable, SQUARE_SCALE, Simd, prefetch};
 pub(crate) use path::{Path, with_simd};

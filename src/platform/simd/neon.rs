@@ -3,8 +3,8 @@ use std::arch::aarch64::*;
 use bytemuck::{cast, cast_ref, cast_slice};
 
 use super::{
-    block::Block,
-    kernels::{DENSE_OUTPUTS, Simd},
+    block::{Block, Bytes, LANES, Lanes},
+    kernels::{CLIP, DENSE_OUTPUTS, Simd},
 };
 
 /// This file is compiled only for targets whose every processor has NEON.
@@ -41,6 +41,51 @@ impl Simd for Neon {
                 }
             }
             cast(sums.map(|[low, high]| vpaddq_s32(low, high)))
+        }
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
+        let ([low, high], bytes): ([int16x8_t; 2], int8x16_t) = (cast(sum), cast(*bytes));
+        // SAFETY: the target has NEON.
+        unsafe { cast([vaddw_s8(low, vget_low_s8(bytes)), vaddw_high_s8(high, bytes)]) }
+    }
+
+    #[inline(always)]
+    fn subtract_bytes(self, sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
+        let ([low, high], bytes): ([int16x8_t; 2], int8x16_t) = (cast(sum), cast(*bytes));
+        // SAFETY: the target has NEON.
+        unsafe { cast([vsubw_s8(low, vget_low_s8(bytes)), vsubw_high_s8(high, bytes)]) }
+    }
+
+    #[inline(always)]
+    fn add_clipped_square(self, total: Lanes, sum: Lanes, bias: Lanes) -> Lanes {
+        let [mut total, sum, bias]: [[int16x8_t; 2]; 3] = cast([total, sum, bias]);
+        for half in 0..2 {
+            // SAFETY: the target has NEON.
+            unsafe {
+                let clipped = vminq_s16(vmaxq_s16(vaddq_s16(sum[half], bias[half]), vdupq_n_s16(0)), vdupq_n_s16(CLIP));
+                // This multiplication doubles its product, which saves a shift.
+                let shifted = vshlq_n_s16::<5>(clipped);
+                total[half] = vaddq_s16(total[half], vqdmulhq_s16(shifted, shifted));
+            }
+        }
+        cast(total)
+    }
+
+    #[inline(always)]
+    fn dot_bytes(self, features: [&Bytes; 4], weights: &[Bytes; 4]) -> i32 {
+        // SAFETY: the target has NEON.
+        unsafe {
+            let (mut low, mut high) = (vdupq_n_s16(0), vdupq_n_s16(0));
+            for (features, weights) in features.into_iter().zip(weights) {
+                for (&a, &b) in
+                    cast_ref::<_, [int8x16_t; 2]>(features).iter().zip(cast_ref::<_, [int8x16_t; 2]>(weights))
+                {
+                    (low, high) = (vmlal_s8(low, vget_low_s8(a), vget_low_s8(b)), vmlal_high_s8(high, a, b));
+                }
+            }
+            vaddvq_s32(vpadalq_s16(vpaddlq_s16(low), high))
         }
     }
 

@@ -5,40 +5,50 @@ use super::*;
 use crate::{
     eval::{
         BUILT_IN_NETWORK, Evaluator, LOGIT,
-        weights::{ROW_COUNT, SECTIONS, Weights},
+        file::NetworkFile,
+        lines::PATTERNS,
+        v2::{
+            shape::{MAX_VALUE_BANKS, Shape},
+            weights::Weights,
+        },
     },
-    rules::Position,
+    platform::simd::LANES,
+    rules::{MoveList, Position},
     training::optimiser::Optimiser,
 };
 
-fn examples() -> Vec<Example> {
+/// Positions of a game, with the move that was played in each.
+fn game() -> impl Iterator<Item = (Position, Example)> {
     let mut position: Position = "belgian-daisy".parse().unwrap();
-    let example = |nth: usize| {
-        let moves = position.legal_moves();
-        let (board, best) = (position.board, moves[nth * 7 % moves.len()]);
+    (0..12).map(move |nth| {
+        let (before, moves) = (position, position.legal_moves());
+        let best = moves[nth * 7 % moves.len()];
         position = position.after(best);
-        Example { board, best: Some(best), target: [0.1, 0.8, 0.5][nth % 3] }
-    };
-    (0..12).map(example).collect()
+        (before, Example { board: before.board, best: Some(best), target: [0.1, 0.8, 0.5][nth % 3] })
+    })
 }
 
 #[test]
 fn the_gradient_matches_finite_differences() {
     const POLICY_WEIGHT: f32 = 0.5;
-    const NUDGE: f32 = 0.002;
-    let mut model = Optimiser::new(None, &mut ChaCha8Rng::seed_from_u64(1)).unwrap().model.to_vec();
-    // The policy starts at zero, where nothing would flow back through it.
-    for (nth, weight) in bytemuck::cast_slice_mut::<_, f32>(&mut model[POLICY.rows]).iter_mut().enumerate() {
-        *weight = (nth as f32).sin() * 0.05;
+    const NUDGE: f32 = 0.001;
+    let shape = Shape::new(MAX_VALUE_BANKS);
+    let mut model = Optimiser::random(shape.clone(), &mut ChaCha8Rng::seed_from_u64(1)).model;
+    // The moves' weights start at zero, where nothing would flow back through them.
+    for (nth, weight) in bytemuck::cast_slice_mut::<_, f32>(&mut model[shape.moves.rows.clone()]).iter_mut().enumerate()
+    {
+        *weight = (nth as f32).sin() * 0.2;
     }
-    let (mut pass, examples, mut gradient) = (Pass::new(), examples(), vec![Floats::zeroed(); ROW_COUNT]);
-    pass.run(&model, &examples, Some(&mut Learning { policy_weight: POLICY_WEIGHT, gradient: &mut gradient }));
+    let examples: Vec<_> = game().map(|(_, example)| example).collect();
+    let (mut pass, mut gradient) = (Pass::new(&shape), vec![Floats::ZERO; shape.row_count()]);
+    pass.run(&model, &examples, Some(Learning { policy_weight: POLICY_WEIGHT, gradient: &mut gradient }));
 
-    for section in SECTIONS {
-        let mut weights: Vec<_> = section.rows.flat_map(|row| (0..WIDTH).map(move |lane| (row, lane))).collect();
+    for section in shape.sections() {
+        let mut weights: Vec<_> =
+            section.rows.clone().flat_map(|row| (0..LANES).map(move |lane| (row, lane))).collect();
         weights.retain(|&(row, lane)| gradient[row].0[lane].abs() > 0.02);
-        assert!(weights.len() >= 10);
-        for &(row, lane) in weights.iter().step_by(weights.len() / 10) {
+        assert!(weights.len() >= 5, "{section:?}");
+        for &(row, lane) in weights.iter().step_by(weights.len().div_ceil(10)) {
             let original = model[row].0[lane];
             let [above, below, _] = [NUDGE, -NUDGE, 0.0].map(|nudge| {
                 model[row].0[lane] = original + nudge;
@@ -47,7 +57,7 @@ fn the_gradient_matches_finite_differences() {
             });
             let (measured, derived) = ((above - below) as f32 / (2.0 * NUDGE), gradient[row].0[lane]);
             assert!(
-                (measured - derived).abs() < 0.002 + 0.03 * derived.abs(),
+                (measured - derived).abs() < 0.004 + 0.03 * derived.abs(),
                 "row {row} lane {lane}: {measured} and {derived}"
             );
         }
@@ -56,14 +66,23 @@ fn the_gradient_matches_finite_differences() {
 
 #[test]
 fn the_trainer_and_the_engine_run_the_same_network() {
-    let weights = Weights::decode(BUILT_IN_NETWORK).unwrap();
-    let optimiser = Optimiser::new(Some(&weights), &mut ChaCha8Rng::seed_from_u64(1)).unwrap();
-    assert!(optimiser.quantise(weights.calibration) == weights);
-    let mut pass = Pass::new();
-    for example in examples() {
-        pass.sum_first_layer(&optimiser.model, &[example]);
-        let in_floats = pass.head.value_logit(&optimiser.model, &pass.first_layer[0]) * LOGIT as f32;
-        let in_integers = Evaluator::built_in().value(&example.board) as f32;
-        assert!((in_floats - in_integers).abs() < 8.0, "{in_floats} and {in_integers}");
+    let weights = Weights::decode(&NetworkFile::new(BUILT_IN_NETWORK).unwrap()).unwrap();
+    let optimiser = Optimiser::continuing(&weights);
+    assert!(optimiser.quantise(weights.calibration).encode() == BUILT_IN_NETWORK);
+    let (mut pass, mut moves) = (Pass::new(&weights.shape), MoveList::new());
+    for (position, _) in game() {
+        let patterns = PATTERNS.of(&position.board)[0];
+        let in_floats = pass.value.forward(&optimiser.model, &patterns) * LOGIT as f32;
+        let in_integers = Evaluator::built_in().value(&position.board) as f32;
+        assert!((in_floats - in_integers).abs() < 24.0, "{in_floats} and {in_integers}");
+
+        position.list_moves(&mut moves);
+        pass.policy.forward(&optimiser.model, &patterns, &moves);
+        for (in_floats, in_integers) in pass.policy.chances.iter().zip(Evaluator::built_in().policy(&position)) {
+            assert!(
+                in_floats.0 == in_integers.0 && (in_floats.1 / in_integers.1).ln().abs() < 0.4,
+                "{in_floats:?} and {in_integers:?}"
+            );
+        }
     }
 }

@@ -1,0 +1,241 @@
+//! Which weights a network has, and which of them the symmetries tie together. `docs/training.md` explains the design.
+
+use std::{collections::HashMap, ops::Range, sync::LazyLock};
+
+use crate::{
+    eval::lines::{
+        LINE_COUNT, LINE_LENGTHS, RUN_LENGTH, RUN_PATTERNS, SCORE_PATTERNS, line_cells, line_length, policy_moves,
+        reversed,
+    },
+    platform::simd::{DENSE_OUTPUTS, LANES},
+    rules::{CELL_COUNT, Cell, MOVE_SLOTS, Move, MoveKind, Symmetry},
+};
+
+/// A layer's channels come in banks of [`LANES`].
+pub(crate) const MAX_VALUE_BANKS: usize = 2;
+pub(crate) const POLICY_BANKS: usize = 2;
+pub(crate) const HIDDEN: usize = DENSE_OUTPUTS;
+/// Hidden units are clipped to this. The first may also be as far below zero, which makes it a linear evaluation.
+pub(crate) const HIDDEN_LIMIT: i32 = 8;
+/// The cells whose features score a move.
+pub(crate) const MOVE_CELLS: usize = 4;
+/// A file has so many more bits of each run's weight than the sum for a whole line keeps.
+pub(crate) const EXTRA_BITS: u32 = 4;
+
+/// A first layer. Each pattern of each line has an *entry* of weights for each sum that the line is part of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Layer {
+    /// There is a sum for each image of the board, and an entry for each way that the line can lie in one.
+    Value,
+    /// There is a sum for each cell, and an entry for each cell of the line.
+    Policy,
+}
+
+impl Layer {
+    /// Reversing a line reverses the order of its entries.
+    pub const fn entries(self, length: usize) -> usize {
+        match (self, length) {
+            (Layer::Value, 9) => Symmetry::COUNT / 2,
+            (Layer::Value, _) => Symmetry::COUNT,
+            (Layer::Policy, _) => length,
+        }
+    }
+
+    /// The whole number that stands for 1 in a line's entry.
+    pub const fn scale(self) -> i32 {
+        [256, 42][self as usize]
+    }
+
+    /// The greatest size of a line's entry. The three that meet in a cell must fit a byte together.
+    pub const fn limit(self) -> i8 {
+        [127, 42][self as usize]
+    }
+}
+
+/// Numbers the entries of a layer's runs of five cells, so that an entry and its mirror image share a number.
+pub(crate) struct Ties {
+    pub layer: Layer,
+    /// By line length, and then by run, pattern and entry.
+    numbers: [Vec<u16>; 10],
+    /// The first of each number's entries.
+    pub firsts: Vec<RunEntry>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RunEntry {
+    pub length: usize,
+    pub start: usize,
+    pub pattern: usize,
+    pub entry: usize,
+}
+
+impl Ties {
+    fn new(layer: Layer) -> Ties {
+        let mut ties = Ties { layer, numbers: Default::default(), firsts: Vec::new() };
+        for length in LINE_LENGTHS {
+            let (entries, last_start, numbers) =
+                (layer.entries(length), length - RUN_LENGTH, &mut ties.numbers[length]);
+            for (start, pattern) in (0..=last_start).flat_map(|start| (0..RUN_PATTERNS).map(move |at| (start, at))) {
+                let mirror_run = (last_start - start) * RUN_PATTERNS + reversed(pattern, RUN_LENGTH);
+                for entry in 0..entries {
+                    let number = numbers.get((mirror_run + 1) * entries - 1 - entry).copied().unwrap_or_else(|| {
+                        ties.firsts.push(RunEntry { length, start, pattern, entry });
+                        (ties.firsts.len() - 1) as u16
+                    });
+                    numbers.push(number);
+                }
+            }
+        }
+        ties
+    }
+
+    /// For each run of a line with this pattern, the numbers of its entries.
+    #[inline(always)]
+    pub fn runs_of(&self, length: usize, mut pattern: usize) -> impl Iterator<Item = &[u16]> {
+        let entries = self.layer.entries(length);
+        (0..=length - RUN_LENGTH).map(move |start| {
+            let run = start * RUN_PATTERNS + pattern % RUN_PATTERNS;
+            pattern /= 3;
+            &self.numbers[length][run * entries..][..entries]
+        })
+    }
+}
+
+/// The cells that score a move, and its class among the moves that are images of each other.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct MoveInputs {
+    pub cells: [u8; MOVE_CELLS],
+    pub class: u16,
+}
+
+/// What follows from the board alone. Cells are given by their bits.
+pub(crate) struct Geometry {
+    pub value_ties: Ties,
+    pub policy_ties: Ties,
+    /// For each line, the value layer's entry for each image of the board.
+    pub placements: [[u8; Symmetry::COUNT]; LINE_COUNT],
+    /// For each cell, its three lines and its place in each.
+    pub crossings: [[(u8, u8); 3]; CELL_COUNT],
+    /// By [`Move::slot`].
+    pub moves: Vec<MoveInputs>,
+    pub move_classes: usize,
+}
+
+pub(crate) static GEOMETRY: LazyLock<Geometry> = LazyLock::new(|| {
+    let lines: Vec<Vec<Cell>> = (0..LINE_COUNT).map(|line| line_cells(line).collect()).collect();
+    let mut crossings = [[(0, 0); 3]; CELL_COUNT];
+    for (line, cells) in lines.iter().enumerate() {
+        for (place, cell) in cells.iter().enumerate() {
+            crossings[cell.bit_index()][line / 9] = (line as u8, place as u8);
+        }
+    }
+    let (moves, move_classes) = classify_moves();
+    Geometry {
+        value_ties: Ties::new(Layer::Value),
+        policy_ties: Ties::new(Layer::Policy),
+        placements: std::array::from_fn(|line| std::array::from_fn(|nth| placement(&lines, line, Symmetry::nth(nth)))),
+        crossings,
+        moves,
+        move_classes,
+    }
+});
+
+/// The image's place among the lines of its length, counted from the end if the image runs backwards.
+fn placement(lines: &[Vec<Cell>], line: usize, symmetry: Symmetry) -> u8 {
+    let (length, first) = (line_length(line), symmetry.of_cell(lines[line][0]));
+    let last = symmetry.of_cell(lines[line][length - 1]);
+    let ends = lines.iter().filter(|cells| cells.len() == length).map(|cells| (cells[0], cells[length - 1]));
+    let mut ways = ends.clone().chain(ends.rev().map(|(start, end)| (end, start)));
+    ways.position(|ends| ends == (first, last)).expect("a line's image is a line") as u8
+}
+
+fn classify_moves() -> (Vec<MoveInputs>, usize) {
+    let mut images = [[0; Symmetry::COUNT]; CELL_COUNT];
+    for cell in Cell::all() {
+        images[cell.bit_index()] = std::array::from_fn(|nth| Symmetry::nth(nth).of_cell(cell).bit_index() as u8);
+    }
+    let (mut moves, mut classes) = (vec![MoveInputs::default(); MOVE_SLOTS], HashMap::new());
+    for known in policy_moves() {
+        let cells = cells_of(known).map(|cell| cell.bit_index() as u8);
+        let image = |nth: usize| u32::from_le_bytes(cells.map(|cell| images[usize::from(cell)][nth]));
+        let (least, next) = ((0..Symmetry::COUNT).map(image).min(), classes.len() as u16);
+        moves[known.slot()] =
+            MoveInputs { cells, class: *classes.entry((least, known.pushed().count())).or_insert(next) };
+    }
+    (moves, classes.len())
+}
+
+/// The hindmost marble, where the foremost lands, and the foremost. Then where the hindmost lands in a broadside, or else
+/// the cell beyond all that the move reaches, where the board has one.
+fn cells_of(known: Move) -> [Cell; MOVE_CELLS] {
+    let (direction, (first, axis)) = (known.direction(), known.first_marble());
+    let (ahead, last) = (|cell: Cell| cell.step(direction).unwrap_or(cell), known.marbles().last().unwrap_or(first));
+    if known.kind() != MoveKind::Broadside {
+        return [first, ahead(last), last, ahead(known.pushed().last().unwrap_or(ahead(last)))];
+    }
+    let last_leads = direction == axis.turned(1) || direction == axis.turned(5);
+    let (hind, fore) = if last_leads { (first, last) } else { (last, first) };
+    [hind, ahead(fore), fore, ahead(hind)]
+}
+
+/// Rows of [`LANES`] weights that share a purpose.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Section {
+    pub rows: Range<usize>,
+    /// The whole number that stands for 1.
+    pub scale: i32,
+    /// The greatest size that training gives a weight, so that no sum overflows.
+    pub limit: f32,
+}
+
+impl Section {
+    fn then(&self, rows: usize, scale: i32, limit: f32) -> Section {
+        Section { rows: self.rows.end..self.rows.end + rows, scale, limit }
+    }
+}
+
+/// Where each weight is in a file.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Shape {
+    pub value_banks: usize,
+    /// By the entry's number, and then by bank.
+    pub value_runs: Section,
+    /// What the scores add to each of the value layer's sums: by their pattern, and then by bank.
+    pub scores: Section,
+    /// For each channel, its weight for each hidden unit.
+    pub dense: Section,
+    /// By the scores' pattern.
+    pub hidden_biases: Section,
+    pub output: Section,
+    pub policy_runs: Section,
+    /// By class, then by the move's cell, and then by bank.
+    pub moves: Section,
+    /// One for each class.
+    pub move_biases: Section,
+}
+
+impl Shape {
+    pub fn new(value_banks: usize) -> Shape {
+        let Geometry { value_ties, policy_ties, move_classes, .. } = &*GEOMETRY;
+        let rows = 0..value_ties.firsts.len() * value_banks;
+        let value_runs = Section { rows, scale: Layer::Value.scale() << EXTRA_BITS, limit: 1.5 };
+        let scores = value_runs.then(SCORE_PATTERNS * value_banks, Layer::Value.scale(), 7.9);
+        let dense = scores.then(LANES * value_banks, 1024, 2.0);
+        let hidden_biases = dense.then(SCORE_PATTERNS, 1024, 7.9);
+        let output = hidden_biases.then(1, 1024, 7.9);
+        let policy_runs =
+            output.then(policy_ties.firsts.len() * POLICY_BANKS, Layer::Policy.scale() << EXTRA_BITS, 4.0);
+        let moves = policy_runs.then(move_classes * MOVE_CELLS * POLICY_BANKS, 32, 3.0);
+        let move_biases = moves.then(move_classes.div_ceil(LANES), 256, 31.0);
+        Shape { value_banks, value_runs, scores, dense, hidden_biases, output, policy_runs, moves, move_biases }
+    }
+
+    pub fn sections(&self) -> [&Section; 8] {
+        let Shape { value_runs, scores, dense, hidden_biases, output, policy_runs, moves, move_biases, .. } = self;
+        [value_runs, scores, dense, hidden_biases, output, policy_runs, moves, move_biases]
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.move_biases.rows.end
+    }
+}

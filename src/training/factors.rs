@@ -1,0 +1,182 @@
+//! What the optimiser moves. Most patterns of five cells are rare, so in training a run's weights are the sum of its own and
+//! of *factors*: rows for the parts of it, which many patterns share. They are folded in when the network is saved.
+
+use std::collections::HashMap;
+
+use crate::{
+    eval::{
+        lines::{LINE_COUNT, RUN_LENGTH, SCORE_BASE, line_cells, line_length, reversed},
+        v2::shape::{GEOMETRY, Layer, RunEntry, Section, Shape, Ties},
+    },
+    rules::Symmetry,
+};
+
+/// What a row of parameters stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Part {
+    /// A run's own weights.
+    Run(Layer),
+    /// So many cells of a line from a start, with their pattern, for one of the line's entries.
+    Stretch {
+        layer: Layer,
+        length: usize,
+        cells: usize,
+        place: [usize; 3],
+    },
+    /// An own marble (1) or a foe (2) on a cell of the image, whatever the line.
+    Marble {
+        cell: usize,
+        digit: usize,
+    },
+    /// What stands so far along a line from the policy's cell, wherever that is.
+    Neighbour {
+        distance: usize,
+        digit: usize,
+    },
+    /// The run around the policy's cell, wherever that is, with the cell's place in it.
+    Surroundings {
+        place: usize,
+        pattern: usize,
+    },
+    /// A bias of the value layer or of the hidden units: for all scores, or for one side's.
+    Bias {
+        is_hidden: bool,
+        side_and_score: Option<(usize, usize)>,
+    },
+    /// The own weights of a row of biases.
+    Scores,
+    Dense,
+    Output,
+    Move,
+}
+
+impl Part {
+    /// Its share of the learning rate. Parts that see fewer examples, or that many rows add up, learn more slowly.
+    pub fn rate_share(self) -> f32 {
+        match self {
+            Part::Marble { .. } => 1.0 / 6.0,
+            Part::Run(Layer::Value) => 0.25,
+            Part::Run(Layer::Policy) | Part::Stretch { .. } | Part::Bias { .. } | Part::Scores | Part::Dense => 0.5,
+            Part::Neighbour { .. } | Part::Surroundings { .. } | Part::Output => 1.0,
+            Part::Move => 4.0,
+        }
+    }
+
+    pub fn decays(self) -> bool {
+        matches!(self, Part::Run(_) | Part::Stretch { .. } | Part::Dense)
+    }
+
+    /// The middle and the spread of a lane's first weight. Units start within their range, where they learn.
+    pub fn start(self, lane: usize) -> (f32, f32) {
+        match self {
+            Part::Marble { .. } => (0.0, 0.007),
+            Part::Neighbour { distance, digit } => {
+                (if distance == 0 { 0.05 } else { 0.0 }, if digit == 0 { 0.0 } else { 0.3 / (2.0 + distance as f32) })
+            }
+            Part::Bias { is_hidden: false, side_and_score: None } => (0.35, 0.0),
+            Part::Bias { is_hidden: true, side_and_score: None } => (if lane == 0 { 0.0 } else { 0.2 }, 0.0),
+            Part::Dense => (0.0, 0.15),
+            Part::Output => (if lane == 0 { 1.0 } else { [0.4, -0.4][lane % 2] }, 0.0),
+            _ => (0.0, 0.0),
+        }
+    }
+}
+
+pub(super) struct Factorisation {
+    /// Each of the model's rows has the parameters of the same number as its own. The factors follow.
+    pub parts: Vec<Part>,
+    /// For each of the model's rows.
+    pub factors_of: Vec<Vec<u32>>,
+    /// By part and bank.
+    numbers: HashMap<(Part, usize), u32>,
+}
+
+impl Factorisation {
+    pub fn new(shape: &Shape) -> Factorisation {
+        let own = [
+            Part::Run(Layer::Value),
+            Part::Scores,
+            Part::Dense,
+            Part::Scores,
+            Part::Output,
+            Part::Run(Layer::Policy),
+            Part::Move,
+            Part::Move,
+        ];
+        let parts =
+            shape.sections().into_iter().zip(own).flat_map(|(section, part)| section.rows.clone().map(move |_| part));
+        let mut all = Factorisation {
+            parts: parts.collect(),
+            factors_of: vec![Vec::new(); shape.row_count()],
+            numbers: HashMap::new(),
+        };
+        all.add_runs(&shape.value_runs, &GEOMETRY.value_ties);
+        all.add_runs(&shape.policy_runs, &GEOMETRY.policy_ties);
+        for (section, is_hidden) in [(&shape.scores, false), (&shape.hidden_biases, true)] {
+            let biases = (0..SCORE_BASE * SCORE_BASE).map(|pattern| {
+                let sides = [None, Some((0, pattern % SCORE_BASE)), Some((1, pattern / SCORE_BASE))];
+                sides.map(|side_and_score| Part::Bias { is_hidden, side_and_score }).to_vec()
+            });
+            all.add(section, biases);
+        }
+        all
+    }
+
+    fn add_runs(&mut self, section: &Section, ties: &Ties) {
+        self.add(section, ties.firsts.iter().map(|&run| parts_of(ties.layer, run)));
+    }
+
+    /// Each list of parts is for as many rows as the section has banks.
+    fn add(&mut self, section: &Section, lists: impl ExactSizeIterator<Item = Vec<Part>>) {
+        let banks = section.rows.len() / lists.len();
+        for (parts, rows) in lists.zip(self.factors_of[section.rows.clone()].chunks_exact_mut(banks)) {
+            for (bank, factors) in rows.iter_mut().enumerate() {
+                factors.extend(parts.iter().map(|&part| {
+                    *self.numbers.entry((part, bank)).or_insert_with(|| {
+                        self.parts.push(part);
+                        self.parts.len() as u32 - 1
+                    })
+                }));
+            }
+        }
+    }
+}
+
+/// Each stretch of a line belongs to the run whose middle is nearest.
+fn parts_of(layer: Layer, RunEntry { length, start, pattern, entry }: RunEntry) -> Vec<Part> {
+    let stretches = |cells: usize| {
+        let is_ours =
+            move |from: &usize| from.saturating_sub((RUN_LENGTH - cells) / 2).min(length - RUN_LENGTH) == start;
+        let digits = move |from: usize| pattern / 3_usize.pow((from - start) as u32) % 3_usize.pow(cells as u32);
+        (0..=length - cells).filter(is_ours).map(move |from| (from, digits(from)))
+    };
+    let stretch = |cells: usize, (from, digits): (usize, usize)| {
+        let mirror = [length - cells - from, reversed(digits, cells), layer.entries(length) - 1 - entry];
+        Part::Stretch { layer, length, cells, place: mirror.min([from, digits, entry]) }
+    };
+    let mut parts: Vec<_> = stretches(3).map(|three| stretch(3, three)).collect();
+    for (from, digit) in stretches(1) {
+        match layer {
+            Layer::Value => {
+                parts.extend((digit != 0).then(|| Part::Marble { cell: cell_in_image(length, entry, from), digit }))
+            }
+            Layer::Policy => {
+                parts.extend([stretch(1, (from, digit)), Part::Neighbour { distance: from.abs_diff(entry), digit }]);
+                if from == entry {
+                    let (place, pattern) =
+                        (entry - start, pattern).min((RUN_LENGTH - 1 - (entry - start), reversed(pattern, RUN_LENGTH)));
+                    parts.push(Part::Surroundings { place, pattern });
+                }
+            }
+        }
+    }
+    parts
+}
+
+/// Where a line's cell is in an image in which the line has this placement.
+fn cell_in_image(length: usize, placement: usize, place: usize) -> usize {
+    let line = (0..LINE_COUNT).find(|&line| line_length(line) == length).expect("a line of each length");
+    let image = GEOMETRY.placements[line].iter().position(|&other| usize::from(other) == placement);
+    let cell = line_cells(line).nth(place).expect("the place is in the line");
+    Symmetry::nth(image.expect("a line takes every placement")).of_cell(cell).index()
+}

@@ -1,0 +1,14 @@
+//! The network in floating point, with its loss and gradient.
+
+mod floats;
+mod line_cache;
+mod pass;
+mod policy;
+mod value;
+
+pub(super) use floats::Floats;
+pub(crate) use pass::Loss;
+pub(super) use pass::{Example, Learning, Pass};
+
+#[cfg(test)]
+mod tests;
