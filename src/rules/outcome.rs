@@ -79,6 +79,11 @@ pub struct Outcome {
 }
 
 impl Rules {
+    /// The plies before the length limit. At or past it there is none, since the front end has chosen to play on.
+    pub(crate) fn plies_left(&self, position: &Position) -> Option<usize> {
+        Some(u64::from(self.max_plies).saturating_sub(position.plies_played()) as usize).filter(|&plies| plies > 0)
+    }
+
     /// How a position ends the game, if it does, when the game has had it so many times, this one included. It is for
     /// callers who count by [`Position::key`] themselves; [`Game::outcome`](crate::Game::outcome) counts for them.
     #[inline]

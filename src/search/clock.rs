@@ -4,8 +4,14 @@ use std::time::Duration;
 
 use super::limits::Clock;
 
-/// Games last about 50 moves a side. Assuming fewer throughout spends more on the early moves, which decide most games.
+/// Games last about 50 moves a side. Assuming fewer at first spends more on the early moves, which decide most games.
 const MOVES_EXPECTED: u32 = 26;
+/// No game is expected to have more moves to come than this.
+const LONGEST_GAME: u64 = 1000;
+/// The overhead is kept back for so many times the moves that are expected,
+const OVERHEAD_MARGIN: u32 = 2;
+/// but this share of the clock is there to think with, however large that is.
+const LEAST_SPENDABLE: f64 = 0.25;
 /// The next iteration takes about as long as all before it, so the last one starts well before the share is spent.
 const LAST_START: f64 = 0.7;
 const LONGEST_STRETCH: f64 = 4.0;
@@ -24,12 +30,18 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
-    pub fn new(clock: &Clock, overhead: Duration) -> Allowance {
+    /// `plies_left` are those before the length limit, if there is one.
+    pub fn new(clock: &Clock, overhead: Duration, plies_played: u64, plies_left: Option<usize>) -> Allowance {
         let [remaining, increment, delay] =
             [clock.remaining, clock.increment, clock.delay].map(|time| time.min(LONGEST));
-        let (bank, delay) = (remaining.saturating_sub(overhead.saturating_sub(delay)), delay.saturating_sub(overhead));
-        let moves = clock.moves_to_go.map_or(MOVES_EXPECTED, |moves| moves.clamp(1, MOVES_EXPECTED));
-        let share = bank / moves + increment.mul_f64(0.9);
+        let (charged_overhead, delay) = (overhead.saturating_sub(delay), delay.saturating_sub(overhead));
+        let bank = remaining.saturating_sub(charged_overhead);
+        let to_limit = plies_left.map(|plies| plies.div_ceil(2).min(u32::MAX as usize) as u32);
+        let most_moves = clock.moves_to_go.into_iter().chain(to_limit).fold(u32::MAX, u32::min).max(1);
+        // A game that has gone on for long is a stand-off, and likely to go on for as long again.
+        let moves = MOVES_EXPECTED.max((plies_played / 2).min(LONGEST_GAME) as u32).min(most_moves);
+        let reserve = charged_overhead.saturating_sub(increment) * ((OVERHEAD_MARGIN * moves).min(most_moves) - 1);
+        let share = bank.saturating_sub(reserve).max(bank.mul_f64(LEAST_SPENDABLE)) / moves + increment.mul_f64(0.9);
         let hard = share.mul_f64(LONGEST_STRETCH).min(bank.mul_f64(GREATEST_SHARE));
         Allowance { soft: delay + share.min(hard).mul_f64(LAST_START), hard: delay + hard }
     }

@@ -26,11 +26,7 @@ impl Endings {
             true => known.cloned().unwrap_or_else(|| Repeats::among(game.since_last_ejection())),
             false => Repeats::default(),
         };
-        // At or past the limit, the front end has chosen to play on.
-        let last_ply = match u64::from(rules.max_plies).saturating_sub(game.position().plies_played()) {
-            0 => usize::MAX,
-            plies => plies as usize,
-        };
+        let last_ply = rules.plies_left(game.position()).unwrap_or(usize::MAX);
         Endings { seen_twice, last_ply, rules, contempt, root_side: game.position().side }
     }
 

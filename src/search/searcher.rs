@@ -197,7 +197,10 @@ impl<'a> Task<'a> {
             table,
             evaluator: &settings.evaluator,
             params: &settings.params,
-            allowance: limits.clock.map(|clock| Allowance::new(&clock, settings.move_overhead)),
+            allowance: limits.clock.map(|clock| {
+                let root = game.position();
+                Allowance::new(&clock, settings.move_overhead, root.plies_played(), settings.rules.plies_left(root))
+            }),
             shared: Shared::default(),
         }
     }
