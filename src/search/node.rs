@@ -21,6 +21,8 @@ use crate::{
 
 /// Moves past this many are not blamed for a late cut-off.
 const BLAMED_MOVES: usize = 24;
+/// A search that tries every move keeps its own entries in the table, since a bound that rests on pruning is no proof.
+const PROOF_KEY: u64 = 0x8EBC_6AF0_9C88_C6E3;
 
 /// Where a node's value is expected to fall.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,7 +93,8 @@ impl<S: Simd> Worker<'_, S> {
 
     #[inline(always)]
     fn search_steps(&mut self, board: &Bitboards, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
-        let (table, key) = (self.task.table, self.task.endings.table_key(self.memory.frames[ply].key, ply));
+        let (table, selective) = (self.task.table, !self.is_proving(window));
+        let key = self.task.endings.table_key(self.memory.frames[ply].key, ply) ^ if selective { 0 } else { PROOF_KEY };
         table.prefetch(key);
         if let Some(value) = self.enter(board, ply).or_else(
             #[inline(always)]
@@ -104,7 +107,6 @@ impl<S: Simd> Worker<'_, S> {
         let eval = self.assess(board, ply);
         let stored = table.probe(key, ply);
         let improving = ply < 2 || eval > self.memory.frames[ply - 2].eval;
-        let selective = !self.is_proving(window);
         let mut node =
             Node { board, ply, depth, window, expect, eval, improving, selective, stored, excluded: Move::NONE };
         if let Some(value) = node.stored_value() {
@@ -279,7 +281,8 @@ impl<S: Simd> Worker<'_, S> {
     #[inline(always)]
     fn test_singular(&mut self, node: &Node, first: Move) -> Singular {
         let params = self.params();
-        let worth_testing = node.depth >= params.singular_depth && (node.ply as i32) < 2 * self.root_depth;
+        let worth_testing =
+            node.selective && node.depth >= params.singular_depth && (node.ply as i32) < 2 * self.root_depth;
         let Some(stored) = node.stored.filter(|stored| {
             worth_testing
                 && stored.depth + 3 >= node.depth
@@ -322,7 +325,7 @@ impl Node<'_> {
     #[inline(always)]
     fn stored_value(&self) -> Option<Value> {
         let stored = self.stored.filter(|stored| stored.depth >= self.depth && stored.settles(self.window.beta))?;
-        (self.expect != Expect::Exact && (self.selective || is_decisive(stored.value))).then_some(stored.value)
+        (self.expect != Expect::Exact).then_some(stored.value)
     }
 
     /// The evaluation, or the table's value where that is known to be nearer the truth.

@@ -35,6 +35,8 @@ struct RootMove {
     /// From the last iteration in which it was among the best.
     value: Value,
     depth: u32,
+    /// The value is a forced win or loss that has been shown, so later iterations can only find a faster one.
+    is_forced: bool,
     nodes: u64,
 }
 
@@ -102,7 +104,7 @@ impl<S: Simd> Worker<'_, S> {
                         Some(value) => -value,
                         None => -self.evaluate(&child, 1),
                     };
-                    scored.push(RootMove { first, replies: Vec::new(), value, depth: 0, nodes: 0 });
+                    scored.push(RootMove { first, replies: Vec::new(), value, depth: 0, is_forced: false, nodes: 0 });
                 }
             },
         );
@@ -165,6 +167,9 @@ impl<S: Simd> Worker<'_, S> {
         depth: u32,
         alpha: Value,
     ) -> bool {
+        if challenger.is_forced && (challenger.value > alpha || challenger.value < 0) {
+            return challenger.value > alpha && self.hasten(child, challenger, depth, alpha);
+        }
         // In the first iteration the foe may stand still, which the static value has already shown to be enough.
         let is_static = depth == 1 && challenger.depth == 0 && !faces_last_ejection(child);
         if is_static && !is_decisive(challenger.value) && -self.corrected(child, 1, -challenger.value) <= alpha {
@@ -182,11 +187,16 @@ impl<S: Simd> Worker<'_, S> {
         }
         // If time runs out before its value is known, this is still the better move.
         self.record(challenger, value, depth);
+        // A refutation that was not found is no proof that the move loses.
+        challenger.is_forced &= value > 0;
         self.resolve(child, challenger, depth, alpha) || self.aborted
     }
 
     /// Finds a move's exact value, in aspiration windows around its last one. False if that is not above `floor`.
     fn resolve(&mut self, child: &Bitboards, searched: &mut RootMove, depth: u32, floor: Value) -> bool {
+        if searched.is_forced {
+            return self.hasten(child, searched, depth, floor);
+        }
         let guess = searched.value;
         let mut width = if depth < 3 || is_decisive(guess) { 2 * INFINITY } else { self.params().aspiration_window };
         let mut window = Window { alpha: (guess - width).max(floor), beta: (guess + width).min(INFINITY) };
@@ -206,8 +216,24 @@ impl<S: Simd> Worker<'_, S> {
         }
     }
 
+    /// Looks for a faster end than the one that a move is known to force or to suffer. A deeper search that prunes may
+    /// well not see that one again. False if the value is then not above `floor`.
+    fn hasten(&mut self, child: &Bitboards, searched: &mut RootMove, depth: u32, floor: Value) -> bool {
+        let known = searched.value;
+        let window =
+            if known > 0 { Window { alpha: known, beta: INFINITY } } else { Window { alpha: -INFINITY, beta: known } };
+        let value = -self.descend(child, 1, depth as i32 - 1, window.flipped(), Expect::Exact);
+        if !self.aborted {
+            if window.alpha < value && value < window.beta {
+                self.record(searched, value, depth);
+            }
+            searched.depth = depth;
+        }
+        !self.aborted && searched.value > floor
+    }
+
     fn record(&self, searched: &mut RootMove, value: Value, depth: u32) {
-        (searched.value, searched.depth) = (value, depth);
+        (searched.value, searched.depth, searched.is_forced) = (value, depth, is_decisive(value));
         searched.replies.clear();
         searched.replies.extend(&self.memory.lines[1][..self.memory.frames[1].line_length]);
     }
@@ -219,18 +245,32 @@ impl<S: Simd> Worker<'_, S> {
             .is_some_and(|plies| best.depth > 0 && best.value >= win_at(plies.min(LONGEST_WIN) as usize))
     }
 
+    /// Whether every line ends the game, and no more is to be learnt of how soon. Once a selective search has had its chance
+    /// to find faster ends, each further iteration tries every move for ends that are a move further off.
+    fn settle(&mut self, moves: &[RootMove], depth: u32) -> bool {
+        let plies_of =
+            |searched: &RootMove| if is_decisive(searched.value) { plies_to_end(searched.value) } else { u32::MAX };
+        let longest = moves.iter().take(self.task.line_count).map(plies_of).max().unwrap_or(0);
+        if depth < longest.saturating_add(SPARE_DEPTH) {
+            return false;
+        }
+        // Time on a clock is better saved, and self-play wants its nodes for other positions.
+        let limits = self.task.limits;
+        let is_thrifty = limits.clock.is_some() || limits.soft_nodes.is_some() || limits.depth.is_some();
+        let is_proven = self.proven_plies >= longest as usize || is_thrifty;
+        self.proven_plies += if is_proven { 0 } else { 2 };
+        is_proven
+    }
+
     fn has_done_enough(&mut self, moves: &[RootMove], depth: u32) -> bool {
         let (limits, best) = (self.task.limits, &moves[0]);
-        let all_lines_decided = moves
-            .iter()
-            .take(self.task.line_count)
-            .all(|searched| is_decisive(searched.value) && depth >= plies_to_end(searched.value) + SPARE_DEPTH);
+        let is_settled = self.settle(moves, depth);
         let out_of_time = self.task.allowance.zip(self.time_used()).is_some_and(|(allowance, used)| {
             moves.len() == 1 || !allowance.permits_iteration(used, best.nodes as f64 / self.nodes.max(1) as f64)
         });
         out_of_time
             || self.has_wanted_win(best)
-            || (all_lines_decided && limits.depth.is_none())
+            || (is_settled && limits.depth.is_none())
             || limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes)
     }
 

@@ -145,3 +145,21 @@ fn the_table_counts_a_win_from_where_it_is_probed() {
     table.store(0xABCD_0000_1234_5678, 4, worse);
     assert_eq!(table.probe(0xABCD_0000_1234_5678, 2), Some(Entry { best, ..worse }));
 }
+
+#[test]
+fn a_win_that_is_found_is_kept() {
+    let winning = game("1s3/s4S/6S/1sSsS3/3ssSS2/3S2ss/4SSS/S3s1/5 5 3 b 0 26", "");
+    for evaluator in [Evaluator::built_in(), Evaluator::classic()] {
+        let settings = Settings::new(evaluator);
+        let scores = (1..=12).map(|depth| search(&winning, &settings, &Limits::depth(depth)).best().score);
+        let from_first_win: Vec<_> = scores.skip_while(|score| matches!(score, Score::Cp(_))).collect();
+        assert!(from_first_win.is_sorted() && from_first_win.last() == Some(&Score::Win(5)), "{from_first_win:?}");
+    }
+}
+
+#[test]
+fn a_search_with_time_to_spare_proves_the_distance() {
+    let losing = game("1s3/6/2sS3/Sss2S2/SsS1SS3/1SS1SS2/5S1/s1S2s/1sSs1 5 0 w 14 57", "");
+    let report = search(&losing, &settings(), &Limits::nodes(20_000_000));
+    assert!(report.best().score == Score::Loss(8) && report.nodes < 20_000_000, "{report:?}");
+}
