@@ -9,7 +9,7 @@ use super::{
 use crate::{
     eval::{MAX_EVAL, Value},
     platform::simd::Simd,
-    rules::{Bitboards, MOVE_SLOTS},
+    rules::{Bitboards, MOVE_SLOTS, WINNING_SCORE},
 };
 
 impl<S: Simd> Worker<'_, S> {
@@ -27,10 +27,30 @@ impl<S: Simd> Worker<'_, S> {
         let correction = i32::from(tables[0][own]) * params.correction_own
             + i32::from(tables[1][foe]) * params.correction_foe
             + i32::from(tables[2][last]) * params.correction_move;
-        // A lead that has brought no ejection for long is worth less, so the leader tries something.
-        let stale = (self.memory.frames[ply].quiet_plies - params.stale_after).clamp(0, STALEST);
+        (self.by_the_rules(board, ply, eval) + correction / FULL_CORRECTION).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    /// The network knows neither how long the game has stood still, nor how it ends at the length limit.
+    #[inline(always)]
+    fn by_the_rules(&self, board: &Bitboards, ply: usize, eval: Value) -> Value {
+        let (params, lead) =
+            (self.params(), board.own_score.min(WINNING_SCORE) as i32 - board.foe_score.min(WINNING_SCORE) as i32);
+        let plies_to_hold = self.task.endings.plies_to_hold(ply).map(|plies| plies.min(10_000) as i32);
+        // An advantage that has brought no ejection for long is worth less, so its owner tries something.
+        let stale = match plies_to_hold {
+            Some(_) if lead != 0 => 0,
+            _ => (self.memory.frames[ply].quiet_plies - params.stale_after).clamp(0, STALEST),
+        };
         let faded = eval - eval * stale * params.stale_fade / (STALEST * 256);
-        (faded + correction / FULL_CORRECTION).clamp(-MAX_EVAL, MAX_EVAL)
+        let Some(plies) = plies_to_hold else { return faded };
+        // The nearer the limit, the more a lead counts, and the less all else does. A second marble adds little, so the
+        // side that is behind has more to gain from a risk than to lose.
+        let position = faded * plies / (plies + params.lead_position_plies);
+        let worth = params.lead_worth + params.lead_per_marble * (lead.abs() - 1);
+        let nearness = 256 * params.lead_plies.pow(2) / (params.lead_plies.pow(2) + plies.pow(2));
+        // A lead in a bad position will not last. Without this, the engine ruins its position to take a marble.
+        let safety = (lead.signum() * position + params.lead_doubt).clamp(0, params.lead_doubt);
+        position + lead.signum() * (worth * nearness / 256) * safety / params.lead_doubt
     }
 
     /// Learns from a node whose search found its evaluation too high or too low.

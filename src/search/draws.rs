@@ -72,6 +72,12 @@ impl Endings {
         })
     }
 
+    /// The plies from here to the length limit, if a lead wins there.
+    #[inline(always)]
+    pub fn plies_to_hold(&self, ply: usize) -> Option<usize> {
+        (self.rules.at_max_plies == AtMaxPlies::Lead && self.last_ply != usize::MAX).then(|| self.last_ply - ply)
+    }
+
     /// The key for the table. A value holds only for the same distance to the length limit, once that is in sight, and
     /// with contempt only for the same side at the root.
     #[inline(always)]

@@ -82,6 +82,15 @@ params! {
     stale_after = 10, 4;
     stale_fade = 200, 20;
 
+    /// Where the leader wins at the length limit: what a lead of one marble is worth there, and each further marble.
+    lead_worth = 1280, 200;
+    lead_per_marble = 400, 100;
+    /// So many plies before the limit, a lead has half of that worth; and the evaluation half of its own.
+    lead_plies = 32, 8;
+    lead_position_plies = 8, 4;
+    /// A leader whose evaluation is this far below zero gains nothing from the lead.
+    lead_doubt = 256, 64;
+
     /// The most that a push which ejects nothing is expected to gain at the horizon.
     quiescence_push_margin = 335, 80;
     quiescence_push_count = 3, 1;

@@ -147,6 +147,18 @@ fn the_table_counts_a_win_from_where_it_is_probed() {
 }
 
 #[test]
+fn a_lead_grows_into_a_win_as_the_limit_nears() {
+    let score = |move_number: u32, at_max_plies| {
+        let game = game(&format!("5/2ss2/1ssss2/2sssss1/4ss3/3SSSS1/1SSSSS1/SSSSS1/5 1 0 b 200 {move_number}"), "");
+        let rules = Rules { max_plies: 350, at_max_plies, ..Rules::default() };
+        search(&game, &Settings { rules, ..settings() }, &Limits::depth(6)).best().clone()
+    };
+    let [early, late, last] = [101, 156, 170].map(|move_number| score(move_number, AtMaxPlies::Lead));
+    assert!(early.score < late.score && late.score < last.score);
+    assert!(late.expected_points() > 0.8 && score(156, AtMaxPlies::Draw).expected_points() < 0.6, "{late:?}");
+}
+
+#[test]
 fn a_win_that_is_found_is_kept() {
     let winning = game("1s3/s4S/6S/1sSsS3/3ssSS2/3S2ss/4SSS/S3s1/5 5 3 b 0 26", "");
     for evaluator in [Evaluator::built_in(), Evaluator::classic()] {
