@@ -118,13 +118,14 @@ impl Engine {
         }
     }
 
-    /// As [`Engine::search`], but from a clean state and at full strength, whatever the level.
+    /// As [`Engine::search`], but from a clean state, in [analysis mode](Engine::set_analysis_mode), and at full strength.
     pub fn analyse(&mut self, game: &Game, limits: &Limits) -> Report {
         self.new_game();
-        self.searcher.search(game, &self.setup.search, limits)
+        self.searcher.search(game, &Settings { is_analysis: true, ..self.search_settings() }, limits)
     }
 
-    /// Every legal move with its score, best first: by a search, or with no limit by the static evaluation after it.
+    /// Every legal move with its score, best first: by a search like that of [`Engine::analyse`], or with no limit by the
+    /// static evaluation after it.
     ///
     /// ```
     /// use sumito::{Engine, Game, Layout, Limits};
@@ -141,7 +142,8 @@ impl Engine {
         if !limits.is_bounded() {
             return self.searcher.score_statically(game, &self.setup.search, limits);
         }
-        let settings = Settings { line_count: usize::MAX, ..self.setup.search.clone() };
+        self.new_game();
+        let settings = Settings { line_count: usize::MAX, is_analysis: true, ..self.search_settings() };
         let mut lines = self.searcher.search_with(game, &settings, limits, &mut observer).lines;
         lines.retain(|line| !line.moves.is_empty());
         lines
@@ -212,6 +214,12 @@ impl Engine {
         // A low level would otherwise see as far as the searches before it did.
         self.change(LEVEL.check(level)?, |setup| &mut setup.level);
         Ok(())
+    }
+
+    /// In analysis mode, scores belong to the position. Its 12 images get one score, and so do moves that mirror each
+    /// other, and the plies since the last ejection change nothing.
+    pub fn set_analysis_mode(&mut self, on: bool) {
+        self.change(on, |setup| &mut setup.search.is_analysis);
     }
 
     /// Fixes the choices below level 10. With 0 they differ each time.

@@ -62,6 +62,7 @@ pub(crate) fn catalogue() -> Vec<NamedOption> {
         spin(MOVE_OVERHEAD, |engine, time| engine.set_move_overhead(Duration::from_millis(time as u64))),
         check("Ponder", |engine, on| engine.preferences_mut().ponder = on),
         check("UCI_ShowWDL", |engine, on| engine.preferences_mut().show_wdl = on),
+        check("UCI_AnalyseMode", Engine::set_analysis_mode),
         NamedOption { name: "EvalFile", kind: Kind::Text { default: Evaluator::BUILT_IN_NAME }, set: Box::new(load) },
         rule(NO_MOVES, |rules| &mut rules.no_moves),
         spin(MAX_PLIES, |engine, plies| {

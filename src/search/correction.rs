@@ -36,8 +36,10 @@ impl<S: Simd> Worker<'_, S> {
         let (params, lead) =
             (self.params(), board.own_score.min(WINNING_SCORE) as i32 - board.foe_score.min(WINNING_SCORE) as i32);
         let plies_to_hold = self.task.endings.plies_to_hold(ply).map(|plies| plies.min(10_000) as i32);
-        // An advantage that has brought no ejection for long is worth less, so its owner tries something.
+        // An advantage that has brought no ejection for long is worth less, so its owner tries something. That
+        // helps to play, and is no part of analysis.
         let stale = match plies_to_hold {
+            _ if self.task.orientation.is_some() => 0,
             Some(_) if lead != 0 => 0,
             _ => (self.memory.frames[ply].quiet_plies - params.stale_after).clamp(0, STALEST),
         };

@@ -55,6 +55,12 @@ impl Endings {
     }
 
     #[inline(always)]
+    pub fn has_repeats(&self) -> bool {
+        self.seen_twice.any()
+    }
+
+    /// Takes a key of the game's own orientation.
+    #[inline(always)]
     pub fn is_third_occurrence(&self, key: u64) -> bool {
         self.seen_twice.contains(key)
     }

@@ -9,6 +9,7 @@ mod limits;
 mod node;
 mod observer;
 mod ordering;
+mod orientation;
 pub(crate) mod params;
 mod picker;
 mod quiescence;

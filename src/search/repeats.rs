@@ -9,24 +9,31 @@ pub(crate) struct Repeats {
     keys: Arc<[(u64, usize)]>,
     /// Later occurrences have not happened yet.
     ply: usize,
+    /// The earliest of those second occurrences.
+    first_ply: Option<usize>,
 }
 
 impl Repeats {
     pub fn among<'p>(positions: impl IntoIterator<Item = &'p Position>) -> Repeats {
         let mut all: Vec<_> = positions.into_iter().map(Position::key).zip(0..).collect();
         all.sort_unstable();
-        let keys = all.chunk_by(|one, other| one.0 == other.0).filter_map(|run| run.get(1).copied()).collect();
-        Repeats { keys, ply: usize::MAX }
+        let keys: Arc<[_]> =
+            all.chunk_by(|one, other| one.0 == other.0).filter_map(|run| run.get(1).copied()).collect();
+        Repeats { first_ply: keys.iter().map(|&(_, ply)| ply).min(), keys, ply: usize::MAX }
     }
 
     /// As they stood after so many plies.
     pub fn after(&self, ply: usize) -> Repeats {
-        Repeats { keys: self.keys.clone(), ply }
+        Repeats { ply, ..self.clone() }
+    }
+
+    #[inline(always)]
+    pub(super) fn any(&self) -> bool {
+        self.first_ply.is_some_and(|first| first <= self.ply)
     }
 
     #[inline(always)]
     pub(super) fn contains(&self, key: u64) -> bool {
-        !self.keys.is_empty()
-            && self.keys.binary_search_by_key(&key, |entry| entry.0).is_ok_and(|at| self.keys[at].1 <= self.ply)
+        self.keys.binary_search_by_key(&key, |entry| entry.0).is_ok_and(|at| self.keys[at].1 <= self.ply)
     }
 }

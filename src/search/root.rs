@@ -41,10 +41,10 @@ struct RootMove {
 }
 
 impl<S: Simd> Worker<'_, S> {
-    /// Searches `moves` until a limit is reached.
-    pub fn deepen(&mut self, moves: &[Move]) -> Report {
+    /// Searches until a limit is reached.
+    pub fn deepen(&mut self) -> Report {
         let limits = self.task.limits;
-        let mut moves = self.score_statically(moves);
+        let mut moves = self.score_statically();
         if let Some(plies) = limits.mate_plies.filter(|&plies| plies <= LONGEST_EXHAUSTIVE_WIN) {
             for plies in 1..=plies {
                 if !self.has_wanted_win(&moves[0]) {
@@ -87,8 +87,8 @@ impl<S: Simd> Worker<'_, S> {
     }
 
     /// Orders the moves by the static evaluation after each, so that there is an answer however soon the search ends.
-    fn score_statically(&mut self, moves: &[Move]) -> Vec<RootMove> {
-        let (task, board) = (self.task, &self.task.root.board);
+    fn score_statically(&mut self) -> Vec<RootMove> {
+        let (task, board, moves) = (self.task, &self.task.root.board, &self.task.first_moves);
         let mut scored = Vec::with_capacity(moves.len());
         self.simd.run(
             #[inline(always)]
@@ -113,8 +113,8 @@ impl<S: Simd> Worker<'_, S> {
     }
 
     /// The report of a search that goes no further than the static evaluation after each move.
-    pub fn report_static(&mut self, moves: &[Move]) -> Report {
-        let moves = self.score_statically(moves);
+    pub fn report_static(&mut self) -> Report {
+        let moves = self.score_statically();
         self.report(&moves)
     }
 
@@ -276,15 +276,17 @@ impl<S: Simd> Worker<'_, S> {
 
     fn report(&mut self, moves: &[RootMove]) -> Report {
         let calibration = self.task.evaluator.calibration();
-        let line = |searched: &RootMove| Line {
-            score: Score::new(searched.value, &calibration),
-            moves: std::iter::once(searched.first).chain(searched.replies.iter().copied()).collect(),
-            depth: searched.depth,
-            value: searched.value,
-            calibration,
+        let lines_of = |searched: &RootMove| {
+            let (value, depth, score) = (searched.value, searched.depth, Score::new(searched.value, &calibration));
+            let line: Vec<_> = std::iter::once(searched.first).chain(searched.replies.iter().copied()).collect();
+            let lines = match &self.task.orientation {
+                Some(orientation) => orientation.lines_back(&line),
+                None => vec![line],
+            };
+            lines.into_iter().map(move |moves| Line { score, moves, depth, value, calibration })
         };
         Report {
-            lines: moves.iter().take(self.task.line_count).map(line).collect(),
+            lines: moves.iter().flat_map(lines_of).take(self.task.line_count).collect(),
             nodes: self.share_nodes(),
             elapsed: self.task.started.elapsed(),
             selective_depth: self.selective_depth as u32,

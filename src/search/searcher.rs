@@ -10,6 +10,7 @@ use super::{
     draws::Endings,
     limits::Limits,
     observer::Observer,
+    orientation::Orientation,
     params::Params,
     report::{Line, Report},
     table::TranspositionTable,
@@ -19,7 +20,7 @@ use super::{
 use crate::{
     eval::Evaluator,
     platform::{Instant, ResourceError, ThreadPool, ensure_room, simd::with_simd, thread_pool_with},
-    rules::{Game, Move, Rules},
+    rules::{Game, Rules},
 };
 
 /// What a search depends on besides the game and its limits.
@@ -31,6 +32,8 @@ pub(crate) struct Settings {
     pub line_count: usize,
     /// The final report has at least so many lines, for a caller that chooses among them.
     pub candidate_count: usize,
+    /// Scores belong to the position: neither its orientation matters, nor the plies since its last ejection.
+    pub is_analysis: bool,
     /// In centi-marbles.
     pub contempt: i32,
     /// Kept back from a clock, for the time that a move takes to reach it.
@@ -45,6 +48,7 @@ impl Settings {
             rules: Rules::default(),
             line_count: 1,
             candidate_count: 1,
+            is_analysis: false,
             contempt: 0,
             move_overhead: Duration::from_millis(10),
             params: Params::DEFAULT,
@@ -122,20 +126,22 @@ impl Searcher {
         observer: &mut dyn Observer,
     ) -> Report {
         self.table.begin_search();
-        let task = Task::new(game, settings, limits, &self.table);
-        let moves = limits.first_moves(game.position());
-        if moves.is_empty() {
+        let mut task = Task::new(game, settings, limits, &self.table);
+        if settings.is_analysis {
+            task.turn_to_least_image();
+        }
+        if task.first_moves.is_empty() {
             let winner = game.outcome(&settings.rules).and_then(|outcome| outcome.winner);
             return Report::of_finished_game(winner.map(|winner| winner == task.root.side));
         }
         let mut lead = || {
             // However the main thread leaves, even by an observer's panic, the helpers must stop.
             let _finished = SetOnDrop(&task.shared.finished);
-            with_simd!(|simd| Worker::new(simd, &task, &mut self.main, Some(&mut *observer)).deepen(&moves))
+            with_simd!(|simd| Worker::new(simd, &task, &mut self.main, Some(&mut *observer)).deepen())
         };
         let mut report = match &mut self.helpers {
             None => lead(),
-            Some(helpers) => helpers.assist(&task, &moves, lead),
+            Some(helpers) => helpers.assist(&task, lead),
         };
         (report.nodes, report.elapsed) = (task.shared.nodes.load(Relaxed), task.started.elapsed());
         report
@@ -145,8 +151,7 @@ impl Searcher {
     /// that end.
     pub fn score_statically(&mut self, game: &Game, settings: &Settings, limits: &Limits) -> Vec<Line> {
         let task = Task { line_count: usize::MAX, ..Task::new(game, settings, limits, &self.table) };
-        let moves = limits.first_moves(game.position());
-        with_simd!(|simd| Worker::new(simd, &task, &mut self.main, None).report_static(&moves)).lines
+        with_simd!(|simd| Worker::new(simd, &task, &mut self.main, None).report_static()).lines
     }
 }
 
@@ -160,13 +165,13 @@ impl Drop for SetOnDrop<'_> {
 
 impl Helpers {
     /// Searches alongside `lead`, and returns the report of the thread that saw furthest.
-    fn assist(&mut self, task: &Task, moves: &[Move], lead: impl FnOnce() -> Report) -> Report {
+    fn assist(&mut self, task: &Task, lead: impl FnOnce() -> Report) -> Report {
         let mut reports = vec![None; self.memories.len()];
         let main = self.pool.in_place_scope(|scope| {
             for (memory, report) in self.memories.iter_mut().zip(&mut reports) {
                 scope.spawn(move |_| {
                     if !task.shared.finished.load(Relaxed) {
-                        *report = Some(with_simd!(|simd| Worker::new(simd, task, memory, None).deepen(moves)));
+                        *report = Some(with_simd!(|simd| Worker::new(simd, task, memory, None).deepen()));
                     }
                 });
             }
@@ -181,10 +186,18 @@ impl Helpers {
 }
 
 impl<'a> Task<'a> {
+    fn turn_to_least_image(&mut self) {
+        let orientation = Orientation::new(&self.root, &self.first_moves, self.endings.has_repeats());
+        (self.root, self.first_moves) = (orientation.way.of_position(&self.root), orientation.searched_moves());
+        self.orientation = Some(orientation);
+    }
+
     fn new(game: &Game, settings: &'a Settings, limits: &'a Limits, table: &'a TranspositionTable) -> Self {
         Task {
             started: Instant::now(),
             root: *game.position(),
+            first_moves: limits.first_moves(game.position()),
+            orientation: None,
             limits,
             line_count: settings.line_count.max(settings.candidate_count),
             shown_lines: settings.line_count,

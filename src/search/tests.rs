@@ -11,7 +11,7 @@ use super::{
 use crate::{
     eval::Evaluator,
     rules::{
-        AtMaxPlies, Game, Move, NoMoves, Rules,
+        AtMaxPlies, Game, Move, NoMoves, Rules, Symmetry,
         testing::{any_position, seeded},
     },
 };
@@ -174,4 +174,33 @@ fn a_search_with_time_to_spare_proves_the_distance() {
     let losing = game("1s3/6/2sS3/Sss2S2/SsS1SS3/1SS1SS2/5S1/s1S2s/1sSs1 5 0 w 14 57", "");
     let report = search(&losing, &settings(), &Limits::nodes(20_000_000));
     assert!(report.best().score == Score::Loss(8) && report.nodes < 20_000_000, "{report:?}");
+}
+
+#[test]
+fn analysis_scores_belong_to_the_position() {
+    let analysis = Settings { is_analysis: true, line_count: 6, ..settings() };
+    let middle = "2S2/4S1/1sSS3/3ss3/2sSSS3/1ssSS3/sssSss1/1S1ssS/5 1 2 b";
+    let repeated = game("sssss/ssssss/2sss2/8/9/8/2SSS2/1S4/SSSSS 0 5 b", &"c3d3 g5f5 d3c3 f5g5 ".repeat(2));
+    assert_eq!(search(&repeated, &analysis, &Limits::depth(5)).best().score, Score::Cp(0));
+    for original in [game(middle, ""), game("belgian", "a1b2 i5h5"), repeated] {
+        let lines = search(&original, &analysis, &Limits::nodes(5000)).lines;
+        for (symmetry, quiet_plies) in Symmetry::all().zip((0..).step_by(20)) {
+            let mut image = Game::new(symmetry.of_position(original.start()).with_counters(quiet_plies, 1));
+            original.moves().iter().for_each(|&played| image.play(symmetry.of_move(played)).unwrap());
+            for (line, expected) in search(&image, &analysis, &Limits::nodes(5000)).lines.iter().zip(&lines) {
+                assert_eq!(line.score, expected.score);
+                line.moves.iter().fold(*image.position(), |position, &next| position.play(next).unwrap());
+            }
+        }
+    }
+}
+
+#[test]
+fn moves_that_mirror_each_other_share_a_score() {
+    let (daisy, every_move) =
+        (game("belgian", ""), Settings { is_analysis: true, line_count: usize::MAX, ..settings() });
+    let lines = search(&daisy, &every_move, &Limits::depth(4)).lines;
+    let scores: std::collections::HashMap<_, _> = lines.iter().map(|line| (line.moves[0], line.score)).collect();
+    assert_eq!((lines.len(), scores.len()), (52, 52));
+    assert!(scores.iter().all(|(&first, score)| scores[&Symmetry::nth(3).of_move(first)] == *score));
 }

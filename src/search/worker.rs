@@ -13,6 +13,7 @@ use super::{
     history::Histories,
     limits::Limits,
     observer::Observer,
+    orientation::Orientation,
     params::Params,
     picker::MoveStack,
     table::TranspositionTable,
@@ -33,6 +34,9 @@ const PROVEN_PLIES: usize = 7;
 /// What all threads of one search share.
 pub(super) struct Task<'a> {
     pub root: Position,
+    pub first_moves: Vec<Move>,
+    /// In analysis, `root` and `first_moves` are images of those that were asked about.
+    pub orientation: Option<Orientation>,
     pub limits: &'a Limits,
     pub line_count: usize,
     /// How many of those lines the observer hears of.
@@ -233,7 +237,7 @@ impl<'a, S: Simd> Worker<'a, S> {
             Some(loss_at(ply))
         } else if !board.has_moves() {
             Some(endings.without_moves(ply))
-        } else if (endings.draws_by_repetition() && self.is_repetition(ply)) || ply >= MAX_PLY - 1 {
+        } else if (endings.draws_by_repetition() && self.is_repetition(board, ply)) || ply >= MAX_PLY - 1 {
             Some(endings.draw(ply))
         } else {
             endings.at_length_limit(board, ply)
@@ -242,7 +246,7 @@ impl<'a, S: Simd> Worker<'a, S> {
 
     /// A line that comes back to a position below the root could do so again, so that counts as a draw too.
     #[inline(always)]
-    fn is_repetition(&self, ply: usize) -> bool {
+    fn is_repetition(&self, board: &Bitboards, ply: usize) -> bool {
         let frames = &self.memory.frames;
         let Frame { key, repeats_from, reached_by, .. } = frames[ply];
         let mut earlier = ply;
@@ -252,7 +256,13 @@ impl<'a, S: Simd> Worker<'a, S> {
                 return true;
             }
         }
-        reached_by != Move::NONE && self.task.endings.is_third_occurrence(key)
+        reached_by != Move::NONE && self.task.endings.has_repeats() && self.is_third_occurrence(board, ply)
+    }
+
+    #[cold]
+    fn is_third_occurrence(&self, board: &Bitboards, ply: usize) -> bool {
+        let in_game = self.task.orientation.as_ref().map_or(*board, |turned| turned.way.inverse().board(board));
+        self.task.endings.is_third_occurrence(in_game.key_with_side(self.side(ply)))
     }
 
     #[inline(always)]
