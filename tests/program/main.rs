@@ -5,6 +5,7 @@ mod clients;
 mod commands;
 mod corpus;
 mod harness;
+mod layers;
 mod released;
 mod research;
 #[cfg(unix)]
