@@ -153,9 +153,8 @@ pub(crate) fn limit_words(budget: Budget, game: &Game, dialect: Dialect) -> Stri
     let [black, white] = clocks.map(|clock| clock.remaining.as_millis());
     let [black_gain, white_gain] = clocks.map(|clock| clock.increment.as_millis());
     let mut words = format!("btime {black} wtime {white} binc {black_gain} winc {white_gain}");
-    if let [black, white] = clocks.map(|clock| clock.delay.as_millis())
-        && black + white > 0
-    {
+    let [black, white] = clocks.map(|clock| clock.delay.as_millis());
+    if black + white > 0 {
         words += &format!(" bdelay {black} wdelay {white}");
     }
     if let Some(moves) = clocks[game.position().side.index()].moves_to_go {

@@ -57,8 +57,8 @@ struct SentClock {
 /// Reads a count. Clients send negative clocks, which count as zero.
 fn number(name: &str, word: Option<&str>, may_be_negative: bool) -> Result<u64, String> {
     let word = word.unwrap_or_default();
-    match word.parse::<i64>().map_err(|error| *error.kind()) {
-        Ok(number) if number >= 0 || may_be_negative => Ok(number.max(0) as u64),
+    match word.parse::<i64>().as_ref().map_err(|error| error.kind()) {
+        Ok(&number) if number >= 0 || may_be_negative => Ok(number.max(0) as u64),
         Err(IntErrorKind::PosOverflow) => Ok(u64::MAX),
         Err(IntErrorKind::NegOverflow) if may_be_negative => Ok(0),
         _ => Err(expected(&format!("a whole number from 0 after {name}"), word)),

@@ -18,7 +18,7 @@ const MOST_DETAILS: usize = 16;
 ///
 /// It fails if the engine would forfeit games. A warning is for something that only some matches need.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  sumito check ./my-engine\n  sumito check cmd=python3,arg=bot.py,proto=codingame")]
+#[command(after_help = "Example:\n  sumito check ./my-engine\n  sumito check cmd=python3,arg=bot.py,proto=codingame")]
 pub(crate) struct Arguments {
     /// The program, or its keys as for --engine in `sumito match`
     #[arg(value_name = "ENGINE")]

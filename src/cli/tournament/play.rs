@@ -21,7 +21,7 @@ use crate::{
 /// Every move is checked. An engine that crashes, hangs or plays an illegal move forfeits the game, and the match goes on.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  sumito match --engine cmd=self,name=net --engine cmd=self,name=classic,option.EvalFile=classic \\\n    \
+    after_help = "Example:\n  sumito match --engine cmd=self,name=net --engine cmd=self,name=classic,option.EvalFile=classic \\\n    \
                   --tc 1+0.01 --games 100 --concurrency 2 --out net-vs-classic\n  sumito match --config spring.toml\n  \
                   sumito match --resume net-vs-classic --games 200"
 )]

@@ -24,7 +24,7 @@ use crate::{
 /// Engines are told apart by name. A folder or file that is named twice counts once.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  sumito report shard-1 shard-2 --out whole\n  sumito report spring --html spring.html\n  \
+    after_help = "Example:\n  sumito report shard-1 shard-2 --out whole\n  sumito report spring --html spring.html\n  \
                         sumito report spring --game 17 > game.apgn"
 )]
 pub(crate) struct Arguments {

@@ -1,5 +1,3 @@
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use super::support::*;
@@ -137,6 +135,6 @@ fn merging_holds_no_games_in_memory() {
     scratch.write("folder/games.apgn", (1..=1000).rev().map(game).collect::<String>());
     // The games would take over 30 MiB.
     let limited = ["-c", "ulimit -d 12000; exec \"$0\" \"$@\"", PROGRAM, "report", &folder, "--out", &merged];
-    finish(Command::new("sh").args(limited), "").succeeded();
+    finish(std::process::Command::new("sh").args(limited), "").succeeded();
     assert_eq!(tags(&merged, "Round"), (1..=1000).map(|round| round.to_string()).collect::<Vec<_>>());
 }
