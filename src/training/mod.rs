@@ -10,6 +10,7 @@ mod optimiser;
 pub(crate) mod reader;
 mod samples;
 mod selfplay;
+mod starts;
 pub(crate) mod trainer;
 #[cfg(feature = "tune")]
 pub(crate) mod tuner;

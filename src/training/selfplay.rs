@@ -5,21 +5,20 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::game::{Ply, SelfPlayGame};
+use super::{
+    game::{Ply, SelfPlayGame},
+    starts,
+};
 use crate::{
     eval::{LOGIT, Value},
     platform::{ResourceError, ThreadPool},
-    rules::{Game, Layout, Position},
+    rules::Game,
     search::{Limits, Searcher, Settings, is_decisive},
 };
 
 /// A short search fills little of a table, and a small one stays in the cache.
 const HASH_MEBIBYTES: usize = 1;
 
-const BELGIAN_SHARE: f64 = 0.6;
-const OPENING_PLIES: std::ops::RangeInclusive<u32> = 2..=14;
-/// Some games start with a score, so that the network tells the score from the number of marbles.
-const HANDICAP_SHARE: f64 = 0.08;
 const RANDOM_MOVE_SHARE: f64 = 0.012;
 /// A game that is this one-sided teaches little more.
 const RESIGN_AT: Value = 5 * LOGIT;
@@ -29,6 +28,9 @@ const PLAYED_OUT_SHARE: f64 = 0.2;
 const LONGEST_GAME: usize = 300;
 /// So is one that goes this long without an ejection.
 const LONGEST_QUIET_SPELL: u32 = 100;
+/// Or this long, if the search too finds it about level.
+const LEVEL_QUIET_SPELL: u32 = 50;
+const LEVEL: Value = LOGIT / 6;
 
 /// Hands out the numbers below `count` to the pool's threads, each of which has a player of its own.
 pub(super) fn play_on_each_thread<E: From<ResourceError> + Send>(
@@ -73,7 +75,7 @@ impl SelfPlay {
     fn play_with(&mut self, sides: &[&Settings], number: u64) -> SelfPlayGame {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(number);
-        let start = opening(&mut rng);
+        let start = starts::choose(&mut rng);
         let may_resign = !rng.random_bool(PLAYED_OUT_SHARE);
         let (mut game, mut plies) = (Game::new(start), Vec::new());
         self.searchers.iter_mut().for_each(Searcher::clear);
@@ -91,9 +93,8 @@ impl SelfPlay {
             if is_decisive(value) || (may_resign && value.abs() >= RESIGN_AT) {
                 break Some(if value > 0 { side } else { !side });
             }
-            if plies.len() >= LONGEST_GAME
-                || game.position().quiet_plies >= LONGEST_QUIET_SPELL
-                || game.play(played).is_err()
+            let longest_spell = if value.abs() <= LEVEL { LEVEL_QUIET_SPELL } else { LONGEST_QUIET_SPELL };
+            if plies.len() >= LONGEST_GAME || game.position().quiet_plies >= longest_spell || game.play(played).is_err()
             {
                 break None;
             }
@@ -101,17 +102,4 @@ impl SelfPlay {
         let half_points = winner.map_or(1, |winner| if winner == start.side { 2 } else { 0 });
         SelfPlayGame { number, start: start.board, half_points, plies }
     }
-}
-
-fn opening(rng: &mut impl Rng) -> Position {
-    let any_layout = Layout::CORE[rng.random_range(0..Layout::CORE.len())];
-    let mut position = if rng.random_bool(BELGIAN_SHARE) { Layout::BELGIAN_DAISY } else { any_layout }.position();
-    for _ in 0..rng.random_range(OPENING_PLIES) {
-        position = position.legal_moves().choose(rng).map_or(position, |&random| position.after(random));
-    }
-    if rng.random_bool(HANDICAP_SHARE) {
-        position.board.own_score = rng.random_range(0..5);
-        position.board.foe_score = rng.random_range(0..5);
-    }
-    position
 }

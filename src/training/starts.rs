@@ -1,0 +1,57 @@
+//! Where self-play games begin: in open fights, and in closed positions that one side must break.
+
+use std::ops::RangeInclusive;
+
+use rand::{Rng, seq::IndexedRandom};
+
+use crate::{
+    eval::Evaluator,
+    rules::{Layout, Position},
+};
+
+const BELGIAN_SHARE: f64 = 0.55;
+/// Of the other games.
+const STANDARD_SHARE: f64 = 0.3;
+const RANDOM_PLIES: RangeInclusive<u32> = 2..=14;
+/// In so many of the games, both sides first huddle.
+const CLOSED_SHARE: f64 = 0.25;
+const HUDDLING_PLIES: RangeInclusive<u32> = 10..=50;
+/// Each side makes up to this share of its huddling moves at random, so that one of them ends up worse.
+const MOST_CARELESSNESS: f64 = 0.5;
+/// Some games start with a score, so that the network tells the score from the number of marbles.
+const HANDICAP_SHARE: f64 = 0.08;
+
+pub(super) fn choose(rng: &mut impl Rng) -> Position {
+    let layout = match (rng.random_bool(BELGIAN_SHARE), rng.random_bool(STANDARD_SHARE)) {
+        (true, _) => Layout::BELGIAN_DAISY,
+        (false, true) => Layout::STANDARD,
+        (false, false) => Layout::CORE[rng.random_range(0..Layout::CORE.len())],
+    };
+    let mut position = layout.position();
+    for _ in 0..rng.random_range(RANDOM_PLIES) {
+        position = after_random_move(position, rng);
+    }
+    if rng.random_bool(CLOSED_SHARE) {
+        let carelessness = [0, 1].map(|_| rng.random_range(0.0..MOST_CARELESSNESS));
+        for _ in 0..rng.random_range(HUDDLING_PLIES) {
+            let is_careless = rng.random_bool(carelessness[position.side.index()]);
+            position = if is_careless { after_random_move(position, rng) } else { after_huddling(position) };
+        }
+    }
+    if rng.random_bool(HANDICAP_SHARE) {
+        position.board.own_score = rng.random_range(0..5);
+        position.board.foe_score = rng.random_range(0..5);
+    }
+    position.with_counters(0, 1)
+}
+
+fn after_random_move(position: Position, rng: &mut impl Rng) -> Position {
+    position.legal_moves().choose(rng).map_or(position, |&random| position.after(random))
+}
+
+/// One ply deep, the classic evaluation only gathers its marbles in the centre and away from the edge.
+fn after_huddling(position: Position) -> Position {
+    let quiet = position.legal_moves().into_iter().filter(|candidate| !candidate.ejects());
+    let children = quiet.map(|candidate| position.after(candidate));
+    children.min_by_key(|child| Evaluator::classic().value(&child.board)).unwrap_or(position)
+}
