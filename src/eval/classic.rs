@@ -1,7 +1,7 @@
 //! The hand-written evaluation. It plays the games that train a first network, and stays as a baseline.
 
-use super::value::{Calibration, LOGIT, MAX_EVAL, Value};
-use crate::rules::{Bitboards, Cell, Direction, Move, WINNING_SCORE};
+use super::value::{Calibration, LOGIT, Logits, MAX_EVAL, Value};
+use crate::rules::{Bitboards, Cell, Direction, MoveList, WINNING_SCORE};
 
 /// The worth of having ejected so many marbles.
 const MATERIAL: [Value; 7] = [0, 300, 610, 940, 1300, 1720, 2400];
@@ -49,6 +49,8 @@ fn merit(board: &Bitboards) -> Value {
 
 /// Ejections first, then other pushes.
 #[inline(always)]
-pub(super) fn policy_logit(candidate: Move) -> i32 {
-    LOGIT * (i32::from(candidate.pushes()) + 3 * i32::from(candidate.ejects()))
+pub(super) fn policy_logits(moves: &MoveList, logits: &mut Logits) {
+    for (logit, candidate) in logits.iter_mut().zip(moves.iter()) {
+        *logit = LOGIT as i16 * (i16::from(candidate.pushes()) + 3 * i16::from(candidate.ejects()));
+    }
 }

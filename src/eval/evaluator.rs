@@ -6,11 +6,13 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
+use bytemuck::Zeroable;
+
 use super::{
     classic,
     file::{self, NetworkError},
     network::{Accumulator, Network},
-    value::{Calibration, LOGIT, MAX_EVAL, Value},
+    value::{Calibration, LOGIT, Logits, MAX_EVAL, Value},
 };
 use crate::{
     platform::simd::{Simd, with_simd},
@@ -34,13 +36,7 @@ pub(crate) const BUILT_IN_NETWORK: &[u8] = include_bytes!("sumito.nnue");
 /// assert!((policy.iter().map(|(_, chance)| chance).sum::<f32>() - 1.0).abs() < 0.001);
 /// ```
 #[derive(Clone)]
-pub struct Evaluator(Kind);
-
-#[derive(Clone)]
-enum Kind {
-    Classic,
-    Network(Arc<Network>),
-}
+pub struct Evaluator(Option<Arc<Network>>);
 
 impl fmt::Debug for Evaluator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -64,7 +60,7 @@ impl Evaluator {
 
     /// The hand-written evaluation, which is far weaker.
     pub fn classic() -> Evaluator {
-        Evaluator(Kind::Classic)
+        Evaluator(None)
     }
 
     /// The network whose file has these bytes.
@@ -78,7 +74,7 @@ impl Evaluator {
     /// # Errors
     /// If they are not a whole network file of a known version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Evaluator, NetworkError> {
-        Ok(Evaluator(Kind::Network(Arc::new(Network::decode(bytes)?))))
+        Ok(Evaluator(Some(Arc::new(Network::decode(bytes)?))))
     }
 
     /// What the `EvalFile` option means by a name: `classic`, `<built-in>`, or else the path of a network file.
@@ -105,35 +101,33 @@ impl Evaluator {
 
     /// Each legal move with the chance that it is the best, in the order of [`Position::legal_moves`].
     pub fn policy(&self, position: &Position) -> Vec<(Move, f32)> {
-        let (mut moves, mut accumulator) = (MoveList::new(), Accumulator::default());
+        let (mut moves, mut logits): (_, Logits) = (MoveList::new(), [0; _]);
         position.list_moves(&mut moves);
-        let mut logits = vec![0; moves.len()];
-        with_simd!(|simd| simd.run(
-            #[inline(always)]
-            || {
-                self.refresh(simd, &position.board, &mut accumulator);
-                self.policy_logits(simd, &accumulator, &moves, &mut logits);
-            }
-        ));
-        let highest = logits.iter().copied().max().unwrap_or(0);
-        let weights: Vec<_> = logits.iter().map(|logit| ((logit - highest) as f32 / LOGIT as f32).exp()).collect();
+        match self.network() {
+            None => classic::policy_logits(&moves, &mut logits),
+            Some(network) => with_simd!(|simd| simd.run(
+                #[inline(always)]
+                || {
+                    let mut state = Accumulator::zeroed();
+                    network.refresh(simd, &position.board, &mut state);
+                    network.policy_logits(simd, &state, &moves, &mut Zeroable::zeroed(), &mut logits);
+                }
+            )),
+        }
+        let logits = logits[..moves.len()].iter().map(|&logit| f32::from(logit) / LOGIT as f32);
+        let highest = logits.clone().fold(f32::MIN, f32::max);
+        let weights: Vec<_> = logits.map(|logit| (logit - highest).exp()).collect();
         let total: f32 = weights.iter().sum();
         moves.iter().zip(weights).map(|(candidate, weight)| (candidate, weight / total)).collect()
     }
 
     /// `classic`, or the checksum of the network's file.
     pub(crate) fn fingerprint(&self) -> String {
-        match &self.0 {
-            Kind::Classic => "classic".to_owned(),
-            Kind::Network(network) => format!("{:08x}", network.checksum),
-        }
+        self.network().map_or("classic".to_owned(), |network| format!("{:08x}", network.checksum))
     }
 
     pub(crate) fn calibration(&self) -> Calibration {
-        match &self.0 {
-            Kind::Classic => classic::CALIBRATION,
-            Kind::Network(network) => network.calibration,
-        }
+        self.network().map_or(classic::CALIBRATION, |network| network.calibration)
     }
 
     /// Evaluates one board from nothing.
@@ -141,46 +135,15 @@ impl Evaluator {
         if board.is_decided() {
             return board.own_score.cmp(&board.foe_score) as Value * MAX_EVAL;
         }
-        let mut accumulator = Accumulator::default();
+        let Some(network) = self.network() else { return classic::evaluate(board) };
         with_simd!(|simd| simd.run(
             #[inline(always)]
-            || self.refresh(simd, board, &mut accumulator)
+            || network.refresh(simd, board, &mut Accumulator::zeroed())
         ))
     }
 
-    /// Evaluates a board from nothing, and leaves its state in `accumulator`.
     #[inline(always)]
-    pub(crate) fn refresh(&self, simd: impl Simd, board: &Bitboards, accumulator: &mut Accumulator) -> Value {
-        match &self.0 {
-            Kind::Classic => classic::evaluate(board),
-            Kind::Network(network) => network.refresh(simd, board, accumulator),
-        }
-    }
-
-    /// Evaluates the board that `played`, or a pass, led to. Its state goes in the last of `line`, which begins with
-    /// that of a refreshed board and has one for each ply.
-    #[inline(always)]
-    pub(crate) fn advance(&self, simd: impl Simd, board: &Bitboards, played: Move, line: &mut [Accumulator]) -> Value {
-        match &self.0 {
-            Kind::Classic => classic::evaluate(board),
-            Kind::Network(network) => network.advance(simd, played, line),
-        }
-    }
-
-    /// The policy: writes how likely each move is to be best, in [`LOGIT`] units up to a constant.
-    #[inline(always)]
-    pub(crate) fn policy_logits(
-        &self,
-        simd: impl Simd,
-        accumulator: &Accumulator,
-        moves: &MoveList,
-        logits: &mut [i32],
-    ) {
-        match &self.0 {
-            Kind::Classic => {
-                logits.iter_mut().zip(moves.iter()).for_each(|(logit, next)| *logit = classic::policy_logit(next))
-            }
-            Kind::Network(network) => network.policy_logits(simd, accumulator, moves, logits),
-        }
+    pub(super) fn network(&self) -> Option<&Network> {
+        self.0.as_deref()
     }
 }

@@ -1,9 +1,12 @@
 //! The network's inputs: what stands on each of the board's 27 straight lines, and the score.
 //!
-//! A line's *pattern* is a base-3 number with a digit for each cell, the alphabetically lowest cell least significant:
+//! A line's *pattern* is a base-3 number with a digit for each cell, the first cell least significant:
 //! 0 empty, 1 own, 2 foe. The network learns a row of weights for each pattern of each *run* of five cells.
 
-use std::{ops::RangeInclusive, sync::LazyLock};
+use std::{
+    ops::{Range, RangeInclusive},
+    sync::LazyLock,
+};
 
 use bytemuck::Zeroable;
 
@@ -27,11 +30,27 @@ pub(crate) const fn line_length(line: usize) -> usize {
     9 - (line % 9).abs_diff(4)
 }
 
-/// A line's cells. Nine lines run east, then nine north-east, then nine north-west, each nine by their first cells.
+/// The lines that begin at their alphabetically highest cell.
+pub(super) const DOWNWARD_LINES: Range<usize> = 9..18;
+
+/// A line's cells. Nine lines run east, then nine south-west, then nine north-west. Half of the symmetries keep this
+/// set of directions, and the others reverse it.
 pub(crate) fn line_cells(line: usize) -> impl Iterator<Item = Cell> {
-    let axis = Direction::AXES[line / 9];
+    let way = [Direction::East, Direction::SouthWest, Direction::NorthWest][line / 9];
     let across = |cell: &Cell| [cell.row(), cell.row() - cell.diagonal() + 4, cell.diagonal()][line / 9];
-    Cell::all().find(|cell| across(cell) as usize == line % 9).into_iter().flat_map(move |first| first.ray(axis))
+    let is_first = |cell: &Cell| across(cell) as usize == line % 9 && cell.step(way.opposite()).is_none();
+    Cell::all().find(is_first).into_iter().flat_map(move |first| first.ray(way))
+}
+
+/// A cell's three lines, and its place in each.
+#[inline(always)]
+pub(crate) fn crossings(cell: Cell) -> [(usize, usize); 3] {
+    let (row, diagonal) = (cell.row() as usize, cell.diagonal() as usize);
+    [
+        (row, diagonal - row.saturating_sub(4)),
+        (13 + row - diagonal, 8 - row.max(diagonal)),
+        (18 + diagonal, row - diagonal.saturating_sub(4)),
+    ]
 }
 
 /// The pattern of so many cells, read from the other end.
@@ -48,35 +67,18 @@ pub(crate) fn policy_moves() -> Vec<Move> {
 
 /// Works out patterns, and how moves change them.
 pub(crate) struct Patterns {
-    /// What an own marble on each cell adds to each line. The entries past the board are zero.
-    digits: [Block; 64],
-    /// Where marbles leave and arrive: three own pairs, then the foes' pair.
-    journeys: [[[u8; 2]; 4]; MOVE_SLOTS],
+    /// What an own marble on each cell adds to each line. The entries past the board are zero, the last being for no bit.
+    digits: [Block; 65],
     /// What a move adds to the score lane in the mover's view and the other, without and with an ejection.
     score_steps: [[Block; 2]; 2],
 }
 
-const NOWHERE: u8 = 63;
-
 pub(crate) static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
-    let mut patterns = Patterns {
-        digits: Zeroable::zeroed(),
-        journeys: [[[NOWHERE; 2]; 4]; MOVE_SLOTS],
-        score_steps: Zeroable::zeroed(),
-    };
+    let mut patterns = Patterns { digits: Zeroable::zeroed(), score_steps: Zeroable::zeroed() };
     for line in 0..LINE_COUNT {
         for (place, cell) in line_cells(line).enumerate() {
             patterns.digits[cell.bit_index()].0[line] = 3_i16.pow(place as u32);
         }
-    }
-    for played in (0..MOVE_SLOTS).map(Move::from_slot).filter(|played| played.exists()) {
-        let journeys = &mut patterns.journeys[played.slot()];
-        let index = |cell: Option<Cell>| cell.map_or(NOWHERE, |cell| cell.bit_index() as u8);
-        for (journey, from) in journeys.iter_mut().zip(played.marbles()) {
-            *journey = [Some(from), from.step(played.direction())].map(index);
-        }
-        journeys[3] =
-            [played.pushed().next(), played.pushed().last().and_then(|last| last.step(played.direction()))].map(index);
     }
     patterns.score_steps[1][0].0[SCORE_LANE] = 1;
     patterns.score_steps[1][1].0[SCORE_LANE] = SCORE_BASE as i16;
@@ -102,15 +104,18 @@ impl Patterns {
         views
     }
 
-    /// What a move that does not end the game adds to the patterns in the mover's view, and in the other.
+    /// What a move that led to this board, and did not end the game, adds to the patterns in its player's view, and in
+    /// the other.
     #[inline(always)]
-    pub fn change(&self, played: Move) -> [Block; 2] {
-        let journeys = &self.journeys[played.slot()];
-        let shift = |nth: usize| {
-            let [from, to] = journeys[nth];
-            self.digits[usize::from(to) % 64] - self.digits[usize::from(from) % 64]
-        };
-        let (own, foe) = (shift(0) + shift(1) + shift(2), shift(3));
+    pub fn change(&self, played: Move, after: &Bitboards) -> [Block; 2] {
+        let lowest = |cells: u64| self.digits[cells.trailing_zeros() as usize];
+        let toggles = played.toggles();
+        let (mut left, mut taken, mut own) = (toggles.own & !after.foe, toggles.own & after.foe, Block::zeroed());
+        for _ in 0..3 {
+            own = own + lowest(taken) - lowest(left);
+            (left, taken) = (left & left.wrapping_sub(1), taken & taken.wrapping_sub(1));
+        }
+        let foe = lowest(toggles.foe & after.own) - lowest(toggles.foe & !after.own);
         let score = &self.score_steps[usize::from(played.ejects())];
         [own + foe + foe + score[0], foe + own + own + score[1]]
     }

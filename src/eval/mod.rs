@@ -5,6 +5,7 @@ mod evaluator;
 pub(crate) mod file;
 pub(crate) mod lines;
 mod network;
+mod trail;
 mod v1;
 pub(crate) mod v2;
 mod value;
@@ -12,8 +13,8 @@ mod value;
 pub(crate) use evaluator::BUILT_IN_NETWORK;
 pub use evaluator::Evaluator;
 pub use file::NetworkError;
-pub(crate) use network::Accumulator;
-pub(crate) use value::{Calibration, LOGIT, MAX_EVAL, Value, expected_points, sigmoid};
+pub(crate) use trail::Trail;
+pub(crate) use value::{Calibration, LOGIT, Logits, MAX_EVAL, Value, expected_points, sigmoid};
 
 #[cfg(test)]
 mod tests;

@@ -6,8 +6,8 @@ use super::{
     file::{NetworkError, NetworkFile},
     lines::{PATTERNS, Patterns, SCORE_LANE},
     v1,
-    v2::{self, PolicyNet, ValueNet, ValueSums, weights::Weights},
-    value::{Calibration, Value},
+    v2::{self, CellFeatures, PolicyNet, ValueNet, ValueSums, weights::Weights},
+    value::{Calibration, Logits, Value},
 };
 use crate::{
     platform::simd::{Block, Simd},
@@ -16,20 +16,14 @@ use crate::{
 
 /// A network's state for one board. Each pair has the view of the side to move first.
 #[derive(Clone, Zeroable)]
-pub(crate) struct Accumulator {
+pub(super) struct Accumulator {
     patterns: [Block; 2],
-    /// Only the boards after this one need the second view, so it is worked out for the first of them.
-    sums: [ValueSums; 2],
-    has_second_view: bool,
     /// A bit for each line that the last move changed.
     changed_lines: u32,
+    /// A view's sums are worked out only once a board needs them whose value is not remembered.
+    has_sums: [bool; 2],
+    sums: [ValueSums; 2],
     version_1: v1::Layers,
-}
-
-impl Default for Accumulator {
-    fn default() -> Accumulator {
-        Accumulator::zeroed()
-    }
 }
 
 pub(super) struct Network {
@@ -63,7 +57,7 @@ impl Network {
 
     #[inline(always)]
     pub fn refresh(&self, simd: impl Simd, board: &Bitboards, state: &mut Accumulator) -> Value {
-        (state.patterns, state.has_second_view) = (self.patterns.of(board), false);
+        (state.patterns, state.has_sums) = (self.patterns.of(board), [true, false]);
         match &self.version {
             Version::One(network) => {
                 network.refresh(&state.patterns, &mut state.version_1);
@@ -77,13 +71,19 @@ impl Network {
     }
 
     /// The last of `line` is for the board after the move, and those before it for the boards since the last refresh.
-    /// [`Move::NONE`] is a pass.
+    /// [`Move::NONE`] is a pass. `known` is that board's value, if it is remembered.
     #[inline(always)]
-    pub fn advance(&self, simd: impl Simd, played: Move, line: &mut [Accumulator]) -> Value {
-        let [earlier @ .., parent, child] = line else { unreachable!("a move is played from a board") };
-        let change = self.patterns.change(played);
+    pub fn advance(
+        &self,
+        simd: impl Simd,
+        board: &Bitboards,
+        played: Move,
+        line: &mut [Accumulator],
+        known: Option<Value>,
+    ) -> Value {
+        let [.., parent, child] = line else { unreachable!("a move is played from a board") };
+        let change = self.patterns.change(played, board);
         child.patterns = [parent.patterns[1] + change[1], parent.patterns[0] + change[0]];
-        child.has_second_view = false;
         let lanes = simd.nonzero_lanes(&change[0]);
         match &self.version {
             Version::One(network) => {
@@ -91,38 +91,62 @@ impl Network {
                 network.evaluate(simd, &mut child.version_1)
             }
             Version::Two(value, _) => {
-                let (old, new) = (&parent.patterns[1], &child.patterns[0]);
-                child.changed_lines = lanes & !(1 << SCORE_LANE);
-                value.prefetch(new, child.changed_lines);
-                if !std::mem::replace(&mut parent.has_second_view, true) {
-                    match earlier.last() {
-                        None => value.refresh(simd, old, &mut parent.sums[1]),
-                        Some(Accumulator { patterns, sums, .. }) => {
-                            value.update(
-                                simd,
-                                [&patterns[0], old],
-                                parent.changed_lines,
-                                &sums[0],
-                                &mut parent.sums[1],
-                            );
-                        }
-                    }
+                (child.changed_lines, child.has_sums) = (lanes & !(1 << SCORE_LANE), [false; 2]);
+                if let Some(known) = known {
+                    return known;
                 }
-                value.update(simd, [old, new], child.changed_lines, &parent.sums[1], &mut child.sums[0]);
-                value.evaluate(simd, new, &child.sums[0])
+                value.prefetch(&child.patterns[0], child.changed_lines);
+                catch_up(simd, value, line);
+                let last = &line[line.len() - 1];
+                value.evaluate(simd, &last.patterns[0], &last.sums[0])
             }
         }
     }
 
+    /// Starts to fetch what the policy needs to score every move.
     #[inline(always)]
-    pub fn policy_logits(&self, simd: impl Simd, state: &Accumulator, moves: &MoveList, logits: &mut [i32]) {
+    pub fn prefetch_policy(&self, state: &Accumulator) {
+        if let Version::Two(_, policy) = &self.version {
+            policy.prefetch(&state.patterns[0]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn policy_logits(
+        &self,
+        simd: impl Simd,
+        state: &Accumulator,
+        moves: &MoveList,
+        scratch: &mut CellFeatures,
+        logits: &mut Logits,
+    ) {
         match &self.version {
             Version::One(network) => {
                 for (logit, candidate) in logits.iter_mut().zip(moves.iter()) {
                     *logit = network.policy_logit(simd, &state.version_1, candidate);
                 }
             }
-            Version::Two(_, policy) => policy.score(simd, &state.patterns[0], moves, logits),
+            Version::Two(_, policy) => policy.score(simd, &state.patterns[0], moves, scratch, logits),
         }
+    }
+}
+
+/// Works out the sums of the last board's mover, for each board since the last that has them.
+#[inline(always)]
+fn catch_up(simd: impl Simd, value: &ValueNet, line: &mut [Accumulator]) {
+    let last = line.len() - 1;
+    let mut ply = last - 1;
+    while ply > 0 && !line[ply].has_sums[(last - ply) % 2] {
+        ply -= 1;
+    }
+    let (start, view) = (&mut line[ply], (last - ply) % 2);
+    if !std::mem::replace(&mut start.has_sums[view], true) {
+        value.refresh(simd, &start.patterns[view], &mut start.sums[view]);
+    }
+    for ply in ply + 1..last + 1 {
+        let ([.., parent, child], view) = (&mut line[..=ply], (last - ply) % 2) else { unreachable!("two boards") };
+        let patterns = [&parent.patterns[1 - view], &child.patterns[view]];
+        value.update(simd, patterns, child.changed_lines, &parent.sums[1 - view], &mut child.sums[view]);
+        child.has_sums[view] = true;
     }
 }

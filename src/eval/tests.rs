@@ -17,7 +17,7 @@ fn random_network(version: u32, largest: i16) -> Evaluator {
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
     let (shape, count): (&[u32], _) = match version {
         1 => (&[], 23_023 * 64),
-        _ => (&[32, 16, 32], Shape::new(2).row_count() * LANES),
+        _ => (&[32, 16, 16], Shape::new(2).row_count() * LANES),
     };
     let weights: Vec<_> = (0..count).map(|_| rng.random_range(-largest..=largest)).collect();
     Evaluator::from_bytes(&NetworkFile::encode(version, Calibration::PLAIN, shape, &weights)).unwrap()
@@ -29,15 +29,17 @@ static UNTIED: LazyLock<[Evaluator; 2]> = LazyLock::new(|| [random_network(1, 50
 
 /// The value, and for each move its logit and the value after it.
 fn verdicts(simd: impl Simd, evaluator: &Evaluator, position: &Position) -> Vec<i32> {
-    let (mut line, mut moves) = (vec![Accumulator::default(); 2], MoveList::new());
+    let (mut trail, mut moves, mut logits) = (Trail::new(2), MoveList::new(), [0; _]);
     position.list_moves(&mut moves);
     simd.run(
         #[inline(always)]
         || {
-            let mut values = vec![evaluator.refresh(simd, &position.board, &mut line[0]); 1 + moves.len()];
-            evaluator.policy_logits(simd, &line[0], &moves, &mut values[1..]);
+            let mut values = vec![trail.begin(simd, evaluator, &position.board)];
+            trail.policy_logits(simd, evaluator, 0, &moves, &mut logits);
+            values.extend(logits[..moves.len()].iter().map(|&logit| i32::from(logit)));
             for next in moves.iter().filter(|&next| !position.board.after(next).is_decided()) {
-                values.push(evaluator.advance(simd, &position.board.after(next), next, &mut line));
+                let child = position.board.after(next);
+                values.push(trail.advance(simd, evaluator, (&child, child.key()), next, 1));
             }
             values
         },
@@ -49,22 +51,37 @@ proptest! {
 
     #[test]
     fn incremental_and_fresh_evaluation_agree(start in any_position(), choices in [any::<usize>(); 30]) {
+        // One trail meets each network, and each line at two lengths, so that it remembers some of the boards.
+        let mut trail = Trail::new(1 + choices.len());
         for evaluator in [&TIED[0], &TIED[1], &UNTIED[0]] {
-            let (mut board, mut line) = (start.board, vec![Accumulator::default()]);
-            evaluator.refresh(Portable, &board, &mut line[0]);
-            for choice in choices {
-                let mut moves = Position { board, ..start }.legal_moves();
-                moves.push(Move::NONE);
-                // Pushes come first, and this favours them.
-                let played = moves[choice % moves.len() / (1 + choice / 1000 % 8)];
-                board = board.after(played);
-                if board.is_decided() {
-                    break;
+            for length in [choices[0] % choices.len(), choices.len()] {
+                let mut board = start.board;
+                trail.begin(Portable, evaluator, &board);
+                for (ply, choice) in (1..=length).zip(choices) {
+                    let mut moves = Position { board, ..start }.legal_moves();
+                    moves.push(Move::NONE);
+                    // Pushes come first, and this favours them.
+                    let played = moves[choice % moves.len() / (1 + choice / 1000 % 8)];
+                    board = board.after(played);
+                    if board.is_decided() {
+                        break;
+                    }
+                    let value = trail.advance(Portable, evaluator, (&board, board.key()), played, ply);
+                    prop_assert_eq!(value, evaluator.value(&board));
                 }
-                line.push(Accumulator::default());
-                prop_assert_eq!(evaluator.advance(Portable, &board, played, &mut line), evaluator.value(&board));
             }
         }
+    }
+
+    #[test]
+    fn a_few_moves_get_the_logits_that_they_have_among_all(position in any_position()) {
+        let (mut pushes, mut logits, mut trail) = (MoveList::new(), [0; _], Trail::new(1));
+        prop_assume!(!position.board.is_decided());
+        position.board.list_pushes(&mut pushes);
+        trail.begin(Portable, &TIED[1], &position.board);
+        trail.policy_logits(Portable, &TIED[1], 0, &pushes, &mut logits);
+        let among_all = verdicts(Portable, &TIED[1], &position);
+        prop_assert!(logits.iter().zip(&among_all[1..=pushes.len()]).all(|(&few, &all)| i32::from(few) == all));
     }
 
     #[test]
@@ -113,7 +130,7 @@ fn a_bad_network_file_is_refused_with_its_cause() {
         (Vec::new(), "not a Sumito network"),
         (with_byte(0), "not a Sumito network"),
         (with_byte(8), "format version 3"),
-        (with_byte(28), "17, 32], which this Sumito cannot run"),
+        (with_byte(28), "17, 16], which this Sumito cannot run"),
         (good[..30].to_vec(), "not a Sumito network"),
         (with_byte(100_000), "checksum"),
         (good[..1000].to_vec(), "has fewer"),

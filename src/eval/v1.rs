@@ -6,7 +6,10 @@ use bytemuck::Zeroable;
 
 use super::{
     file::{NetworkError, NetworkFile},
-    lines::{LINE_COUNT, RUN_LENGTH, RUN_PATTERNS, SCORE_LANE, SCORE_PATTERNS, line_length, policy_moves},
+    lines::{
+        DOWNWARD_LINES, LINE_COUNT, RUN_LENGTH, RUN_PATTERNS, SCORE_LANE, SCORE_PATTERNS, line_length, policy_moves,
+        reversed,
+    },
     value::{Calibration, LOGIT, MAX_EVAL, Value},
 };
 use crate::{
@@ -150,9 +153,11 @@ impl Network {
     }
 
     #[inline(always)]
-    pub fn policy_logit(&self, simd: impl Simd, layers: &Layers, candidate: Move) -> i32 {
+    pub fn policy_logit(&self, simd: impl Simd, layers: &Layers, candidate: Move) -> i16 {
         let product = simd.dot(layers.activations.as_flattened(), self.policy[candidate.slot()].as_flattened());
-        (product >> (ACTIVATION_SCALE * WEIGHT_SCALE / LOGIT).ilog2()) + i32::from(self.policy_biases[candidate.slot()])
+        let logit = (product >> (ACTIVATION_SCALE * WEIGHT_SCALE / LOGIT).ilog2())
+            + i32::from(self.policy_biases[candidate.slot()]);
+        logit.clamp(i16::MIN.into(), i16::MAX.into()) as i16
     }
 }
 
@@ -179,6 +184,12 @@ fn sum_runs(runs: &[Row], scores: &[Row]) -> io::Result<Pages<Row>> {
                 for offset in 0..lower {
                     rows[to + offset] = add(&rows[from + offset], added);
                 }
+            }
+        }
+        // The file has every line from its lowest cell.
+        if DOWNWARD_LINES.contains(&line) {
+            for pattern in 0..rows.len() {
+                rows.swap(pattern, reversed(pattern, line_length(line)).min(pattern));
             }
         }
     }

@@ -1,10 +1,15 @@
 //! The unit of evaluations, and what it means to a person.
 
+use crate::rules::MAX_MOVES;
+
 /// A position's worth to the side to move. [`LOGIT`] units multiply the odds of winning by e.
 pub(crate) type Value = i32;
 pub(crate) const LOGIT: Value = 256;
 /// No static evaluation goes past this.
 pub(crate) const MAX_EVAL: Value = 10_000;
+
+/// The policy's opinion of each move in a list, in [`LOGIT`] units up to a constant. It has room for whole groups.
+pub(crate) type Logits = [i16; MAX_MOVES.next_multiple_of(16)];
 
 /// The points, from 0 to 1, that a value stands for.
 pub(crate) fn expected_points(value: Value) -> f32 {

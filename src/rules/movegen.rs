@@ -119,6 +119,12 @@ impl MoveList {
         self.codes[..self.len].iter().map(|&code| Move::from_slot(code.into()))
     }
 
+    /// The moves' slots in groups. Any numbers fill the last.
+    #[inline(always)]
+    pub(crate) fn groups<const N: usize>(&self) -> &[[u16; N]] {
+        &self.codes.as_chunks().0[..self.len.div_ceil(N)]
+    }
+
     /// Keeps the moves that are wanted or, if none is, any one.
     #[inline(always)]
     pub(crate) fn narrow(&mut self, is_wanted: impl Fn(Move) -> bool) {
@@ -130,14 +136,13 @@ impl MoveList {
         self.len = kept.max(1).min(self.len);
     }
 
+    /// Adds one quiet shape's moves, of which a direction seldom has more than `USUAL`.
     #[inline(always)]
-    fn extend<const SHAPES: usize>(&mut self, simd: impl Simd, first_shape: usize, sets: &[Lanes; SHAPES]) {
+    fn extend<const USUAL: usize>(&mut self, simd: impl Simd, shape: usize, sets: &[Lanes; FIRST_PUSH_SHAPE]) {
         let mut len = self.len;
-        for (shape, lanes) in sets.iter().enumerate() {
-            for (direction, &anchors) in lanes[..6].iter().enumerate() {
-                simd.list_bits(anchors, Move::first_of_set(first_shape + shape, direction), &mut self.codes[len..]);
-                len += anchors.count_ones() as usize;
-            }
+        for (direction, &anchors) in sets[shape][..6].iter().enumerate() {
+            simd.list_bits::<USUAL>(anchors, Move::first_of_set(shape, direction), &mut self.codes[len..]);
+            len += anchors.count_ones() as usize;
         }
         self.len = len;
     }
@@ -208,6 +213,34 @@ impl Bitboards {
         count
     }
 
+    /// How many moves there are after each of these, in all. The boards lie side by side, so that vectors count several.
+    #[inline(always)]
+    pub fn count_replies<S: Simd>(&self, simd: S, moves: &MoveList) -> u64 {
+        const CHUNK: usize = 128;
+        /// The most boards in a vector.
+        const GROUP: usize = 4;
+        let mut total = 0;
+        if S::COUNTS_BITS_IN_VECTORS {
+            for child in moves.iter().map(|next| self.after(next)) {
+                total += if child.is_decided() { 0 } else { child.count_moves(simd) };
+            }
+            return total;
+        }
+        let mut marbles = [[0; CHUNK]; 2];
+        for codes in moves.codes[..moves.len].chunks(CHUNK) {
+            for (nth, &code) in codes.iter().enumerate() {
+                let child = self.after(Move::from_slot(code.into()));
+                (marbles[0][nth], marbles[1][nth]) = (if child.is_decided() { 0 } else { child.own }, child.foe);
+            }
+            let end = codes.len().next_multiple_of(GROUP);
+            marbles[0][codes.len()..end].fill(0);
+            for (&own, &foe) in marbles[0][..end].iter().zip(&marbles[1][..end]) {
+                total += Bitboards { own, foe, ..*self }.count_moves(simd);
+            }
+        }
+        total
+    }
+
     #[inline(always)]
     pub fn has_moves(&self) -> bool {
         let empty = ALL_CELLS & !(self.own | self.foe);
@@ -234,7 +267,13 @@ impl Bitboards {
                 set[lane] = anchors;
             }
         }
-        list.extend(simd, 0, &sets);
+        list.extend::<6>(simd, 0, &sets);
+        list.extend::<3>(simd, 1, &sets);
+        list.extend::<2>(simd, 2, &sets);
+        list.extend::<2>(simd, 3, &sets);
+        list.extend::<1>(simd, 4, &sets);
+        list.extend::<2>(simd, 5, &sets);
+        list.extend::<1>(simd, 6, &sets);
     }
 
     /// Replaces the list with every push, ejections included.

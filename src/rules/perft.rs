@@ -28,14 +28,12 @@ fn count<S: Simd>(simd: S, board: &Bitboards, lists: &mut [MoveList], stop: &Ato
                 return None;
             }
             board.list_moves(simd, list);
+            if deeper.len() == 1 {
+                return Some(board.count_replies(simd, list));
+            }
             let mut paths = 0;
             for next in list.iter() {
-                let child = board.after(next);
-                paths += match deeper.len() {
-                    1 if child.is_decided() => 0,
-                    1 => child.count_moves(simd),
-                    _ => count(simd, &child, deeper, stop)?,
-                };
+                paths += count(simd, &board.after(next), deeper, stop)?;
             }
             Some(paths)
         },

@@ -23,7 +23,10 @@ impl<S: Simd> Worker<'_, S> {
         let (simd, side, params, evaluator) = (self.simd, self.side(ply), self.params(), self.task.evaluator);
         let memory = &mut *self.memory;
         match scope {
-            Scope::All => board.list_moves(simd, &mut memory.moves.list),
+            Scope::All => {
+                memory.trail.prefetch_policy(evaluator, ply);
+                board.list_moves(simd, &mut memory.moves.list);
+            }
             Scope::Defences => {
                 board.list_moves(simd, &mut memory.moves.list);
                 memory.moves.list.narrow(
@@ -36,16 +39,19 @@ impl<S: Simd> Worker<'_, S> {
         }
         let (frame, histories) = (&memory.frames[ply], &memory.histories);
         let counter = Move::from_slot(histories.counters[side][frame.reached_by.slot()].into());
+        let killer = frame.killer;
         // A lone move needs no order.
         if memory.moves.list.len() > 1 {
-            evaluator.policy_logits(simd, &memory.accumulators[ply], &memory.moves.list, &mut memory.moves.logits);
+            memory.trail.policy_logits(simd, evaluator, ply, &memory.moves.list, &mut memory.moves.logits);
         }
         let picker = memory.moves.rank(
             frame.moves_from,
             #[inline(always)]
-            |candidate| {
-                ((histories.success(side, candidate) * params.order_history) >> FULL_HISTORY.ilog2())
-                    + i32::from(candidate == frame.killer) * params.order_killer
+            |candidate| histories.success(side, candidate) as i16,
+            #[inline(always)]
+            |candidate, success| {
+                ((i32::from(success) * params.order_history) >> FULL_HISTORY.ilog2())
+                    + i32::from(candidate == killer) * params.order_killer
                     + i32::from(candidate.pushes()) * params.order_push
                     + i32::from(candidate == counter) * params.order_counter
             },

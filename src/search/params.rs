@@ -24,6 +24,12 @@ macro_rules! params {
 params! {
     aspiration_window = 38, 12;
 
+    /// A root move's promise is its policy logit and so many sixteenths of the static value after it.
+    root_value_share = 24, 10;
+    /// An iteration skips a root move whose promise falls this far short of the best.
+    root_unlikely_base = 450, 200;
+    root_unlikely_per_ply = 150, 50;
+
     reverse_futility_depth = 7, 1;
     reverse_futility_base = 14, 20;
     reverse_futility_per_ply = 42, 15;

@@ -1,6 +1,9 @@
 //! Handing out a node's moves from the best down.
 
-use crate::rules::{Bitboards, MAX_MOVES, MOVE_SLOTS, Move, MoveList};
+use crate::{
+    eval::Logits,
+    rules::{Bitboards, MAX_MOVES, MOVE_SLOTS, Move, MoveList},
+};
 
 /// A move in the low bits and its order key above, so that whole numbers compare as the moves should.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -8,11 +11,11 @@ pub(super) struct Ranked(i32);
 
 impl Ranked {
     const LAST: Ranked = Ranked(i32::MIN);
-    const KEY_LIMIT: i32 = 1 << 18;
 
+    /// A logit and its bonus are far from filling the 20 bits of a key.
     #[inline(always)]
     fn new(candidate: Move, key: i32) -> Ranked {
-        Ranked(key.clamp(-Ranked::KEY_LIMIT, Ranked::KEY_LIMIT) * MOVE_SLOTS as i32 + candidate.slot() as i32)
+        Ranked(key * MOVE_SLOTS as i32 + candidate.slot() as i32)
     }
 
     #[inline(always)]
@@ -33,7 +36,7 @@ const GROUP: usize = 16;
 pub(super) struct MoveStack {
     pub list: MoveList,
     /// The policy's, for the moves in the list.
-    pub logits: [i32; MAX_MOVES],
+    pub logits: Logits,
     ranked: Vec<Ranked>,
 }
 
@@ -46,7 +49,7 @@ pub(super) struct Picker {
 
 impl MoveStack {
     pub fn new() -> MoveStack {
-        MoveStack { list: MoveList::new(), logits: [0; MAX_MOVES], ranked: Vec::new() }
+        MoveStack { list: MoveList::new(), logits: [0; _], ranked: Vec::new() }
     }
 
     #[inline(always)]
@@ -56,14 +59,23 @@ impl MoveStack {
     }
 
     /// Ranks the generated moves, each by its logit and a bonus. They take the place of any others from `start` on.
+    /// The bonus takes what `look_up` found, so that it can be worked out for many moves at once.
     #[inline(always)]
-    pub fn rank(&mut self, start: usize, bonus: impl Fn(Move) -> i32) -> Picker {
+    pub fn rank(&mut self, start: usize, look_up: impl Fn(Move) -> i16, bonus: impl Fn(Move, i16) -> i32) -> Picker {
         if self.ranked.len() < start + MAX_MOVES + GROUP {
             self.ranked.resize(2 * (start + MAX_MOVES + GROUP), Ranked::LAST);
         }
         let count = self.list.len();
-        for ((ranked, candidate), logit) in self.ranked[start..].iter_mut().zip(self.list.iter()).zip(&self.logits) {
-            *ranked = Ranked::new(candidate, logit + bonus(candidate));
+        let groups = self.list.groups::<GROUP>().iter().zip(self.logits.as_chunks::<GROUP>().0);
+        for ((slots, logits), ranked) in groups.zip(self.ranked[start..].as_chunks_mut::<GROUP>().0) {
+            let mut found = [0; GROUP];
+            for nth in 0..GROUP {
+                found[nth] = look_up(Move::from_slot(slots[nth].into()));
+            }
+            for nth in 0..GROUP {
+                let candidate = Move::from_slot(slots[nth].into());
+                ranked[nth] = Ranked::new(candidate, i32::from(logits[nth]) + bonus(candidate, found[nth]));
+            }
         }
         self.ranked[start + count..][..GROUP].fill(Ranked::LAST);
         Picker { start, end: start + count.next_multiple_of(GROUP), last: Ranked(i32::MAX) }

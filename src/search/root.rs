@@ -7,10 +7,11 @@ use super::{
     node::Expect,
     observer::Progress,
     params::PLY,
+    picker::MoveStack,
     report::{Line, Report, Score},
     value::{INFINITY, LONGEST_WIN, MAX_DEPTH, is_decisive, plies_to_end, win_at},
     window::Window,
-    worker::Worker,
+    worker::{Memory, Worker},
 };
 use crate::{
     eval::{LOGIT, Value},
@@ -38,6 +39,8 @@ struct RootMove {
     /// The value is a forced win or loss that has been shown, so later iterations can only find a faster one.
     is_forced: bool,
     nodes: u64,
+    /// How far its promise, by the policy and the static value, falls short of the best.
+    gap: i32,
 }
 
 impl<S: Simd> Worker<'_, S> {
@@ -60,6 +63,9 @@ impl<S: Simd> Worker<'_, S> {
                 break;
             }
             self.iterate(&mut moves, depth);
+            if depth == 1 {
+                moves[self.task.line_count.min(self.task.first_moves.len())..].sort_by_key(|other| other.gap);
+            }
             let is_promising = self.task.line_count == 1 && moves[0].value >= WINNING;
             if let Some((plies, _)) = wins_to_seek.next_if(|&(_, nodes)| is_promising && self.nodes >= nodes)
                 && moves[0].value < win_at(plies as usize)
@@ -94,20 +100,35 @@ impl<S: Simd> Worker<'_, S> {
             #[inline(always)]
             || {
                 let root = &mut self.memory.frames[0];
-                root.eval = task.evaluator.refresh(self.simd, board, &mut self.memory.accumulators[0]);
+                root.eval = self.memory.trail.begin(self.simd, task.evaluator, board);
                 root.quiet_plies = task.root.quiet_plies.min(1000) as i32;
                 (root.key, root.repeats_from) = (task.root.key(), 1);
                 (self.memory.frames[1].moves_from, self.memory.frames[1].killer) = (0, Move::NONE);
+                let Memory { trail, moves: MoveStack { list, logits, .. }, .. } = &mut *self.memory;
+                board.list_moves(self.simd, list);
+                trail.policy_logits(self.simd, task.evaluator, 0, list, logits);
                 for &first in moves {
+                    let MoveStack { list, logits, .. } = &self.memory.moves;
+                    let logit = list.iter().position(|listed| listed == first).map_or(0, |nth| logits[nth]);
                     let child = self.play(board, 0, first);
                     let value = match self.ending(&child, 1) {
                         Some(value) => -value,
                         None => -self.evaluate(&child, 1),
                     };
-                    scored.push(RootMove { first, replies: Vec::new(), value, depth: 0, is_forced: false, nodes: 0 });
+                    scored.push(RootMove {
+                        first,
+                        replies: Vec::new(),
+                        value,
+                        depth: 0,
+                        is_forced: false,
+                        nodes: 0,
+                        gap: -i32::from(logit) - value * self.params().root_value_share / 16,
+                    });
                 }
             },
         );
+        let least = scored.iter().map(|scored| scored.gap).min().unwrap_or(0);
+        scored.iter_mut().for_each(|scored| scored.gap -= least);
         scored.sort_by_key(|scored| Reverse(scored.value));
         scored
     }
@@ -175,8 +196,14 @@ impl<S: Simd> Worker<'_, S> {
         if is_static && !is_decisive(challenger.value) && -self.corrected(child, 1, -challenger.value) <= alpha {
             return false;
         }
+        // Deeper iterations take in less likely moves, and in the end all.
+        let params = self.params();
+        let gap = if challenger.depth > 0 || self.task.line_count > 1 { 0 } else { challenger.gap };
+        if !is_decisive(alpha) && gap > params.root_unlikely_base + params.root_unlikely_per_ply * depth as i32 {
+            return false;
+        }
         let (full, scout) = (depth as i32 - 1, Window::above(alpha).flipped());
-        let reduction = (self.base_reduction(depth as i32, rank) - self.params().reduction_pv) / PLY;
+        let reduction = (self.base_reduction(depth as i32, rank) - params.reduction_pv) / PLY;
         let reduction = if is_decisive(alpha) { 0 } else { reduction.clamp(0, (full - 1).max(0)) };
         let mut value = -self.descend(child, 1, full - reduction, scout, Expect::FailHigh);
         if value > alpha && reduction > 0 {

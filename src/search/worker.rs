@@ -20,7 +20,7 @@ use super::{
     value::{MAX_PLY, loss_at, win_at},
 };
 use crate::{
-    eval::{Accumulator, Evaluator, Value},
+    eval::{Evaluator, Trail, Value},
     platform::{Instant, simd::Simd},
     rules::{Bitboards, Move, Position, WINNING_SCORE},
 };
@@ -78,7 +78,7 @@ pub(super) struct Frame {
 /// What a thread keeps from one search to the next.
 pub(super) struct Memory {
     pub frames: [Frame; MAX_PLY + 2],
-    pub accumulators: Vec<Accumulator>,
+    pub trail: Trail,
     /// The best line from each ply.
     pub lines: [[Move; MAX_PLY]; MAX_PLY + 1],
     pub histories: Histories,
@@ -105,7 +105,7 @@ impl Memory {
         };
         Box::new(Memory {
             frames: std::array::from_fn(|_| frame.clone()),
-            accumulators: vec![Accumulator::zeroed(); MAX_PLY],
+            trail: Trail::new(MAX_PLY),
             lines: [[Move::NONE; MAX_PLY]; MAX_PLY + 1],
             histories: Histories::zeroed(),
             moves: MoveStack::new(),
@@ -205,6 +205,7 @@ impl<'a, S: Simd> Worker<'a, S> {
         let repeats_from = if irreversible { ply + 1 } else { self.memory.frames[ply].repeats_from };
         let quiet_plies = if played.ejects() { 0 } else { self.memory.frames[ply].quiet_plies + 1 };
         let key = child.key_with_side(self.side(ply + 1));
+        self.memory.trail.prefetch(key);
         let frame = &mut self.memory.frames[ply + 1];
         (frame.key, frame.reached_by, frame.repeats_from, frame.quiet_plies) = (key, played, repeats_from, quiet_plies);
         child
@@ -278,8 +279,8 @@ impl<'a, S: Simd> Worker<'a, S> {
     /// Evaluates a node below the root. Its parent must have been evaluated.
     #[inline(always)]
     pub fn evaluate(&mut self, board: &Bitboards, ply: usize) -> Value {
-        let Memory { frames, accumulators, .. } = &mut *self.memory;
-        self.task.evaluator.advance(self.simd, board, frames[ply].reached_by, &mut accumulators[..=ply])
+        let Frame { key, reached_by, .. } = self.memory.frames[ply];
+        self.memory.trail.advance(self.simd, self.task.evaluator, (board, key), reached_by, ply)
     }
 
     /// Evaluates a node for the search, and keeps the value for the nodes below it.

@@ -6,5 +6,5 @@ pub(crate) mod shape;
 mod value_net;
 pub(crate) mod weights;
 
-pub(super) use policy_net::PolicyNet;
+pub(super) use policy_net::{CellFeatures, PolicyNet};
 pub(super) use value_net::{ValueNet, ValueSums};

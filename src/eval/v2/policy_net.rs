@@ -2,102 +2,167 @@
 
 use std::io;
 
+use bytemuck::Zeroable;
+
 use super::{
-    line_table::{LineTable, MOST_ENTRIES},
-    shape::{GEOMETRY, Geometry, Layer, MOVE_CELLS, MoveInputs, POLICY_BANKS},
-    weights::Weights,
+    line_table::{Entries, LineTable, Place},
+    shape::{GEOMETRY, Layer, MOVE_CELLS},
+    weights::{Row, Weights},
 };
 use crate::{
-    eval::{lines::LINE_COUNT, value::LOGIT},
-    platform::simd::{BYTE_PRODUCT_LIMIT, Block, Bytes, LANES, Simd},
-    rules::{CELL_COUNT, Move, MoveList},
+    eval::{
+        lines::{LINE_COUNT, crossings},
+        value::{LOGIT, Logits},
+    },
+    platform::simd::{Block, Bytes, LANES, Lanes, SUM_GROUP, Simd},
+    rules::{Cell, MOVE_SLOTS, MoveList},
 };
 
-const CHANNELS: usize = POLICY_BANKS * LANES;
-/// With fewer moves than this, most cells are not needed.
-const MOVES_FOR_ALL_CELLS: usize = 12;
 /// The whole number that stands for a feature of 1, which is the greatest.
 const FEATURE_SCALE: i8 = Layer::Policy.scale() as i8;
+/// More than there are.
+const CLASSES: usize = 256;
+/// A cell's features are so many words from the last cell's. Processors can index by words, but not by features.
+const WORDS: usize = size_of::<Bytes>() / size_of::<u64>();
+
+#[derive(Clone, Copy, Zeroable)]
+#[repr(align(8))]
+struct MoveTerms {
+    /// The first word of each one's features.
+    cells: [u8; MOVE_CELLS],
+    class: u8,
+    bias: i16,
+}
+
+#[derive(Clone, Copy, Zeroable)]
+#[repr(align(64))]
+struct ClassWeights([Bytes; MOVE_CELLS]);
 
 pub(crate) struct PolicyNet {
-    table: LineTable<CHANNELS>,
-    geometry: &'static Geometry,
-    /// By class.
-    weights: Vec<[Bytes; MOVE_CELLS]>,
-    biases: Vec<i16>,
-    /// From a sum of products to [`LOGIT`] units, in 4096ths.
-    to_logits: i32,
+    table: LineTable<Bytes>,
+    /// For each cell, its three lines and its place in each.
+    crossings: [[(u8, Place); 3]; 64],
+    /// By slot.
+    moves: Box<[MoveTerms; MOVE_SLOTS]>,
+    weights: Box<[ClassWeights; CLASSES]>,
+    /// From a sum of products to [`LOGIT`] units, in 32,768ths.
+    to_logits: i16,
 }
 
 impl PolicyNet {
     pub fn new(weights: &Weights) -> io::Result<PolicyNet> {
-        let shape = &weights.shape;
-        let channels = |section| weights.section(section).as_flattened().as_chunks::<CHANNELS>().0;
-        let (runs, limit) = (channels(&shape.policy_runs), BYTE_PRODUCT_LIMIT / i16::from(FEATURE_SCALE));
-        let narrowed = |cell: [i16; CHANNELS]| Bytes(cell.map(|weight| weight.clamp(-limit, limit) as i8));
-        Ok(PolicyNet {
-            table: LineTable::new(&GEOMETRY.policy_ties, |number| &runs[number])?,
-            geometry: &GEOMETRY,
-            weights: channels(&shape.moves).as_chunks().0.iter().map(|cells| cells.map(narrowed)).collect(),
-            biases: weights.section(&shape.move_biases).as_flattened().to_vec(),
-            to_logits: (LOGIT << 12) / (Layer::Policy.scale() * shape.moves.scale),
-        })
+        let (shape, runs) = (&weights.shape, weights.section(&weights.shape.policy_runs));
+        let narrowed = |row: &Row| Bytes(row.map(|weight| weight.clamp(-127, 127) as i8));
+        let mut net = PolicyNet {
+            table: LineTable::new(&GEOMETRY.policy_ties, |number| &runs[number], 1, |rows, nth| narrowed(&rows[nth]))?,
+            crossings: [Default::default(); 64],
+            moves: bytemuck::zeroed_box(),
+            weights: bytemuck::zeroed_box(),
+            to_logits: ((LOGIT << 15) / (Layer::Policy.scale() * shape.moves.scale)) as i16,
+        };
+        for cell in Cell::all() {
+            net.crossings[cell.bit_index()] =
+                crossings(cell).map(|(line, place)| (line as u8, Place::of::<Bytes>(place)));
+        }
+        for (class, rows) in weights.section(&shape.moves).as_chunks().0.iter().enumerate() {
+            net.weights[class] = ClassWeights(rows.each_ref().map(narrowed));
+        }
+        for (terms, inputs) in net.moves.iter_mut().zip(&GEOMETRY.moves) {
+            let bias = weights.section(&shape.move_biases).as_flattened()[usize::from(inputs.class)];
+            *terms = MoveTerms { cells: inputs.cells.map(|cell| cell * WORDS as u8), class: inputs.class as u8, bias };
+        }
+        Ok(net)
     }
 
-    /// Writes each move's logit.
+    /// Starts to fetch what [`PolicyNet::score`] will need for all moves.
     #[inline(always)]
-    pub fn score(&self, simd: impl Simd, patterns: &Block, moves: &MoveList, logits: &mut [i32]) {
-        let inputs = |candidate: Move| self.geometry.moves[candidate.slot()];
-        if moves.len() < MOVES_FOR_ALL_CELLS {
-            for (logit, MoveInputs { cells, class }) in logits.iter_mut().zip(moves.iter().map(inputs)) {
-                let mut features = [Bytes([0; CHANNELS]); MOVE_CELLS];
-                for (features, cell) in features.iter_mut().zip(cells) {
-                    *features = self.features_of(
-                        cell.into(),
-                        #[inline(always)]
-                        |line| self.table.row(patterns, line),
-                    );
-                }
-                *logit = self.logit(simd, features.each_ref(), class);
+    pub fn prefetch(&self, patterns: &Block) {
+        let read = self.table.reader();
+        (0..LINE_COUNT).for_each(|line| read(patterns, line).prefetch());
+    }
+
+    /// Writes each move's logit, and may write more after them.
+    #[inline(always)]
+    pub fn score(
+        &self,
+        simd: impl Simd,
+        patterns: &Block,
+        moves: &MoveList,
+        scratch: &mut CellFeatures,
+        logits: &mut Logits,
+    ) {
+        let read = self.table.reader();
+        let mut lines = [read(patterns, 0); 32];
+        for (line, entries) in lines[..LINE_COUNT].iter_mut().enumerate() {
+            *entries = read(patterns, line);
+        }
+        if moves.len() <= SUM_GROUP {
+            for cell in moves.iter().flat_map(|candidate| self.moves[candidate.slot()].cells) {
+                let cell = usize::from(cell) / WORDS % 64;
+                scratch.set(cell, &lines, self.crossings[cell]);
             }
-            return;
+        } else {
+            scratch.set_all(&lines);
         }
-        let mut rows = [self.table.row(patterns, 0); 32];
-        for (line, row) in rows[..LINE_COUNT].iter_mut().enumerate() {
-            *row = self.table.row(patterns, line);
+        for (group, logits) in moves.groups::<SUM_GROUP>().iter().zip(logits.as_chunks_mut::<SUM_GROUP>().0) {
+            let (mut products, mut biases) = ([Lanes::zeroed(); SUM_GROUP], [0; SUM_GROUP]);
+            for nth in 0..SUM_GROUP {
+                let terms = &self.moves[usize::from(group[nth]) % MOVE_SLOTS];
+                let of = |nth: usize| scratch.at_word(terms.cells[nth]);
+                products[nth] = simd.dot_bytes(
+                    [of(0), of(1), of(2), of(3)],
+                    &self.weights[usize::from(terms.class)].0,
+                    self.to_logits,
+                );
+                biases[nth] = terms.bias;
+            }
+            let sums = simd.sum_lanes(products);
+            for nth in 0..SUM_GROUP {
+                logits[nth] = sums[nth].wrapping_add(biases[nth]);
+            }
         }
-        let mut features = [Bytes([0; CHANNELS]); 64];
-        for (cell, features) in features[..CELL_COUNT].iter_mut().enumerate() {
-            *features = self.features_of(
-                cell,
-                #[inline(always)]
-                |line| rows[line % 32],
-            );
-        }
-        for (logit, MoveInputs { cells: [a, b, c, d], class }) in logits.iter_mut().zip(moves.iter().map(inputs)) {
-            let of = |cell: u8| &features[usize::from(cell) % 64];
-            *logit = self.logit(simd, [of(a), of(b), of(c), of(d)], class);
-        }
+    }
+}
+
+/// Room for each cell's features, by its bit, with slack for any word that a byte can name.
+#[derive(Clone, Zeroable)]
+#[repr(align(64))]
+pub(crate) struct CellFeatures([u64; 256 + WORDS]);
+
+impl CellFeatures {
+    #[inline(always)]
+    fn at_word(&self, word: u8) -> Bytes {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&self.0[usize::from(word)..][..WORDS]))
     }
 
     #[inline(always)]
-    fn features_of<'a>(&self, cell: usize, row: impl Fn(usize) -> &'a [[i8; CHANNELS]; MOST_ENTRIES]) -> Bytes {
-        let mut sum = [0_i8; CHANNELS];
-        for (line, place) in self.geometry.crossings[cell] {
-            let entry = row(line.into())[usize::from(place) % MOST_ENTRIES];
-            for lane in 0..CHANNELS {
-                sum[lane] = sum[lane].wrapping_add(entry[lane]);
+    fn set(&mut self, cell: usize, lines: &[Entries<Bytes>; 32], crossings: [(u8, Place); 3]) {
+        let mut sum = [0_i8; LANES];
+        for (line, place) in crossings {
+            let entry = lines[usize::from(line) % 32].at(place);
+            for lane in 0..LANES {
+                sum[lane] = sum[lane].wrapping_add(entry.0[lane]);
             }
         }
         for lane in &mut sum {
             *lane = (*lane).clamp(0, FEATURE_SCALE);
         }
-        Bytes(sum)
+        bytemuck::cast_slice_mut(&mut self.0[cell * WORDS..][..WORDS]).copy_from_slice(&sum);
     }
 
+    /// Written out for each cell, so that its places are constants.
     #[inline(always)]
-    fn logit(&self, simd: impl Simd, features: [&Bytes; MOVE_CELLS], class: u16) -> i32 {
-        let product = simd.dot_bytes(features, &self.weights[usize::from(class)]);
-        ((product * self.to_logits) >> 12) + i32::from(self.biases[usize::from(class)])
+    fn set_all(&mut self, lines: &[Entries<Bytes>; 32]) {
+        macro_rules! cells {
+            ($($row:literal)*) => { $(cells!($row: 0 1 2 3 4 5 6 7 8);)* };
+            ($row:literal: $($diagonal:literal)*) => {$(
+                if let Some(cell) = const { Cell::at($row, $diagonal) } {
+                    let [a, b, c] = crossings(cell);
+                    let place = |(line, place): (usize, usize)| (line as u8, Place::of::<Bytes>(place));
+                    self.set(cell.bit_index(), lines, [place(a), place(b), place(c)]);
+                }
+            )*};
+        }
+        cells!(0 1 2 3 4 5 6 7 8);
     }
 }

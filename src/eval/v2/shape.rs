@@ -7,13 +7,12 @@ use crate::{
         LINE_COUNT, LINE_LENGTHS, RUN_LENGTH, RUN_PATTERNS, SCORE_PATTERNS, line_cells, line_length, policy_moves,
         reversed,
     },
-    platform::simd::{DENSE_OUTPUTS, LANES},
+    platform::simd::{DENSE_OUTPUTS, LANES, PAIR_LIMIT},
     rules::{CELL_COUNT, Cell, MOVE_SLOTS, Move, MoveKind, Symmetry},
 };
 
-/// A layer's channels come in banks of [`LANES`].
+/// The value layer's channels come in banks of [`LANES`].
 pub(crate) const MAX_VALUE_BANKS: usize = 2;
-pub(crate) const POLICY_BANKS: usize = 2;
 pub(crate) const HIDDEN: usize = DENSE_OUTPUTS;
 /// Hidden units are clipped to this. The first may also be as far below zero, which makes it a linear evaluation.
 pub(crate) const HIDDEN_LIMIT: i32 = 8;
@@ -48,7 +47,7 @@ impl Layer {
 
     /// The greatest size of a line's entry. The three that meet in a cell must fit a byte together.
     pub const fn limit(self) -> i8 {
-        [127, 42][self as usize]
+        [PAIR_LIMIT, 42][self as usize]
     }
 }
 
@@ -114,8 +113,6 @@ pub(crate) struct Geometry {
     pub policy_ties: Ties,
     /// For each line, the value layer's entry for each image of the board.
     pub placements: [[u8; Symmetry::COUNT]; LINE_COUNT],
-    /// For each cell, its three lines and its place in each.
-    pub crossings: [[(u8, u8); 3]; CELL_COUNT],
     /// By [`Move::slot`].
     pub moves: Vec<MoveInputs>,
     pub move_classes: usize,
@@ -123,18 +120,11 @@ pub(crate) struct Geometry {
 
 pub(crate) static GEOMETRY: LazyLock<Geometry> = LazyLock::new(|| {
     let lines: Vec<Vec<Cell>> = (0..LINE_COUNT).map(|line| line_cells(line).collect()).collect();
-    let mut crossings = [[(0, 0); 3]; CELL_COUNT];
-    for (line, cells) in lines.iter().enumerate() {
-        for (place, cell) in cells.iter().enumerate() {
-            crossings[cell.bit_index()][line / 9] = (line as u8, place as u8);
-        }
-    }
     let (moves, move_classes) = classify_moves();
     Geometry {
         value_ties: Ties::new(Layer::Value),
         policy_ties: Ties::new(Layer::Policy),
         placements: std::array::from_fn(|line| std::array::from_fn(|nth| placement(&lines, line, Symmetry::nth(nth)))),
-        crossings,
         moves,
         move_classes,
     }
@@ -208,7 +198,7 @@ pub(crate) struct Shape {
     pub hidden_biases: Section,
     pub output: Section,
     pub policy_runs: Section,
-    /// By class, then by the move's cell, and then by bank.
+    /// By class, and then by the move's cell.
     pub moves: Section,
     /// One for each class.
     pub move_biases: Section,
@@ -223,9 +213,8 @@ impl Shape {
         let dense = scores.then(LANES * value_banks, 1024, 2.0);
         let hidden_biases = dense.then(SCORE_PATTERNS, 1024, 7.9);
         let output = hidden_biases.then(1, 1024, 7.9);
-        let policy_runs =
-            output.then(policy_ties.firsts.len() * POLICY_BANKS, Layer::Policy.scale() << EXTRA_BITS, 4.0);
-        let moves = policy_runs.then(move_classes * MOVE_CELLS * POLICY_BANKS, 32, 3.0);
+        let policy_runs = output.then(policy_ties.firsts.len(), Layer::Policy.scale() << EXTRA_BITS, 4.0);
+        let moves = policy_runs.then(move_classes * MOVE_CELLS, 32, 3.0);
         let move_biases = moves.then(move_classes.div_ceil(LANES), 256, 31.0);
         Shape { value_banks, value_runs, scores, dense, hidden_biases, output, policy_runs, moves, move_biases }
     }

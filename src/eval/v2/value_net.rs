@@ -5,7 +5,7 @@ use std::io;
 use bytemuck::Zeroable;
 
 use super::{
-    line_table::{LineTable, MOST_ENTRIES},
+    line_table::{LineTable, Place},
     shape::{GEOMETRY, HIDDEN, HIDDEN_LIMIT, MAX_VALUE_BANKS},
     weights::{Row, Weights},
 };
@@ -14,19 +14,24 @@ use crate::{
         lines::{LINE_COUNT, SCORE_LANE},
         value::{LOGIT, MAX_EVAL, Value},
     },
-    platform::simd::{Block, LANES, Lanes, SQUARE_SCALE, Simd, prefetch},
+    platform::simd::{Block, LANES, Lanes, SQUARE_SCALE, Simd},
     rules::Symmetry,
 };
 
 /// The whole number that stands for 1 in a hidden unit, and in the weights on both sides of it.
 const HIDDEN_SCALE: i32 = 1024;
 
-/// The first layer's sums for one side's view: by bank, and then by image.
-pub(crate) type ValueSums = [[Lanes; Symmetry::COUNT]; MAX_VALUE_BANKS];
+/// An image in which the lines run forwards shares its lanes with itself turned by half a circle. Any line's entries for
+/// such a pair of images are a pair for every other line too, so the table keeps them together.
+const PAIRS: usize = Symmetry::COUNT / 2;
+
+/// The first layer's sums for one side's view: by bank, and then by pair of images as [`Simd::replace_pairs`] has them.
+pub(crate) type ValueSums = [[[Lanes; 2]; PAIRS]; MAX_VALUE_BANKS];
 
 pub(crate) struct ValueNet {
-    banks: Vec<LineTable<LANES>>,
-    placements: [[u8; Symmetry::COUNT]; LINE_COUNT],
+    banks: Vec<LineTable<Lanes>>,
+    /// For each line, its entry for each pair of images.
+    places: [[Place; PAIRS]; 32],
     scores: Vec<Lanes>,
     /// In the order that [`Simd::dense`] takes.
     dense: [Block; LANES],
@@ -37,7 +42,15 @@ pub(crate) struct ValueNet {
 impl ValueNet {
     pub fn new(weights: &Weights) -> io::Result<ValueNet> {
         let (shape, runs) = (&weights.shape, weights.section(&weights.shape.value_runs));
-        let bank = |bank| LineTable::new(&GEOMETRY.value_ties, |number| &runs[number * shape.value_banks + bank]);
+        let bank =
+            |bank| LineTable::new(&GEOMETRY.value_ties, |number| &runs[number * shape.value_banks + bank], 2, pair);
+        let mut places = [[Place::default(); PAIRS]; 32];
+        let forwards = (0..Symmetry::COUNT).filter(|&image| usize::from(GEOMETRY.placements[0][image]) < PAIRS);
+        for (places, placements) in places.iter_mut().zip(&GEOMETRY.placements) {
+            for (place, image) in places.iter_mut().zip(forwards.clone()) {
+                *place = Place::of::<Lanes>(placements[image].into());
+            }
+        }
         let mut dense = [Block::zeroed(); LANES];
         for (channel, row) in weights.section(&shape.dense).iter().enumerate() {
             for (unit, &weight) in row.iter().enumerate() {
@@ -46,7 +59,7 @@ impl ValueNet {
         }
         Ok(ValueNet {
             banks: (0..shape.value_banks).map(bank).collect::<io::Result<_>>()?,
-            placements: GEOMETRY.placements,
+            places,
             scores: weights.section(&shape.scores).iter().copied().map(Lanes).collect(),
             dense,
             hidden_biases: weights.section(&shape.hidden_biases).to_vec(),
@@ -57,11 +70,11 @@ impl ValueNet {
     #[inline(always)]
     pub fn refresh(&self, simd: impl Simd, patterns: &Block, sums: &mut ValueSums) {
         for (table, sums) in self.banks.iter().zip(sums) {
-            let mut totals = [Lanes::zeroed(); Symmetry::COUNT];
-            for (line, placements) in self.placements.iter().enumerate() {
-                let row = table.row(patterns, line);
-                for image in 0..Symmetry::COUNT {
-                    totals[image] = simd.add_bytes(totals[image], &row[usize::from(placements[image]) % MOST_ENTRIES]);
+            let (mut totals, read) = ([[Lanes::zeroed(); 2]; PAIRS], table.reader());
+            for (line, places) in self.places[..LINE_COUNT].iter().enumerate() {
+                let entries = read(patterns, line);
+                for pair in 0..PAIRS {
+                    totals[pair] = simd.replace_pairs(totals[pair], &Lanes::zeroed(), &entries.at(places[pair]));
                 }
             }
             *sums = totals;
@@ -72,14 +85,13 @@ impl ValueNet {
     #[inline(always)]
     pub fn update(&self, simd: impl Simd, [old, new]: [&Block; 2], changed: u32, from: &ValueSums, to: &mut ValueSums) {
         for ((table, from), to) in self.banks.iter().zip(from).zip(to) {
-            let (mut totals, mut lines) = (*from, changed);
+            let (mut totals, mut lines, read) = (*from, changed, table.reader());
             while lines != 0 {
                 let line = lines.trailing_zeros() as usize;
                 lines &= lines - 1;
-                let (old, new, placements) = (table.row(old, line), table.row(new, line), &self.placements[line]);
-                for image in 0..Symmetry::COUNT {
-                    let entry = usize::from(placements[image]) % MOST_ENTRIES;
-                    totals[image] = simd.subtract_bytes(simd.add_bytes(totals[image], &new[entry]), &old[entry]);
+                let (old, new, places) = (read(old, line), read(new, line), &self.places[line]);
+                for pair in 0..PAIRS {
+                    totals[pair] = simd.replace_pairs(totals[pair], &old.at(places[pair]), &new.at(places[pair]));
                 }
             }
             *to = totals;
@@ -88,13 +100,13 @@ impl ValueNet {
 
     /// Starts to fetch what [`ValueNet::update`] will need of the `new` patterns.
     #[inline(always)]
-    pub fn prefetch(&self, new: &Block, mut changed: u32) {
-        while changed != 0 {
-            for table in &self.banks {
-                let row = table.row(new, changed.trailing_zeros() as usize);
-                [&row[0], &row[4], &row[8]].into_iter().for_each(prefetch);
+    pub fn prefetch(&self, new: &Block, changed: u32) {
+        for table in &self.banks {
+            let (mut lines, read) = (changed, table.reader());
+            while lines != 0 {
+                read(new, lines.trailing_zeros() as usize).prefetch();
+                lines &= lines - 1;
             }
-            changed &= changed - 1;
         }
     }
 
@@ -106,7 +118,7 @@ impl ValueNet {
         for ((pooled, sums), &bias) in pooled.iter_mut().zip(sums).zip(biases) {
             let mut total = Lanes::zeroed();
             for &sum in sums {
-                total = simd.add_clipped_square(total, sum, bias);
+                total = simd.add_squares(total, sum, bias);
             }
             *pooled = total;
         }
@@ -119,4 +131,13 @@ impl ValueNet {
         }
         (total / (HIDDEN_SCALE * HIDDEN_SCALE / LOGIT)).clamp(-MAX_EVAL, MAX_EVAL)
     }
+}
+
+/// A line's entry for a placement that runs forwards, with that for the opposite line run backwards.
+#[inline(always)]
+fn pair(entries: &[Row], forwards: usize) -> Lanes {
+    // A line through the centre is its own opposite.
+    let opposite = forwards ^ usize::from(entries.len() == Symmetry::COUNT);
+    let (low, high) = (entries[forwards], entries[entries.len() - 1 - opposite]);
+    Lanes(std::array::from_fn(|lane| low[lane] + 256 * high[lane]))
 }

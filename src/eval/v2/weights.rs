@@ -1,6 +1,6 @@
 //! A network's quantised weights, to and from the body of its file.
 
-use super::shape::{HIDDEN, MAX_VALUE_BANKS, POLICY_BANKS, Section, Shape};
+use super::shape::{HIDDEN, MAX_VALUE_BANKS, Section, Shape};
 use crate::{
     eval::{
         file::{NetworkError, NetworkFile},
@@ -23,7 +23,7 @@ pub(crate) struct Weights {
 }
 
 fn widths(value_banks: usize) -> [u32; SHAPE_WORDS] {
-    [value_banks * LANES, HIDDEN, POLICY_BANKS * LANES].map(|width| width as u32)
+    [value_banks * LANES, HIDDEN, LANES].map(|width| width as u32)
 }
 
 impl Weights {

@@ -3,8 +3,8 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_ref, cast_slice};
 
 use super::{
-    block::{Block, Bytes, LANES, Lanes},
-    kernels::{CLIP, DENSE_OUTPUTS, Simd},
+    block::{Block, Bytes, Lanes},
+    kernels::{DENSE_OUTPUTS, SUM_GROUP, Simd},
 };
 
 /// Exists only on a processor with AVX2, BMI1, BMI2, LZCNT and POPCNT.
@@ -59,37 +59,57 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn add_bytes(self, sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
-        // SAFETY: `self` proves that the processor has AVX2.
-        unsafe { cast(_mm256_add_epi16(cast(sum), _mm256_cvtepi8_epi16(cast(*bytes)))) }
-    }
-
-    #[inline(always)]
-    fn subtract_bytes(self, sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
-        // SAFETY: `self` proves that the processor has AVX2.
-        unsafe { cast(_mm256_sub_epi16(cast(sum), _mm256_cvtepi8_epi16(cast(*bytes)))) }
-    }
-
-    #[inline(always)]
-    fn add_clipped_square(self, total: Lanes, sum: Lanes, bias: Lanes) -> Lanes {
+    fn replace_pairs(self, [whole, high]: [Lanes; 2], old: &Lanes, new: &Lanes) -> [Lanes; 2] {
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
-            let raised = _mm256_max_epi16(_mm256_add_epi16(cast(sum), cast(bias)), _mm256_setzero_si256());
-            let clipped = _mm256_min_epi16(raised, _mm256_set1_epi16(CLIP));
-            let square = _mm256_mulhi_epi16(_mm256_slli_epi16::<5>(clipped), _mm256_slli_epi16::<6>(clipped));
-            cast(_mm256_add_epi16(cast(total), square))
+            let change = _mm256_sub_epi16(cast(*new), cast(*old));
+            // This multiplication is a shift that rounds.
+            let of_high = _mm256_mulhrs_epi16(change, _mm256_set1_epi16(128));
+            cast([_mm256_add_epi16(cast(whole), change), _mm256_add_epi16(cast(high), of_high)])
         }
     }
 
     #[inline(always)]
-    fn dot_bytes(self, features: [&Bytes; 4], weights: &[Bytes; 4]) -> i32 {
+    fn add_squares(self, total: Lanes, [whole, high]: [Lanes; 2], bias: Lanes) -> Lanes {
+        const SIDE_BY_SIDE: [u8; 16] = [0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15];
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
-            let mut sums = _mm256_setzero_si256();
-            for nth in 0..4 {
-                sums = _mm256_add_epi16(sums, _mm256_maddubs_epi16(cast(*features[nth]), cast(weights[nth])));
-            }
-            cast::<_, [i32; 8]>(_mm256_madd_epi16(sums, _mm256_set1_epi16(1))).into_iter().fold(0, i32::wrapping_add)
+            let low = _mm256_sub_epi16(cast(whole), _mm256_slli_epi16::<8>(cast(high)));
+            let clipped =
+                _mm256_packus_epi16(_mm256_add_epi16(low, cast(bias)), _mm256_add_epi16(cast(high), cast(bias)));
+            let halved = _mm256_and_si256(_mm256_srli_epi16::<1>(clipped), _mm256_set1_epi8(127));
+            let pairs = _mm256_shuffle_epi8(halved, cast([SIDE_BY_SIDE; 2]));
+            cast(_mm256_add_epi16(cast(total), _mm256_srli_epi16::<3>(_mm256_maddubs_epi16(pairs, pairs))))
+        }
+    }
+
+    #[inline(always)]
+    fn dot_bytes(self, [a, b, c, d]: [Bytes; 4], weights: &[Bytes; 4], scale: i16) -> Lanes {
+        let [first, second]: [__m256i; 2] = cast(*weights);
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe {
+            let first = _mm256_maddubs_epi16(_mm256_setr_m128i(cast(a), cast(b)), first);
+            let second = _mm256_maddubs_epi16(_mm256_setr_m128i(cast(c), cast(d)), second);
+            cast(_mm256_mulhrs_epi16(_mm256_add_epi16(first, second), _mm256_set1_epi16(scale)))
+        }
+    }
+
+    #[inline(always)]
+    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i16; SUM_GROUP] {
+        let [a, b, c, d, e, f, g, h]: [__m256i; SUM_GROUP] = cast(group);
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe {
+            // Each round interleaves twice as many sums, with half as many terms each.
+            let [ab, cd, ef, gh] = [
+                _mm256_add_epi16(_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)),
+                _mm256_add_epi16(_mm256_unpacklo_epi16(c, d), _mm256_unpackhi_epi16(c, d)),
+                _mm256_add_epi16(_mm256_unpacklo_epi16(e, f), _mm256_unpackhi_epi16(e, f)),
+                _mm256_add_epi16(_mm256_unpacklo_epi16(g, h), _mm256_unpackhi_epi16(g, h)),
+            ];
+            let first = _mm256_add_epi16(_mm256_unpacklo_epi32(ab, cd), _mm256_unpackhi_epi32(ab, cd));
+            let second = _mm256_add_epi16(_mm256_unpacklo_epi32(ef, gh), _mm256_unpackhi_epi32(ef, gh));
+            let all = _mm256_add_epi16(_mm256_unpacklo_epi64(first, second), _mm256_unpackhi_epi64(first, second));
+            cast(_mm_add_epi16(_mm256_castsi256_si128(all), _mm256_extracti128_si256::<1>(all)))
         }
     }
 

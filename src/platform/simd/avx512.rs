@@ -4,8 +4,8 @@ use bytemuck::{cast, cast_slice};
 
 use super::{
     avx2::Avx2,
-    block::{Block, Bytes, LANES, Lanes},
-    kernels::{BIT_LIST_SLACK, DENSE_OUTPUTS, Simd},
+    block::{Block, Bytes, Lanes},
+    kernels::{BIT_LIST_SLACK, DENSE_OUTPUTS, SUM_GROUP, Simd},
 };
 
 /// Exists only on a processor with all that [`Avx2`] needs and the AVX-512 of Ice Lake or Zen 4.
@@ -49,7 +49,7 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn list_bits(self, bits: u64, base: u16, out: &mut [u16]) {
+    fn list_bits<const USUAL: usize>(self, bits: u64, base: u16, out: &mut [u16]) {
         let out = &mut out[..BIT_LIST_SLACK];
         // SAFETY: `self` proves that the processor has AVX2 and AVX-512 VBMI2.
         unsafe {
@@ -86,23 +86,23 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn add_bytes(self, sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
-        self.0.add_bytes(sum, bytes)
+    fn replace_pairs(self, sums: [Lanes; 2], old: &Lanes, new: &Lanes) -> [Lanes; 2] {
+        self.0.replace_pairs(sums, old, new)
     }
 
     #[inline(always)]
-    fn subtract_bytes(self, sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
-        self.0.subtract_bytes(sum, bytes)
+    fn add_squares(self, total: Lanes, sums: [Lanes; 2], bias: Lanes) -> Lanes {
+        self.0.add_squares(total, sums, bias)
     }
 
     #[inline(always)]
-    fn add_clipped_square(self, total: Lanes, sum: Lanes, bias: Lanes) -> Lanes {
-        self.0.add_clipped_square(total, sum, bias)
+    fn dot_bytes(self, features: [Bytes; 4], weights: &[Bytes; 4], scale: i16) -> Lanes {
+        self.0.dot_bytes(features, weights, scale)
     }
 
     #[inline(always)]
-    fn dot_bytes(self, features: [&Bytes; 4], weights: &[Bytes; 4]) -> i32 {
-        self.0.dot_bytes(features, weights)
+    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i16; SUM_GROUP] {
+        self.0.sum_lanes(group)
     }
 
     #[inline(always)]

@@ -45,5 +45,5 @@ pub(crate) const LANES: usize = 16;
 pub(crate) struct Lanes(pub [i16; LANES]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub(crate) struct Bytes(pub [i8; 2 * LANES]);
+#[repr(C, align(16))]
+pub(crate) struct Bytes(pub [i8; LANES]);

@@ -7,11 +7,13 @@ pub(crate) const BIT_LIST_SLACK: usize = 64;
 /// The outputs of [`Simd::dense`].
 pub(crate) const DENSE_OUTPUTS: usize = 16;
 
-/// The whole numbers that stand for 1 before and after [`Simd::add_clipped_square`].
-pub(super) const CLIP: i16 = 256;
+/// How many sums [`Simd::sum_lanes`] makes at once.
+pub(crate) const SUM_GROUP: usize = 8;
+
+/// The greatest size of either number of a pair in [`Simd::replace_pairs`], so that a difference of two fits a byte.
+pub(crate) const PAIR_LIMIT: i8 = 63;
+/// The whole number that stands for 1 after [`Simd::add_squares`], where 256 does before.
 pub(crate) const SQUARE_SCALE: i32 = 2048;
-/// No product in [`Simd::dot_bytes`] may be larger, so that eight of them fit 16 bits.
-pub(crate) const BYTE_PRODUCT_LIMIT: i16 = i16::MAX / 8;
 
 /// Proof that the processor has a set of instructions, and the kernels written for it. The defaults are portable.
 pub(crate) trait Simd: Copy + Send + Sync {
@@ -22,16 +24,19 @@ pub(crate) trait Simd: Copy + Send + Sync {
 
     /// Writes `base` plus the index of each set bit to the start of `out`, lowest first, and may write more after them.
     #[inline(always)]
-    fn list_bits(self, mut bits: u64, base: u16, out: &mut [u16]) {
-        // Whole groups of four spare a mispredicted branch for most sets.
-        for group in out[..BIT_LIST_SLACK].chunks_exact_mut(4) {
-            for entry in group {
-                *entry = base + bits.trailing_zeros() as u16;
-                bits &= bits.wrapping_sub(1);
-            }
-            if bits == 0 {
-                break;
-            }
+    fn list_bits<const USUAL: usize>(self, mut bits: u64, base: u16, out: &mut [u16]) {
+        // Writing the usual number, whatever there is, spares a mispredicted branch for most sets.
+        let out = &mut out[..BIT_LIST_SLACK];
+        let mut write = |nth: usize, bits: u64| {
+            out[nth % BIT_LIST_SLACK] = base + bits.trailing_zeros() as u16;
+            bits & bits.wrapping_sub(1)
+        };
+        for nth in 0..USUAL {
+            bits = write(nth, bits);
+        }
+        let mut nth = USUAL;
+        while bits != 0 {
+            (bits, nth) = (write(nth, bits), nth + 1);
         }
     }
 
@@ -55,42 +60,54 @@ pub(crate) trait Simd: Copy + Send + Sync {
         sums
     }
 
-    /// Lane by lane, wrapping.
+    /// Takes one term out of two sums, and puts another in. Each lane of a term holds a *pair* of small numbers, as the low
+    /// one plus 256 times the high one. The sums are of those whole lanes, which wrap, and of the high numbers alone.
     #[inline(always)]
-    fn add_bytes(self, mut sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
-        sum.0.iter_mut().zip(bytes).for_each(|(sum, &byte)| *sum = sum.wrapping_add(byte.into()));
-        sum
-    }
-
-    /// Lane by lane, wrapping.
-    #[inline(always)]
-    fn subtract_bytes(self, mut sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
-        sum.0.iter_mut().zip(bytes).for_each(|(sum, &byte)| *sum = sum.wrapping_sub(byte.into()));
-        sum
-    }
-
-    /// Adds to `total` the square of `sum + bias`, once that is clipped to the range from 0 to 1. Sums wrap.
-    #[inline(always)]
-    fn add_clipped_square(self, mut total: Lanes, sum: Lanes, bias: Lanes) -> Lanes {
+    fn replace_pairs(self, [mut whole, mut high]: [Lanes; 2], old: &Lanes, new: &Lanes) -> [Lanes; 2] {
         for lane in 0..LANES {
-            // Shifted so that the high half of the product has the square's scale.
-            let clipped = sum.0[lane].wrapping_add(bias.0[lane]).clamp(0, CLIP);
-            total.0[lane] =
-                total.0[lane].wrapping_add(((i32::from(clipped << 5) * i32::from(clipped << 6)) >> 16) as i16);
+            let change = new.0[lane].wrapping_sub(old.0[lane]);
+            whole.0[lane] = whole.0[lane].wrapping_add(change);
+            high.0[lane] = high.0[lane].wrapping_add(change.wrapping_add(128) >> 8);
+        }
+        [whole, high]
+    }
+
+    /// Adds to `total` the squares of the low and the high sum of [`Simd::replace_pairs`]. First each gets the bias, is
+    /// halved, and is clipped to the range from 0 to 127. Sums wrap.
+    #[inline(always)]
+    fn add_squares(self, mut total: Lanes, [whole, high]: [Lanes; 2], bias: Lanes) -> Lanes {
+        for lane in 0..LANES {
+            let square = |sum: i16| (sum.wrapping_add(bias.0[lane]) >> 1).clamp(0, 127).pow(2);
+            let squares = square(whole.0[lane].wrapping_sub(high.0[lane] << 8)) + square(high.0[lane]);
+            total.0[lane] = total.0[lane].wrapping_add(squares >> 3);
         }
         total
     }
 
-    /// The sum of four dot products. No feature is negative.
+    /// The terms of four dot products, times `scale` 32,768ths. Each lane has those of two neighbouring channels of
+    /// every other product, summed with wrapping and then rounded. No feature is negative, nor is the scale.
     #[inline(always)]
-    fn dot_bytes(self, features: [&Bytes; 4], weights: &[Bytes; 4]) -> i32 {
-        let mut sums = [0_i16; 2 * LANES];
-        for (features, weights) in features.into_iter().zip(weights) {
+    fn dot_bytes(self, features: [Bytes; 4], weights: &[Bytes; 4], scale: i16) -> Lanes {
+        let mut sums = [0_i16; LANES];
+        for half in [0, 2] {
+            let features: [i8; 2 * LANES] = bytemuck::cast([features[half], features[half + 1]]);
+            let weights: [i8; 2 * LANES] = bytemuck::cast([weights[half], weights[half + 1]]);
             for (lane, sum) in sums.iter_mut().enumerate() {
-                *sum += i16::from(features.0[lane]) * i16::from(weights.0[lane]);
+                let product = |nth: usize| i16::from(features[nth]) * i16::from(weights[nth]);
+                *sum = sum.wrapping_add(product(2 * lane) + product(2 * lane + 1));
             }
         }
-        sums.into_iter().map(i32::from).sum()
+        Lanes(sums.map(|sum| ((i32::from(sum) * i32::from(scale) + (1 << 14)) >> 15) as i16))
+    }
+
+    /// The wrapping sum of each one's lanes.
+    #[inline(always)]
+    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i16; SUM_GROUP] {
+        let mut sums = [0; SUM_GROUP];
+        for (sum, lanes) in sums.iter_mut().zip(group) {
+            *sum = lanes.0.into_iter().fold(0, i16::wrapping_add);
+        }
+        sums
     }
 
     /// A dot product with a wrapping sum.

@@ -14,5 +14,7 @@ mod neon;
 mod path;
 
 pub(crate) use block::{Block, Bytes, LANES, Lanes};
-pub(crate) use kernels::{BIT_LIST_SLACK, BYTE_PRODUCT_LIMIT, DENSE_OUTPUTS, Portable, SQUARE_SCALE, Simd, prefetch};
+pub(crate) use kernels::{
+    BIT_LIST_SLACK, DENSE_OUTPUTS, PAIR_LIMIT, Portable, SQUARE_SCALE, SUM_GROUP, Simd, prefetch,
+};
 pub(crate) use path::{Path, with_simd};

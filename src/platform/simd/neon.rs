@@ -3,8 +3,8 @@ use std::arch::aarch64::*;
 use bytemuck::{cast, cast_ref, cast_slice};
 
 use super::{
-    block::{Block, Bytes, LANES, Lanes},
-    kernels::{CLIP, DENSE_OUTPUTS, Simd},
+    block::{Block, Bytes, Lanes},
+    kernels::{DENSE_OUTPUTS, SUM_GROUP, Simd},
 };
 
 /// This file is compiled only for targets whose every processor has NEON.
@@ -45,47 +45,53 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn add_bytes(self, sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
-        let ([low, high], bytes): ([int16x8_t; 2], int8x16_t) = (cast(sum), cast(*bytes));
-        // SAFETY: the target has NEON.
-        unsafe { cast([vaddw_s8(low, vget_low_s8(bytes)), vaddw_high_s8(high, bytes)]) }
-    }
-
-    #[inline(always)]
-    fn subtract_bytes(self, sum: Lanes, bytes: &[i8; LANES]) -> Lanes {
-        let ([low, high], bytes): ([int16x8_t; 2], int8x16_t) = (cast(sum), cast(*bytes));
-        // SAFETY: the target has NEON.
-        unsafe { cast([vsubw_s8(low, vget_low_s8(bytes)), vsubw_high_s8(high, bytes)]) }
-    }
-
-    #[inline(always)]
-    fn add_clipped_square(self, total: Lanes, sum: Lanes, bias: Lanes) -> Lanes {
-        let [mut total, sum, bias]: [[int16x8_t; 2]; 3] = cast([total, sum, bias]);
+    fn replace_pairs(self, [whole, high]: [Lanes; 2], old: &Lanes, new: &Lanes) -> [Lanes; 2] {
+        let [mut whole, mut high, old, new]: [[int16x8_t; 2]; 4] = cast([whole, high, *old, *new]);
         for half in 0..2 {
             // SAFETY: the target has NEON.
             unsafe {
-                let clipped = vminq_s16(vmaxq_s16(vaddq_s16(sum[half], bias[half]), vdupq_n_s16(0)), vdupq_n_s16(CLIP));
-                // This multiplication doubles its product, which saves a shift.
-                let shifted = vshlq_n_s16::<5>(clipped);
-                total[half] = vaddq_s16(total[half], vqdmulhq_s16(shifted, shifted));
+                let change = vsubq_s16(new[half], old[half]);
+                (whole[half], high[half]) = (vaddq_s16(whole[half], change), vrsraq_n_s16::<8>(high[half], change));
+            }
+        }
+        cast([whole, high])
+    }
+
+    #[inline(always)]
+    fn add_squares(self, total: Lanes, [whole, high]: [Lanes; 2], bias: Lanes) -> Lanes {
+        let [mut total, whole, high, bias]: [[int16x8_t; 2]; 4] = cast([total, whole, high, bias]);
+        for half in 0..2 {
+            // SAFETY: the target has NEON.
+            unsafe {
+                let low = vsubq_s16(whole[half], vshlq_n_s16::<8>(high[half]));
+                let low = vshr_n_u8::<1>(vqmovun_s16(vaddq_s16(low, bias[half])));
+                let high = vshr_n_u8::<1>(vqmovun_s16(vaddq_s16(high[half], bias[half])));
+                let squares = vreinterpretq_s16_u16(vmlal_u8(vmull_u8(low, low), high, high));
+                total[half] = vsraq_n_s16::<3>(total[half], squares);
             }
         }
         cast(total)
     }
 
     #[inline(always)]
-    fn dot_bytes(self, features: [&Bytes; 4], weights: &[Bytes; 4]) -> i32 {
+    fn dot_bytes(self, features: [Bytes; 4], weights: &[Bytes; 4], scale: i16) -> Lanes {
+        let [features, weights]: [[int8x16_t; 4]; 2] = cast([features, *weights]);
+        // SAFETY: the target has NEON.
+        cast([0, 1].map(|half| unsafe {
+            let (a, b, c, d) = (features[half], weights[half], features[half + 2], weights[half + 2]);
+            let low = vmlal_s8(vmull_s8(vget_low_s8(a), vget_low_s8(b)), vget_low_s8(c), vget_low_s8(d));
+            vqrdmulhq_n_s16(vpaddq_s16(low, vmlal_high_s8(vmull_high_s8(a, b), c, d)), scale)
+        }))
+    }
+
+    #[inline(always)]
+    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i16; SUM_GROUP] {
+        let halves: [[int16x8_t; 2]; SUM_GROUP] = cast(group);
         // SAFETY: the target has NEON.
         unsafe {
-            let (mut low, mut high) = (vdupq_n_s16(0), vdupq_n_s16(0));
-            for (features, weights) in features.into_iter().zip(weights) {
-                for (&a, &b) in
-                    cast_ref::<_, [int8x16_t; 2]>(features).iter().zip(cast_ref::<_, [int8x16_t; 2]>(weights))
-                {
-                    (low, high) = (vmlal_s8(low, vget_low_s8(a), vget_low_s8(b)), vmlal_high_s8(high, a, b));
-                }
-            }
-            vaddvq_s32(vpadalq_s16(vpaddlq_s16(low), high))
+            let [a, b, c, d, e, f, g, h] = halves.map(|[low, high]| vaddq_s16(low, high));
+            let first = vpaddq_s16(vpaddq_s16(a, b), vpaddq_s16(c, d));
+            cast(vpaddq_s16(first, vpaddq_s16(vpaddq_s16(e, f), vpaddq_s16(g, h))))
         }
     }
 

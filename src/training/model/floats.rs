@@ -40,10 +40,10 @@ impl Floats {
         raised.zip_with(raised, |number, _| if number < highest { number } else { highest })
     }
 
-    /// These slopes, where the unit lies between 0 and 1 and so was not clipped.
+    /// These slopes, where the unit lies between 0 and `highest` and so was not clipped.
     #[inline(always)]
-    pub fn through(self, units: Floats) -> Floats {
-        self.zip_with(units, |slope, unit| if (unit > 0.0) & (unit < 1.0) { slope } else { 0.0 })
+    pub fn through(self, units: Floats, highest: f32) -> Floats {
+        self.zip_with(units, |slope, unit| if (unit > 0.0) & (unit < highest) { slope } else { 0.0 })
     }
 
     #[inline(always)]

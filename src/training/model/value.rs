@@ -10,6 +10,9 @@ use crate::{
     rules::Symmetry,
 };
 
+/// The engine holds a first-layer unit in seven bits.
+const HIGHEST_UNIT: f32 = 127.0 / 128.0;
+
 pub(super) struct ValuePass {
     pub lines: LineCache,
     shape: Shape,
@@ -53,7 +56,7 @@ impl ValuePass {
                 for &input in inputs {
                     sum.add(entries[input as usize]);
                 }
-                *clipped = sum.clipped(0.0, 1.0);
+                *clipped = sum.clipped(0.0, HIGHEST_UNIT);
                 pooled.add(clipped.times(*clipped));
             }
             self.pooled[bank] = pooled;
@@ -90,7 +93,7 @@ impl ValuePass {
             }
             let slopes = &mut self.lines.slopes[bank..];
             for (&clipped, inputs) in self.clipped[bank].iter().zip(&self.inputs) {
-                let of_sum = of_pooled.times(clipped).through(clipped);
+                let of_sum = of_pooled.times(clipped).through(clipped, HIGHEST_UNIT);
                 gradient[shape.scores.rows.start + self.score * banks + bank].add(of_sum);
                 for &input in inputs {
                     slopes[input as usize].add(of_sum);

@@ -1,0 +1,94 @@
+//! Evaluation along the lines of a search: each board from the one before it, or from memory.
+
+use bytemuck::Zeroable;
+
+use super::{
+    classic,
+    evaluator::Evaluator,
+    network::Accumulator,
+    v2::CellFeatures,
+    value::{Logits, Value},
+};
+use crate::{
+    platform::simd::{Simd, prefetch},
+    rules::{Bitboards, Move, MoveList},
+};
+
+/// Iterations and transpositions meet half of a search's boards again. More than this would miss the cache too often.
+const REMEMBERED: usize = 1 << 14;
+/// A remembered value takes the place of these bits of its key, which its index holds.
+const VALUE_BITS: u64 = 0xFFFF;
+
+/// One thread's state for the boards from the root to the current one. What it remembers never changes a result.
+pub(crate) struct Trail {
+    /// By ply.
+    accumulators: Vec<Accumulator>,
+    values: Box<[u64; REMEMBERED]>,
+    /// Tells the networks' values apart.
+    salt: u64,
+    features: CellFeatures,
+}
+
+impl Trail {
+    pub fn new(plies: usize) -> Trail {
+        let accumulators = vec![Accumulator::zeroed(); plies];
+        Trail { accumulators, values: bytemuck::zeroed_box(), salt: 0, features: Zeroable::zeroed() }
+    }
+
+    /// Evaluates the board at ply 0.
+    #[inline(always)]
+    pub fn begin(&mut self, simd: impl Simd, evaluator: &Evaluator, board: &Bitboards) -> Value {
+        let Some(network) = evaluator.network() else { return classic::evaluate(board) };
+        // The last bit keeps the empty board's key, which is 0, from matching an empty entry.
+        self.salt = u64::from(network.checksum) << 32 | 1 << 31;
+        network.refresh(simd, board, &mut self.accumulators[0])
+    }
+
+    /// Starts to fetch what is remembered of the board with this key.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(&self.values[key as usize % REMEMBERED]);
+    }
+
+    /// Evaluates the board that `played`, or a pass, led to from the last one at the ply before. `key` is a hash of it.
+    #[inline(always)]
+    pub fn advance(
+        &mut self,
+        simd: impl Simd,
+        evaluator: &Evaluator,
+        (board, key): (&Bitboards, u64),
+        played: Move,
+        ply: usize,
+    ) -> Value {
+        let Some(network) = evaluator.network() else { return classic::evaluate(board) };
+        let (entry, check) = (&mut self.values[key as usize % REMEMBERED], (key ^ self.salt) & !VALUE_BITS);
+        let known = (*entry & !VALUE_BITS == check).then_some((*entry as i16).into());
+        let value = network.advance(simd, board, played, &mut self.accumulators[..=ply], known);
+        *entry = check | u64::from(value as u16);
+        value
+    }
+
+    /// Starts to fetch what [`Trail::policy_logits`] needs for all moves.
+    #[inline(always)]
+    pub fn prefetch_policy(&self, evaluator: &Evaluator, ply: usize) {
+        if let Some(network) = evaluator.network() {
+            network.prefetch_policy(&self.accumulators[ply]);
+        }
+    }
+
+    /// The policy for moves of the last board at this ply.
+    #[inline(always)]
+    pub fn policy_logits(
+        &mut self,
+        simd: impl Simd,
+        evaluator: &Evaluator,
+        ply: usize,
+        moves: &MoveList,
+        logits: &mut Logits,
+    ) {
+        match evaluator.network() {
+            None => classic::policy_logits(moves, logits),
+            Some(network) => network.policy_logits(simd, &self.accumulators[ply], moves, &mut self.features, logits),
+        }
+    }
+}
