@@ -22,8 +22,9 @@ pub(super) fn side_of_letter(word: &str) -> Option<Color> {
 }
 
 pub(super) fn resembles_rows(word: &str) -> bool {
+    let is_of_rows = |byte: &u8| matches!(byte | 0x20, b's' | b'b' | b'w') | matches!(byte, b'1'..=b'9' | b'/');
     word.bytes().filter(|&byte| byte == b'/').count() >= 5
-        && word.bytes().filter(|byte| b"SsBbWw123456789/".contains(byte)).count() >= (word.len() * 3 / 4).max(14)
+        && word.bytes().filter(is_of_rows).count() >= (word.len() * 3 / 4).max(14)
 }
 
 /// Reads either form. `side` is to move if the text ends before it says.

@@ -77,11 +77,15 @@ impl Columns {
         let (&(best, position), title) = (ranked.first()?, |at: usize| row[at].trim().to_owned());
         Some(match ranked.get(1) {
             Some(&(rank, other)) if rank == best => Err(Cause::AmbiguousColumn(title(position), title(other))),
-            _ => {
-                let side = row.iter().position(|cell| SIDE_TITLES.contains(&plain_title(cell).as_str()));
-                Ok(Columns { position, title: title(position), side, width: row.len() })
-            }
+            _ => Ok(Columns { position, title: title(position), side: side_column(row), width: row.len() }),
         })
+    }
+
+    /// For a header whose titles name no column of positions, but do one for the side to move. `row` is under it.
+    pub fn by_example(header: &StringRecord, row: &StringRecord) -> Option<Columns> {
+        let ([position], side) = (boards(row)[..].try_into().ok()?, side_column(header)?);
+        let title = header.get(position).filter(|_| header.len() == row.len())?.trim().to_owned();
+        Some(Columns { position, title, side: Some(side), width: row.len() })
     }
 
     /// Whether the row's cell of positions begins with a `#`, or has no position while the row does begin so.
@@ -124,6 +128,10 @@ impl Columns {
             Some(word) => Ok(parse_position(cell, side_named(word)?)?),
         }
     }
+}
+
+fn side_column(header: &StringRecord) -> Option<usize> {
+    header.iter().position(|cell| SIDE_TITLES.contains(&plain_title(cell).as_str()))
 }
 
 fn side_named(word: &str) -> Result<Color, Cause> {

@@ -47,10 +47,7 @@ pub(super) fn find_table(lines: &mut Lines) -> Option<char> {
             above = Some((seen.len() - 1, text));
         }
     }
-    // A header whose titles are not known has told all that it can.
-    let is_known = |at: usize| seen[at].as_ref().is_ok_and(|line| header_separator(&line.text).is_some());
-    let skipped = found.map_or(0, |(at, _)| at + usize::from(!is_known(at)));
-    lines.put_back(seen.into_iter().skip(skipped));
+    lines.put_back(seen.into_iter().skip(found.map_or(0, |(at, _)| at)));
     found.map(|(_, separator)| separator)
 }
 
@@ -78,6 +75,9 @@ pub(super) fn read(lines: &mut Lines, side: Color, warnings: &mut Warnings) -> O
             Ok(line) => line,
             Err(error) => return Some(Listed::Position(Err(error))),
         };
+        if let Some(position) = in_plain_row(&line.text) {
+            return Some(Listed::Position(Ok(Record::of_position(position, line.number))));
+        }
         let text = without_label(essence(&line.text));
         let parsed = parse_position(text, side);
         // A `#` in a row's name must not hide the position beside it.
@@ -99,6 +99,14 @@ pub(super) fn read(lines: &mut Lines, side: Color, warnings: &mut Warnings) -> O
         let record = position.map(|position| Record::of_position(position, line.number));
         return Some(Listed::Position(record.map_err(|cause| ReadError::at(line.number, cause))));
     }
+}
+
+/// A short cut for the usual row of a table with no header: a FEN with its side, among cells that are plain words.
+fn in_plain_row(line: &str) -> Option<Position> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b' ');
+    let mut unusual = line.split(',').map(str::trim).filter(|cell| !cell.bytes().all(is_plain));
+    let fen = unusual.next().filter(|cell| cell.len() < line.len() && cell.contains('/') && cell.contains(' '))?;
+    fen.parse().ok().filter(|_| unusual.next().is_none())
 }
 
 /// A position without its number in a list, as in `3.`, or the word `fen` that the protocol puts before it.

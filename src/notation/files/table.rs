@@ -58,6 +58,8 @@ pub(super) struct CsvTable<'a> {
     rows: csv::Reader<Feed<'a>>,
     row: StringRecord,
     columns: Option<Columns>,
+    /// The first row, if its titles name no column of positions.
+    strange_header: Option<StringRecord>,
     has_stopped: bool,
 }
 
@@ -65,7 +67,7 @@ impl<'a> CsvTable<'a> {
     pub fn new(lines: Lines<'a>, separator: char) -> CsvTable<'a> {
         let feed = Feed { lines, line: Cursor::default(), row: None, error: None };
         let rows = dialect(separator).from_reader(feed);
-        CsvTable { rows, row: StringRecord::new(), columns: None, has_stopped: false }
+        CsvTable { rows, row: StringRecord::new(), columns: None, strange_header: None, has_stopped: false }
     }
 
     /// The next position. `side` is to move if neither it nor a column says.
@@ -105,6 +107,13 @@ impl<'a> CsvTable<'a> {
             self.columns.as_ref().map_or_else(|| boards(row).is_empty(), |known| known.is_repeated_in(row));
         if let Some(columns) = may_be_header.then(|| Columns::of(row)).flatten() {
             return columns.map(|columns| self.columns = Some(columns)).err().map(Err);
+        }
+        if self.columns.is_none() {
+            let Some(header) = &self.strange_header else {
+                self.strange_header = Some(row.clone());
+                return None;
+            };
+            self.columns = Columns::by_example(header, row);
         }
         match &self.columns {
             Some(columns) => (!columns.is_comment(row) && !columns.is_total(row)).then(|| columns.read(row, side)),

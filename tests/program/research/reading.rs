@@ -248,6 +248,7 @@ fn a_tables_header_picks_the_column() {
     ] {
         assert_reads(text, &[LATE]);
     }
+    assert_reads(format!("state,to move\n{CELLS},w\n{CELLS},b"), &[&DAISY.replace(" b ", " w "), DAISY]);
     assert_reads(format!("cells,side\n{CELLS},w\n{CELLS},"), &[&DAISY.replace(" b ", " w "), DAISY]);
 }
 
