@@ -149,7 +149,7 @@ impl Player {
 
     /// `rng` is all of its chance in this game.
     pub fn new_game(&mut self, rng: ChaCha8Rng) -> Result<(), Failure> {
-        self.stop_pondering()?;
+        self.stop_pondering(uci::REPLY_TIME)?;
         self.rng = rng;
         let seeds = self.identity.option(SEED).filter(|_| self.takes_seeds).map(|option| {
             let listed = option.range.clone().unwrap_or(SEEDS);
@@ -164,7 +164,7 @@ impl Player {
     pub fn play(&mut self, game: &Game, budget: Budget, longest: Duration) -> Result<Answer, Failure> {
         let position = game.position();
         let is_hit = self.pondering_on.take_if(|expected| game.moves().last() == Some(expected)).is_some();
-        self.stop_pondering()?;
+        let stopping = self.stop_pondering(longest)?;
         self.last_request = match self.protocol {
             _ if is_hit => "ponderhit".to_owned(),
             Protocol::Session(dialect) => self.search_request(game, "go", budget, dialect),
@@ -173,7 +173,7 @@ impl Player {
         };
         let sent = Instant::now();
         self.client.send(self.last_request.clone());
-        let (reply, info, arrived) = self.hear(longest).map_err(|fault| match fault {
+        let (reply, info, arrived) = self.hear(longest.saturating_sub(stopping)).map_err(|fault| match fault {
             Fault::TimedOut => Failure::of(fault, &format!("with no move in {} ms", longest.as_millis())),
             _ => Failure::of(fault, "on its move"),
         })?;
@@ -186,7 +186,7 @@ impl Player {
         };
         let (played, info) = read
             .map_err(|cause| Failure::Forfeit(format!("played an illegal move, {}: {cause}", Quoted(&reply).bare())))?;
-        Ok(Answer { played, info, elapsed: arrived.saturating_duration_since(sent) })
+        Ok(Answer { played, info, elapsed: stopping + arrived.saturating_duration_since(sent) })
     }
 
     fn hear(&mut self, longest: Duration) -> Result<(String, Info, Instant), Fault> {
@@ -216,14 +216,16 @@ impl Player {
         }
     }
 
-    /// This is not on its clock, and it is told nothing of the new position until it has stopped.
-    fn stop_pondering(&mut self) -> Result<(), Failure> {
-        if self.pondering_on.take().is_some() {
-            self.client.send("stop");
-            let stopped = self.client.read_best_move(uci::REPLY_TIME, drop);
-            stopped.map_err(|fault| Failure::of(fault, "when told to stop pondering"))?;
+    /// Returns how long that took, which is on its clock: it could think on meanwhile.
+    fn stop_pondering(&mut self, longest: Duration) -> Result<Duration, Failure> {
+        if self.pondering_on.take().is_none() {
+            return Ok(Duration::ZERO);
         }
-        Ok(())
+        let sent = Instant::now();
+        self.client.send("stop");
+        let stopped = self.client.read_best_move(longest, drop);
+        let (_, arrived) = stopped.map_err(|fault| Failure::of(fault, "when told to stop pondering"))?;
+        Ok(arrived.saturating_duration_since(sent))
     }
 
     fn search_request(&self, game: &Game, go: &str, budget: Budget, dialect: Dialect) -> String {

@@ -1,5 +1,7 @@
 #!/bin/sh
-# Plays the moves in its argument, each of which is followed by the reply that it expects. It talks a lot as it ponders.
+# Plays the moves in its argument, each of which is followed by the reply that it expects. It talks a lot as it ponders,
+# and takes the seconds of a second argument to stop.
+delay=${2:-0}
 set -- $1
 while read -r command word _; do
   case $command-$word in
@@ -7,7 +9,7 @@ while read -r command word _; do
     isready-) echo readyok ;;
     go-ponder) seq -f 'info depth %.0f score cp 7 string and so on, and so on, and so on' 3000 ;;
     go-* | ponderhit-) echo "bestmove $1 ponder $2"; shift 2 ;;
-    stop-) echo 'bestmove a1i9' ;;
+    stop-) sleep "$delay"; echo 'bestmove a1i9' ;;
     quit-) exit ;;
   esac
 done

@@ -66,6 +66,17 @@ fn an_engine_ponders_on_hits_and_misses() {
 }
 
 #[test]
+fn the_time_to_stop_pondering_is_on_the_clock() {
+    let scratch = Scratch::new();
+    let (out, book) = (scratch.path("out"), scratch.write("book", "standard"));
+    let engines =
+        ["c3d3 g5f5 d3c3 f5g5,arg=8", "g7f7 - f7g7 -"].map(|moves| format!("{},arg={moves}", script("scripted")));
+    let flags = ["--ponder", "--tc", "2", "--margin", "1", "--games", "1", "--max-plies", "4", "--book", &book];
+    play(&out, &[&["--engine", &engines[0], "--engine", &engines[1]], &flags]).succeeded();
+    assert_eq!(tags(&out, "Termination"), ["forfeit: Black timed out when told to stop pondering"]);
+}
+
+#[test]
 fn this_engine_ponders_through_whole_games() {
     let scratch = Scratch::new();
     let out = scratch.path("out");
