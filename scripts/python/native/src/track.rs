@@ -2,18 +2,30 @@
 
 use sumito::{Game, IllegalMove, Move, Position};
 
+const FILTER_WORDS: usize = 64;
+
+/// A key's word of the filter, and its bits there.
+fn marks(key: u64) -> (usize, u64) {
+    (key as usize % FILTER_WORDS, [8, 16, 24].into_iter().fold(0, |bits, shift| bits | 1 << ((key >> shift) % 64)))
+}
+
 pub struct Track {
     start: Position,
     moves: Vec<Move>,
     position: Position,
-    /// The keys since the last ejection, of the positions after an even and an odd number of moves.
-    keys: [Vec<u64>; 2],
+    /// Of the positions since the last ejection.
+    keys: Vec<u64>,
+    /// A Bloom filter of `keys`. Most positions are new, and looking through all keys would miss the cache.
+    seen: [u64; FILTER_WORDS],
     occurrences: u32,
 }
 
 impl Track {
     pub fn new(start: Position) -> Track {
-        Track { start, moves: Vec::new(), position: start, keys: [vec![start.key()], Vec::new()], occurrences: 1 }
+        let mut track =
+            Track { start, moves: Vec::new(), position: start, keys: Vec::new(), seen: [0; _], occurrences: 1 };
+        track.remember_position();
+        track
     }
 
     pub fn of(game: &Game) -> Result<Track, IllegalMove> {
@@ -27,6 +39,7 @@ impl Track {
         (self.start, self.position, self.occurrences) = (other.start, other.position, other.occurrences);
         self.moves.clone_from(&other.moves);
         self.keys.clone_from(&other.keys);
+        self.seen = other.seen;
     }
 
     pub fn position(&self) -> &Position {
@@ -45,18 +58,28 @@ impl Track {
     /// How often the game would have had a position that its next move leads to.
     pub fn occurrences_of_next(&self, next: &Position) -> u32 {
         let key = next.key();
-        1 + self.keys[(self.moves.len() + 1) % 2].iter().filter(|&&earlier| earlier == key).count() as u32
+        let (word, bits) = marks(key);
+        let candidates = if self.seen[word] & bits == bits { &self.keys[..] } else { &[] };
+        1 + candidates.iter().filter(|&&earlier| earlier == key).count() as u32
     }
 
     pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
         let next = self.position.play(played)?;
         if next.quiet_plies() == 0 {
-            self.keys.iter_mut().for_each(Vec::clear);
+            self.keys.clear();
+            self.seen.fill(0);
         }
         (self.position, self.occurrences) = (next, self.occurrences_of_next(&next));
         self.moves.push(played);
-        self.keys[self.moves.len() % 2].push(next.key());
+        self.remember_position();
         Ok(())
+    }
+
+    fn remember_position(&mut self) {
+        let key = self.position.key();
+        let (word, bits) = marks(key);
+        self.keys.push(key);
+        self.seen[word] |= bits;
     }
 
     pub fn to_game(&self) -> Result<Game, IllegalMove> {
