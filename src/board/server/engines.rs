@@ -74,6 +74,15 @@ impl Pool {
         })
     }
 
+    /// Starts an engine and ends it, since games between people need none.
+    pub async fn try_one(&self) -> Result<(), Refusal> {
+        let end = |slot: &mut Slot| {
+            slot.engine = None;
+            Ok(())
+        };
+        self.lease().await?.run(end).await
+    }
+
     /// Waits its turn for an engine.
     pub async fn lease(&self) -> Result<Lease<'_>, Refusal> {
         let permit = self.free.acquire().await.map_err(|_| NOT_RUNNING)?;

@@ -33,7 +33,7 @@ pub(crate) fn serve(config: Config, on_ready: impl FnOnce(&str)) -> Result<(), R
         let guard = Guard::new(listener.local_addr().map_err(failed)?, &config.host_names, store.host_token()?);
         let engines = Pool::new(&config.engine).map_err(failed)?;
         // An engine that cannot start is reported now, and not in the first game.
-        engines.lease().await?;
+        engines.try_one().await?;
         let services = Arc::new(Services { store, engines });
         let server = Arc::new(Server {
             guard,
