@@ -121,7 +121,8 @@ fn analyze_knows_at_each_ply_what_has_been_repeated_so_far() {
     let file = format!("[FEN \"{start}\"]\n\n{} *", moves.join(" "));
     let rows = json_lines(&run(&["analyze", "-", "--depth", "3"], &file).succeeded());
     for ply in 0..8 {
-        let lines = replies(format!("position fen {start} moves {}\ngo depth 3", moves[..ply].join(" ")));
+        let position = format!("position fen {start} moves {}", moves[..ply].join(" "));
+        let lines = replies(format!("setoption name UCI_AnalyseMode value true\n{position}\ngo depth 3"));
         assert_eq!(field(&lines[lines.len() - 2], "cp"), rows[ply]["score"]["cp"].to_string(), "ply {ply}");
     }
     assert!(rows[3]["score"]["cp"].as_i64() < Some(-100) && rows[7]["score"]["cp"] == 0);
