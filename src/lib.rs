@@ -19,12 +19,15 @@
 //! assert_eq!(game.moves().len(), 6);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, reason = "much is for the command line"))]
 
 mod analysis;
 #[cfg(feature = "board")]
 mod board;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(not(target_family = "wasm"))]
 mod client;
 mod engine;
 mod eval;
@@ -34,9 +37,21 @@ mod protocol;
 pub mod records;
 mod rules;
 mod search;
+#[cfg(not(target_family = "wasm"))]
 pub mod self_play;
+#[cfg(not(target_family = "wasm"))]
 mod tournament;
+#[cfg(not(target_family = "wasm"))]
 mod training;
+
+/// What `web/wasm` wraps. It is no part of the API that releases keep.
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub mod web {
+    #[cfg(feature = "board")]
+    pub use crate::board::local::Local;
+    pub use crate::protocol::hosted::{Host, Hosted};
+}
 
 pub use engine::{Engine, OptionError};
 pub use eval::{Evaluator, NetworkError};

@@ -1,7 +1,7 @@
 //! The page's files, which are part of the program.
 
 macro_rules! files {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../web/page/", $name)))),*] };
 }
 
 const FILES: &[(&str, &str)] = files![
@@ -26,6 +26,7 @@ const FILES: &[(&str, &str)] = files![
     "open.js",
     "preferences.js",
     "save.js",
+    "share.js",
     "socket.js",
     "sounds.js",
     "storage.js",

@@ -32,7 +32,7 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let perft = Perft { depth: self.depth, threads: self.threads, divide: self.divide.then(Notation::default) };
         let spinner = spinner("counting");
-        let lines = perft.run(&self.position, &false.into())?;
+        let lines = perft.run(&self.position, &|| false)?;
         spinner.finish_and_clear();
         Ok(writeln!(io::stdout(), "{lines}")?)
     }

@@ -4,6 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
+    platform::random_seed,
     rules::Game,
     search::{Limits, Observer, Report, Searcher, Settings},
 };
@@ -65,7 +66,7 @@ impl Handicap {
         let settings = Settings { candidate_count: self.candidates, ..settings.clone() };
         let mut report = searcher.search_with(game, &settings, &limits, observer);
 
-        let mut rng = ChaCha8Rng::seed_from_u64(if seed == 0 { rand::random() } else { seed });
+        let mut rng = ChaCha8Rng::seed_from_u64(if seed == 0 { random_seed() } else { seed });
         rng.set_stream(game.position().board.key() ^ game.position().plies_played());
         let calibration = settings.evaluator.calibration();
         // Adding Gumbel noise and taking the best is a draw from the softmax.

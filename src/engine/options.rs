@@ -14,6 +14,7 @@ use crate::{
     rules::{Layout, Rules},
 };
 
+const EVAL_FILE: &str = "EvalFile";
 const NO_MOVES: &str = "NoMoves";
 const AT_MAX_PLIES: &str = "AtMaxPlies";
 const REPETITION: &str = "Repetition";
@@ -41,7 +42,7 @@ pub(crate) struct NamedOption {
 
 /// Every option, in the order that the handshake lists them.
 pub(crate) fn catalogue() -> Vec<NamedOption> {
-    let options = vec![
+    let mut options = vec![
         spin(HASH, |engine, mebibytes| engine.set_hash(mebibytes as usize)),
         spin(THREADS, |engine, threads| engine.set_threads(threads as usize)),
         spin(MULTI_PV, |engine, lines| engine.set_multi_pv(lines as usize)),
@@ -63,7 +64,7 @@ pub(crate) fn catalogue() -> Vec<NamedOption> {
         check("Ponder", |engine, on| engine.preferences_mut().ponder = on),
         check("UCI_ShowWDL", |engine, on| engine.preferences_mut().show_wdl = on),
         check("UCI_AnalyseMode", Engine::set_analysis_mode),
-        NamedOption { name: "EvalFile", kind: Kind::Text { default: Evaluator::BUILT_IN_NAME }, set: Box::new(load) },
+        NamedOption { name: EVAL_FILE, kind: Kind::Text { default: Evaluator::BUILT_IN_NAME }, set: Box::new(load) },
         rule(NO_MOVES, |rules| &mut rules.no_moves),
         spin(MAX_PLIES, |engine, plies| {
             engine.set_rules(Rules { max_plies: plies as u32, ..engine.rules() });
@@ -73,8 +74,11 @@ pub(crate) fn catalogue() -> Vec<NamedOption> {
         rule(REPETITION, |rules| &mut rules.repetition),
         button("Clear Hash", Engine::new_game),
     ];
+    if cfg!(target_family = "wasm") {
+        options.retain(|option| ![THREADS.name, EVAL_FILE].contains(&option.name));
+    }
     #[cfg(feature = "tune")]
-    let options = options.into_iter().chain(tunable()).collect();
+    options.extend(tunable());
     options
 }
 

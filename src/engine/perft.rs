@@ -1,7 +1,5 @@
 //! Counting move paths on several threads.
 
-use std::sync::atomic::AtomicBool;
-
 use rayon::prelude::*;
 
 use crate::{
@@ -14,7 +12,7 @@ pub(crate) fn divide(
     position: &Position,
     depth: u32,
     threads: usize,
-    stop: &AtomicBool,
+    stop: &(dyn Fn() -> bool + Sync),
 ) -> Result<Option<Vec<(Move, u64)>>, ResourceError> {
     let count = |first: Move| Some((first, count_paths(&position.after(first), depth - 1, stop)?));
     let firsts = position.legal_moves();

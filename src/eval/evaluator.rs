@@ -21,6 +21,9 @@ use crate::{
 
 /// The built-in network's file.
 pub(crate) const BUILT_IN_NETWORK: &[u8] = include_bytes!("sumito.nnue");
+/// For a caller that needs no more of it.
+#[cfg(feature = "board")]
+pub(crate) const BUILT_IN_CALIBRATION: Calibration = file::calibration_in(BUILT_IN_NETWORK);
 
 /// A static evaluation: a network, or the classic hand-written terms. Clones share the network, across threads too.
 ///

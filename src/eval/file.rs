@@ -63,6 +63,18 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, NetworkError> {
     Ok(bytes)
 }
 
+const fn word(bytes: &[u8], at: usize) -> u32 {
+    u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
+}
+
+pub(super) const fn calibration_in(header: &[u8]) -> Calibration {
+    Calibration {
+        marble: word(header, 12) as Value,
+        even_odds: word(header, 16) as Value,
+        spread: word(header, 20) as Value,
+    }
+}
+
 /// Bytes that begin with a network's header.
 pub(crate) struct NetworkFile<'a>(&'a [u8]);
 
@@ -97,14 +109,14 @@ impl NetworkFile<'_> {
         } else if crc32fast::hash(&self.0[..end]) != self.checksum() {
             return Err(NetworkError::Checksum);
         }
-        let [marble, even_odds, spread] = [12, 16, 20].map(|at| self.word(at) as Value);
+        let calibration @ Calibration { marble, even_odds, spread } = calibration_in(self.0);
         if !(50..=5000).contains(&marble) || !(0..=5000).contains(&even_odds) || !(1..=5000).contains(&spread) {
             return Err(NetworkError::Calibration);
         }
         for (weight, &bytes) in weights.iter_mut().zip(self.0[start..].as_chunks().0) {
             *weight = i16::from_le_bytes(bytes);
         }
-        Ok(Calibration { marble, even_odds, spread })
+        Ok(calibration)
     }
 
     pub(super) fn encode(version: u32, calibration: Calibration, shape: &[u32], weights: &[i16]) -> Vec<u8> {
@@ -118,6 +130,6 @@ impl NetworkFile<'_> {
     }
 
     fn word(&self, at: usize) -> u32 {
-        u32::from_le_bytes(std::array::from_fn(|byte| self.0[at + byte]))
+        word(self.0, at)
     }
 }

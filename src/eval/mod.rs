@@ -10,6 +10,8 @@ mod v1;
 pub(crate) mod v2;
 mod value;
 
+#[cfg(feature = "board")]
+pub(crate) use evaluator::BUILT_IN_CALIBRATION;
 pub(crate) use evaluator::BUILT_IN_NETWORK;
 pub use evaluator::Evaluator;
 pub use file::NetworkError;

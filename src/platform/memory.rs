@@ -57,10 +57,23 @@ pub(crate) fn ensure_room(bytes: u64, freed: u64) -> Result<(), ResourceError> {
 }
 
 /// Whether so many more bytes can be mapped, under a limit such as `ulimit -v`.
+#[cfg(not(target_family = "wasm"))]
 pub(super) fn ensure_address_space(bytes: usize) -> io::Result<()> {
     memmap2::MmapMut::map_anon(bytes).map(drop)
 }
 
+/// WebAssembly has no threads to make room for.
+#[cfg(target_family = "wasm")]
+pub(super) fn ensure_address_space(_: usize) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+#[cfg(target_family = "wasm")]
+fn free_bytes() -> Option<u64> {
+    None
+}
+
+#[cfg(not(target_family = "wasm"))]
 fn free_bytes() -> Option<u64> {
     let mut system = sysinfo::System::new();
     system.refresh_memory();

@@ -5,30 +5,20 @@ use std::{
 };
 
 use bytemuck::Zeroable;
-use memmap2::{MmapMut, MmapRaw};
-
-const HUGE_PAGE: usize = 2 << 20;
 
 /// A large zeroed table, straight from the operating system and on huge pages where it has them. Random access to it
 /// misses the TLB less, and dropping it gives the memory back at once.
 pub(crate) struct Pages<T> {
-    map: MmapRaw,
-    /// Bytes skipped to reach a huge page's boundary.
-    offset: usize,
+    region: Region,
     len: usize,
     entries: PhantomData<T>,
 }
 
 impl<T: Zeroable> Pages<T> {
     pub fn zeroed(len: usize) -> io::Result<Pages<T>> {
-        let bytes = len.checked_mul(size_of::<T>()).and_then(|bytes| bytes.checked_add(HUGE_PAGE));
-        let map = MmapRaw::from(MmapMut::map_anon(bytes.ok_or(io::ErrorKind::OutOfMemory)?)?);
-        let offset = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
-        #[cfg(target_os = "linux")]
-        if let Err(error) = map.advise_range(memmap2::Advice::HugePage, offset, len * size_of::<T>()) {
-            log::debug!("no huge pages: {error}");
-        }
-        Ok(Pages { map, offset, len, entries: PhantomData })
+        const { assert!(align_of::<T>() <= 64) };
+        let bytes = len.checked_mul(size_of::<T>()).ok_or(io::ErrorKind::OutOfMemory)?;
+        Ok(Pages { region: Region::zeroed(bytes)?, len, entries: PhantomData })
     }
 }
 
@@ -37,9 +27,9 @@ impl<T> Deref for Pages<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: the map is private to `self` and holds `len` entries from `offset`, which is aligned to a huge page.
+        // SAFETY: the region is private to `self`, holds `len` entries, and is aligned to a cache line, which suits `T`.
         // They began as zeros, which `Zeroable` says are valid, and have since been written only as `T`.
-        unsafe { std::slice::from_raw_parts(self.map.as_ptr().add(self.offset).cast(), self.len) }
+        unsafe { std::slice::from_raw_parts(self.region.start().cast(), self.len) }
     }
 }
 
@@ -47,6 +37,66 @@ impl<T> DerefMut for Pages<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`, and `self` is borrowed exclusively.
-        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().add(self.offset).cast(), self.len) }
+        unsafe { std::slice::from_raw_parts_mut(self.region.start_mut().cast(), self.len) }
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+struct Region {
+    map: memmap2::MmapRaw,
+    /// Bytes skipped to reach a huge page's boundary.
+    offset: usize,
+}
+
+#[cfg(not(target_family = "wasm"))]
+impl Region {
+    fn zeroed(bytes: usize) -> io::Result<Region> {
+        const HUGE_PAGE: usize = 2 << 20;
+        let with_slack = bytes.checked_add(HUGE_PAGE).ok_or(io::ErrorKind::OutOfMemory)?;
+        let map = memmap2::MmapRaw::from(memmap2::MmapMut::map_anon(with_slack)?);
+        let offset = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        #[cfg(target_os = "linux")]
+        if let Err(error) = map.advise_range(memmap2::Advice::HugePage, offset, bytes) {
+            log::debug!("no huge pages: {error}");
+        }
+        Ok(Region { map, offset })
+    }
+
+    #[inline(always)]
+    fn start(&self) -> *const u8 {
+        self.map.as_ptr().wrapping_add(self.offset)
+    }
+
+    #[inline(always)]
+    fn start_mut(&mut self) -> *mut u8 {
+        self.start().cast_mut()
+    }
+}
+
+/// WebAssembly has only its heap.
+#[cfg(target_family = "wasm")]
+struct Region(Box<[CacheLine]>);
+
+/// Atomic, since a table's entries are written through shared references.
+#[cfg(target_family = "wasm")]
+#[derive(Zeroable)]
+#[repr(align(64))]
+struct CacheLine([std::sync::atomic::AtomicU64; 8]);
+
+#[cfg(target_family = "wasm")]
+impl Region {
+    fn zeroed(bytes: usize) -> io::Result<Region> {
+        let lines = bytemuck::try_zeroed_slice_box(bytes.div_ceil(size_of::<CacheLine>()));
+        lines.map(Region).map_err(|()| io::ErrorKind::OutOfMemory.into())
+    }
+
+    #[inline(always)]
+    fn start(&self) -> *const u8 {
+        self.0.as_ptr().cast()
+    }
+
+    #[inline(always)]
+    fn start_mut(&mut self) -> *mut u8 {
+        self.0.as_mut_ptr().cast()
     }
 }

@@ -1,7 +1,5 @@
 //! `perft` and `bench`, which the protocol and the command line print alike.
 
-use std::sync::atomic::AtomicBool;
-
 use super::reply::{joined, per_second};
 use crate::{
     engine::{bench, perft::divide},
@@ -19,7 +17,7 @@ pub(crate) struct Perft {
 }
 
 impl Perft {
-    pub fn run(&self, position: &Position, stop: &AtomicBool) -> Result<String, ResourceError> {
+    pub fn run(&self, position: &Position, stop: &(dyn Fn() -> bool + Sync)) -> Result<String, ResourceError> {
         let started = Instant::now();
         let counts = match self.depth {
             0 => Some(Vec::new()),

@@ -1,14 +1,14 @@
-use std::{sync::atomic::AtomicBool, time::Duration};
+use std::time::Duration;
 
 use crate::platform::Instant;
 
 /// What a running command needs of whoever sent it: a sink for lines, and word of `stop` and `ponderhit`.
-pub(crate) trait Link {
+pub(crate) trait Link: Sync {
     /// Takes one or more lines, given without the last line end.
     fn send(&self, lines: String);
 
-    /// Set once the command is to stop.
-    fn stop_flag(&self) -> &AtomicBool;
+    /// Whether the command is to stop.
+    fn is_stopped(&self) -> bool;
 
     /// Whether the command is a `go ponder` that has had no `ponderhit`.
     fn is_pondering(&self) -> bool {

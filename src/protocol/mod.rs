@@ -5,12 +5,15 @@ mod description;
 mod dialect;
 mod go;
 mod help;
+#[cfg(target_family = "wasm")]
+pub(crate) mod hosted;
 mod info;
 pub(crate) mod jobs;
 mod link;
 pub(crate) mod reply;
 mod score;
 mod session;
+#[cfg(not(target_family = "wasm"))]
 mod stdio;
 pub(crate) mod wire;
 pub(crate) mod words;
@@ -20,4 +23,5 @@ pub(crate) use description::MoveDescription;
 pub(crate) use dialect::Dialect;
 pub(crate) use info::Info;
 pub(crate) use score::ReportedScore;
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use stdio::serve;

@@ -1,6 +1,6 @@
 //! Runs commands in order, against one engine and one game.
 
-use std::{ops::ControlFlow, sync::atomic::Ordering::Relaxed};
+use std::ops::ControlFlow;
 
 use super::{
     command::{Command, Query, Request},
@@ -39,7 +39,7 @@ struct Signals<'a>(&'a dyn Link);
 
 impl Observer for Signals<'_> {
     fn should_stop(&mut self) -> bool {
-        self.0.stop_flag().load(Relaxed)
+        self.0.is_stopped()
     }
 
     fn is_pondering(&mut self) -> bool {
@@ -112,7 +112,7 @@ impl Session {
             Command::Perft { depth, divide } => {
                 let divide = divide.then_some(self.engine.preferences().notation);
                 let perft = Perft { depth: *depth, threads: self.engine.threads(), divide };
-                perft.run(self.position()?, link.stop_flag()).map(Some).map_err(|error| format!("perft: {error}"))
+                perft.run(self.position()?, &|| link.is_stopped()).map(Some).map_err(|error| format!("perft: {error}"))
             }
             Command::Bench => jobs::bench(&mut Signals(link), |line| link.send(line))
                 .map(Some)
@@ -156,7 +156,7 @@ impl Session {
         let mut report = self.engine.search_with(game, &limits, (tell, Signals(link)));
         let info = |report: &_| reply::info(report, self.engine.hash_fullness(), preferences, dialect);
 
-        if (go.infinite || link.is_pondering()) && !Signals(link).should_stop() {
+        if (go.infinite || link.is_pondering()) && !link.is_stopped() {
             link.send(info(&report));
         }
         let is_thinking = self.engine.is_at_full_strength() && report.best_move().is_some();

@@ -4,6 +4,10 @@ use std::io::{self, BufRead, Read};
 
 pub(crate) const MAX_LINE_BYTES: usize = 1 << 20;
 
+pub(crate) fn too_long() -> String {
+    format!("the line is too long: expected at most {MAX_LINE_BYTES} bytes (1 MiB)")
+}
+
 pub(crate) enum WireLine {
     /// Without its line end or a byte-order mark. Bytes that are not UTF-8 are replaced.
     Text(String),

@@ -1,7 +1,5 @@
 //! Counting move paths. Repetition and the length limit play no part; a sixth ejection ends a path.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use super::{bitboards::Bitboards, movegen::MoveList, position::Position};
 use crate::platform::simd::{Simd, with_simd};
 
@@ -9,13 +7,13 @@ use crate::platform::simd::{Simd, with_simd};
 const PROMPT_PLIES: usize = 3;
 
 /// The paths of so many plies from a position. `None` if `stop` cut the count short.
-pub(crate) fn count_paths(position: &Position, plies: u32, stop: &AtomicBool) -> Option<u64> {
+pub(crate) fn count_paths(position: &Position, plies: u32, stop: &dyn Fn() -> bool) -> Option<u64> {
     let mut lists: Vec<_> = (0..plies).map(|_| MoveList::new()).collect();
     with_simd!(|simd| count(simd, &position.board, &mut lists, stop))
 }
 
 /// Counts paths with one ply for each of `lists`.
-fn count<S: Simd>(simd: S, board: &Bitboards, lists: &mut [MoveList], stop: &AtomicBool) -> Option<u64> {
+fn count<S: Simd>(simd: S, board: &Bitboards, lists: &mut [MoveList], stop: &dyn Fn() -> bool) -> Option<u64> {
     simd.run(
         #[inline(always)]
         || {
@@ -24,7 +22,7 @@ fn count<S: Simd>(simd: S, board: &Bitboards, lists: &mut [MoveList], stop: &Ato
                 return Some(0);
             } else if deeper.is_empty() {
                 return Some(board.count_moves(simd));
-            } else if deeper.len() >= PROMPT_PLIES && stop.load(Ordering::Relaxed) {
+            } else if deeper.len() >= PROMPT_PLIES && stop() {
                 return None;
             }
             board.list_moves(simd, list);

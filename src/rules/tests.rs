@@ -160,7 +160,7 @@ fn perft_gives_the_known_counts() {
         let (name, counts) = row.split_once('\t').unwrap();
         layouts += usize::from(Layout::named(name).is_some());
         for (count, depth) in counts.split('\t').zip(1..) {
-            let paths = count_paths(&name.parse().unwrap(), depth, &false.into()).unwrap();
+            let paths = count_paths(&name.parse().unwrap(), depth, &|| false).unwrap();
             assert_eq!(paths.to_string(), count, "{name} at depth {depth}");
         }
     }

@@ -81,8 +81,8 @@ pub(super) struct TranspositionTable {
 }
 
 impl TranspositionTable {
-    /// The journal's indexes must fit 32 bits.
-    pub const MAX_MEBIBYTES: usize = 1 << 17;
+    /// The journal's indexes must fit 32 bits. WebAssembly has 4 GiB in all, and a new table is made before the old one goes.
+    pub const MAX_MEBIBYTES: usize = if cfg!(target_family = "wasm") { 1 << 10 } else { 1 << 17 };
 
     pub fn new(mebibytes: usize) -> Result<TranspositionTable, ResourceError> {
         let refused = |error: std::io::Error| ResourceError::Allocation(error.to_string());

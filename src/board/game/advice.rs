@@ -2,7 +2,9 @@
 //!
 //! Commands are made only from parsed positions and moves, so no text of a page's or a file's reaches the engine.
 
-use std::{collections::VecDeque, sync::LazyLock, time::Duration};
+use std::{collections::VecDeque, time::Duration};
+
+use serde::{Deserialize, Serialize};
 
 use super::{
     moves::{Judgement, describe_line, legal_move, text_of},
@@ -13,7 +15,7 @@ use super::{
     terms::{Key, Now},
 };
 use crate::{
-    eval::{Calibration, Evaluator, expected_points},
+    eval::{BUILT_IN_CALIBRATION, expected_points},
     notation::NodeId,
     protocol::{Info, MoveDescription, ReportedScore},
     rules::{Color, Game, Move},
@@ -35,7 +37,7 @@ const GRAPH_NODES: u64 = 10_000;
 const REVIEW_NODES: [u64; 2] = [3000, 80_000];
 
 /// One search.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Errand {
     pub commands: String,
     /// The time that the search has been given.
@@ -81,9 +83,10 @@ fn best_move(line: &str) -> Option<&str> {
 
 /// The mover's expected points, on the curve by which `sumito annotate` marks moves.
 fn points(score: ReportedScore) -> f32 {
-    static SCALE: LazyLock<Calibration> = LazyLock::new(|| Evaluator::built_in().calibration());
     match score {
-        ReportedScore::Cp(centi_marbles) => expected_points(SCALE.value(centi_marbles.clamp(-10_000, 10_000))),
+        ReportedScore::Cp(centi_marbles) => {
+            expected_points(BUILT_IN_CALIBRATION.value(centi_marbles.clamp(-10_000, 10_000)))
+        }
         ReportedScore::Mate(moves) => f32::from(moves > 0),
     }
 }
@@ -92,7 +95,7 @@ pub(super) fn for_white(points: f32, mover: Color) -> f32 {
     if mover == Color::White { points } else { 1.0 - points }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Choice {
     pub text: String,
     /// What the mover expects.

@@ -9,7 +9,8 @@ use super::{
     terms::{Ending, Key, Mode, Now, OfferKind, Role},
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
     Act {
         role: Role,

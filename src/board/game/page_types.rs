@@ -51,7 +51,7 @@ fn the_page_has_the_messages_types() {
         Opening
     );
     let wanted = format!("// Made from the types of src/board/game by `{REMEDY}`.\n\n{types}");
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/board/page/messages.d.ts");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/web/page/messages.d.ts");
     if std::env::var_os("UPDATE_PAGE_TYPES").is_some() {
         std::fs::write(path, &wanted).unwrap();
     }

@@ -1,5 +1,5 @@
 /// Why something was not done, in words for the person who asked.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct Refusal(pub String);
 

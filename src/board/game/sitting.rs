@@ -76,6 +76,12 @@ impl Sitting {
         self.live.is_draft
     }
 
+    /// For a draft that was put aside as a saved game is.
+    #[cfg(target_family = "wasm")]
+    pub fn mark_as_draft(&mut self) {
+        self.live.is_draft = true;
+    }
+
     pub fn allows_help(&self) -> bool {
         !matches!(self.facts.mode, Mode::Hotseat | Mode::Remote) || self.result().is_some()
     }
@@ -84,7 +90,7 @@ impl Sitting {
         self.moves.tree.position(self.head).side_to_move()
     }
 
-    pub(super) fn ply(&self) -> usize {
+    pub fn ply(&self) -> usize {
         self.moves.tree.ply(self.head)
     }
 

@@ -12,7 +12,7 @@ use crate::{
 pub(crate) type Key = u32;
 
 /// The time, as whoever runs the game tells it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 pub(crate) struct Now {
     /// Milliseconds since any fixed moment. They never go back.
     pub millis: u64,
@@ -36,7 +36,7 @@ pub(crate) enum Mode {
     Analysis,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Role {

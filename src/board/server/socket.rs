@@ -7,7 +7,7 @@ use serde::Deserialize;
 use tokio::{sync::mpsc, time::timeout};
 
 use super::{guard::Token, limits, questions::Desk, room::Room, shared::Server, time::now, wire::Wire};
-use crate::board::game::{Envelope, Event, Mode, Refusal, Reply, Request, Role};
+use crate::board::game::{Envelope, Event, Mode, Refusal, Reply, Request, Response, Role};
 
 /// How long a browser may take to say which game it wants.
 const JOINING_TIME: Duration = Duration::from_secs(10);
@@ -50,7 +50,7 @@ struct Connection<'a> {
 impl Connection<'_> {
     async fn run(wire: &mut Wire, server: &Server, room: &Arc<Room>, role: Role) -> Result<(), Refusal> {
         let ((answers, mut answered), mut changes) = (mpsc::channel(64), room.changes.subscribe());
-        let [analysis, brief] = [true, false].map(|is_long| Desk::new(room.services.clone(), answers.clone(), is_long));
+        let [analysis, brief] = std::array::from_fn(|_| Desk::new(room.services.clone(), answers.clone()));
         let mut connection = Connection { server, room, role, analysis, brief };
         changes.mark_changed();
         loop {
@@ -91,38 +91,27 @@ impl Connection<'_> {
         Ok(Reply::Game(view))
     }
 
-    async fn answer(&mut self, Envelope { reference, request }: Envelope) -> Option<Reply> {
-        let id = match request {
+    async fn answer(&mut self, envelope: Envelope) -> Option<Reply> {
+        let reference = envelope.reference.clone();
+        let id = match envelope.request {
             Request::Analyse { id, .. } | Request::Hint { id, .. } | Request::Judge { id, .. } => Some(id),
             _ => None,
         };
-        match self.handle(request, reference.clone()).await {
+        match self.handle(envelope).await {
             Ok(reply) => reply.or(reference.map(|reference| Reply::Done { reference })),
             Err(refusal) => Some(Reply::error(refusal, id, reference)),
         }
     }
 
-    async fn handle(&mut self, request: Request, reference: Option<String>) -> Result<Option<Reply>, Refusal> {
-        if let Request::Act(action) = request {
-            return self.room.apply(Event::Act { role: self.role, action, reference }).await.map(|()| None);
-        }
-        let game = &self.room.state.lock().await.game;
-        match request {
-            Request::Ping => return Ok(Some(Reply::Pong)),
-            Request::View { place } => return game.position(place).map(Some),
-            Request::Analyse { place, .. } | Request::Hint { place, .. } if game.is_stale(place) => {}
-            Request::Analyse { id, place, graph, focus } => {
-                self.analysis.ask(id, game.analysis(id, place, &graph, focus)?, Ok);
-            }
-            Request::Hint { id, place } => {
-                self.brief.ask(id, game.hint(place)?, move |choice| Ok(Reply::Hint { id, text: choice.text }));
-            }
-            Request::Judge { id, at, text } => {
-                self.brief
-                    .ask(id, game.judging(at, &text)?, move |judged| Ok(Reply::Judgement { id, mark: judged?.mark() }));
-            }
-            Request::StopAnalysis => self.analysis.stop(),
-            Request::Act(_) => {}
+    async fn handle(&mut self, envelope: Envelope) -> Result<Option<Reply>, Refusal> {
+        let response = self.room.state.lock().await.game.respond(self.role, envelope)?;
+        match response {
+            Response::Reply(reply) => return Ok(Some(reply)),
+            Response::Apply(event) => self.room.apply(event).await?,
+            Response::Ask(question) if question.is_long() => self.analysis.ask(question),
+            Response::Ask(question) => self.brief.ask(question),
+            Response::StopAnalysis => self.analysis.stop(),
+            Response::Nothing => {}
         }
         Ok(None)
     }

@@ -140,8 +140,8 @@ impl CellFeatures {
         let mut sum = [0_i8; LANES];
         for (line, place) in crossings {
             let entry = lines[usize::from(line) % 32].at(place);
-            for lane in 0..LANES {
-                sum[lane] = sum[lane].wrapping_add(entry.0[lane]);
+            for (sum, added) in sum.iter_mut().zip(entry.0) {
+                *sum = sum.wrapping_add(added);
             }
         }
         for lane in &mut sum {

@@ -12,6 +12,8 @@ mod kernels;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 mod path;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm;
 
 pub(crate) use block::{Block, Bytes, LANES, Lanes};
 pub(crate) use kernels::{

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use super::kernels::Portable;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 use super::neon::Neon;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use super::wasm::Wasm;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
 
@@ -18,6 +20,8 @@ pub(crate) enum Path {
     Avx512(avx512::Avx512),
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     Neon(Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Wasm(Wasm),
 }
 
 impl Path {
@@ -30,6 +34,8 @@ impl Path {
             avx2::Avx2::detect().map(Path::Avx2),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Some(Path::Neon(Neon)),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Some(Path::Wasm(Wasm)),
             Some(Path::Portable(Portable)),
         ];
         paths.into_iter().flatten().collect()
@@ -58,6 +64,8 @@ impl Path {
             Path::Avx512(_) => "avx512",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Path::Neon(_) => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Path::Wasm(_) => "simd128",
         }
     }
 }
@@ -76,6 +84,8 @@ macro_rules! with_simd {
             $crate::platform::simd::Path::Avx512($simd) => $body,
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             $crate::platform::simd::Path::Neon($simd) => $body,
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::platform::simd::Path::Wasm($simd) => $body,
         }
     };
 }

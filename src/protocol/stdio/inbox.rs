@@ -10,7 +10,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 use super::{job::Job, stdout::Stdout};
 use crate::protocol::{
     command::{Command, Request},
-    wire::{self, MAX_LINE_BYTES, WireLine},
+    wire::{self, WireLine},
 };
 
 /// The reader waits when this much is queued, so that a script of any length runs in little memory.
@@ -77,8 +77,7 @@ impl Inbox {
                 WireLine::TooLong(start) => {
                     // A failure to read shows again at the next line.
                     let _ = input.skip_until(b'\n');
-                    let cause = format!("the line is too long: expected at most {MAX_LINE_BYTES} bytes (1 MiB)");
-                    (Some(Request::rejected(&start, cause)), 0)
+                    (Some(Request::rejected(&start, wire::too_long())), 0)
                 }
             };
             let Some(request) = request else { continue };

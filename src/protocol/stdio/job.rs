@@ -21,7 +21,7 @@ const WAKE_EARLY: Duration = Duration::from_micros(500);
 pub(super) struct Job {
     infinite: bool,
     ponders: bool,
-    pub stopped: AtomicBool,
+    stopped: AtomicBool,
     ponder_hit: OnceLock<Instant>,
     sleeper: Mutex<()>,
     changed: Condvar,
@@ -70,7 +70,7 @@ impl Job {
         }
     }
 
-    fn is_stopped(&self) -> bool {
+    pub fn is_stopped(&self) -> bool {
         self.stopped.load(Relaxed)
     }
 

@@ -1,7 +1,4 @@
-use std::{
-    io,
-    sync::{Arc, atomic::AtomicBool},
-};
+use std::{io, sync::Arc};
 
 use parking_lot::Mutex;
 
@@ -77,8 +74,8 @@ impl Link for Pipes<'_> {
         }
     }
 
-    fn stop_flag(&self) -> &AtomicBool {
-        &self.job.stopped
+    fn is_stopped(&self) -> bool {
+        self.job.is_stopped()
     }
 
     fn is_pondering(&self) -> bool {

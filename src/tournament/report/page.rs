@@ -24,8 +24,8 @@ use crate::{
     },
 };
 
-const STYLE: &str = include_str!("page/report.css");
-const SCRIPT: &str = include_str!("page/report.js");
+const STYLE: &str = include_str!("../../../web/report/report.css");
+const SCRIPT: &str = include_str!("../../../web/report/report.js");
 /// A larger crosstable could not be read.
 const MOST_IN_CROSSTABLE: usize = 60;
 /// For each cause of a forfeit.
@@ -70,7 +70,7 @@ struct ForfeitRow<'a> {
 }
 
 #[derive(Template)]
-#[template(path = "report.html", config = "src/tournament/report/page/askama.toml")]
+#[template(path = "report.html", config = "web/report/askama.toml")]
 struct Layout<'a> {
     title: String,
     facts: Vec<(&'static str, String)>,

@@ -1,0 +1,8 @@
+import { runner } from "./runner.js";
+import { download } from "./wasm.js";
+
+const run = runner(
+  () => download(new URL("./sumito.wasm", import.meta.url)),
+  (news) => postMessage(news),
+);
+addEventListener("message", ({ data }) => run(data));

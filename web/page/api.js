@@ -1,0 +1,78 @@
+// All of the page's talk with the server. No other module knows a route, or that there is a socket.
+
+/** @import { Created, FileEntry, Layout, Listed, NewGame, OpenedFile, Opening } from "./messages.js" */
+/** @import { Listener } from "./socket.js" */
+import { Link } from "./socket.js";
+import { recall, remember } from "./storage.js";
+
+/** On the static site, web/site/api.js takes the place of this file. @type {boolean} */
+export const HAS_SERVER = true;
+
+const PATIENCE_MILLISECONDS = 30_000;
+
+/** @param {string} token */
+export function signIn(token) {
+  remember("host", token);
+}
+
+export function isHost() {
+  return recall("host", "") !== "";
+}
+
+/**
+ * @param {string} path
+ * @param {Record<string, string>} query Empty values are left out.
+ * @param {RequestInit} options
+ */
+async function request(path, query = {}, options = {}) {
+  const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
+  const headers = { Authorization: `Bearer ${recall("host", "")}` };
+  const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
+  const response = await fetch(`api/${path}?${search}`, { ...options, headers, signal }).catch(() => {
+    throw new Error("The server does not answer. Is “sumito board” still running?");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/** @type {(...parts: Parameters<typeof request>) => Promise<any>} */
+const json = async (...parts) => (await request(...parts)).json();
+
+/** @type {() => Promise<Layout[]>} */
+export const listLayouts = () => json("layouts");
+
+/** @type {() => Promise<Listed[]>} */
+export const listGames = () => json("games");
+
+/** @type {(settings: NewGame) => Promise<Created>} */
+export const createGame = (settings) => json("games", {}, { method: "POST", body: JSON.stringify(settings) });
+
+/** @type {(id: string) => Promise<unknown>} */
+export const deleteGame = (id) => request(`games/${encodeURIComponent(id)}`, {}, { method: "DELETE" });
+
+/** @type {(id: string, query: Record<string, string>) => Promise<string>} */
+export const writeGame = async (id, query) => (await request(`games/${encodeURIComponent(id)}/file`, query)).text();
+
+/** @type {(text: string) => Promise<FileEntry[]>} */
+export const readText = (body) => json("read", {}, { method: "POST", body });
+
+/** @type {(content: Blob | string, hints: Record<string, string>) => Promise<OpenedFile>} */
+export const openFile = (body, hints) => json("files", hints, { method: "POST", body });
+
+/** @type {(id: string) => Promise<OpenedFile>} */
+export const openedFile = (id) => json(`files/${encodeURIComponent(id)}`);
+
+/** @type {(id: string, fen: string) => Promise<Opening[]>} */
+export const openings = (id, fen) => json(`files/${encodeURIComponent(id)}/openings`, { fen });
+
+/**
+ * Joins a game, and joins it again whenever the connection is lost.
+ * @param {string} game
+ * @param {string | null} token Without one, the browser watches.
+ * @param {Listener} listener
+ * @param {AbortSignal} leaving
+ */
+export function join(game, token, listener, leaving) {
+  const address = new URL("api/socket", location.href.replace(/^http/, "ws"));
+  return new Link(address, { game, token }, listener, leaving);
+}

@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  DESKTOP,
+  PHONE,
+  PHONE_ON_ITS_SIDE,
+  click,
+  control,
+  inBrowser,
+  remoteTest,
+  press,
+  sees,
+  shows,
+  tab,
+} from "./harness.js";
+
+/** Asserts that all of something can be seen without scrolling. */
+async function assertInView(locator) {
+  await locator.waitFor();
+  const share = await locator.evaluate(
+    (element) =>
+      new Promise((done) => new IntersectionObserver(([entry]) => done(entry.intersectionRatio)).observe(element)),
+  );
+  assert.ok(share > 0.98, `${share} of ${locator} is in view`);
+}
+
+const overflows = (page) =>
+  page.evaluate(() => [
+    document.documentElement.scrollWidth > innerWidth,
+    document.documentElement.scrollHeight > innerHeight,
+  ]);
+
+inBrowser("the layout", (world) => {
+  for (const [name, device] of Object.entries({
+    "a desktop": DESKTOP,
+    "a phone": PHONE,
+    "a phone on its side": PHONE_ON_ITS_SIDE,
+  })) {
+    test(`on ${name}, the board and its analysis fit together`, async () => {
+      const study = await world.openGame({ mode: "analysis", start: '[Variant "standard"]\n1. a1b2 i5h5 *' }, device);
+      for (const part of [
+        study.locator(".board"),
+        study.locator(".lines:has(.line:nth-child(3))"),
+        control(study, "Last position"),
+      ])
+        await assertInView(part);
+      assert.deepEqual(await overflows(study), [false, false]);
+    });
+
+    remoteTest(`on ${name}, an offer or a tip makes no button jump`, async () => {
+      const pair = await world.server.pair({
+        clock: { base: 3_600_000, increment: 0 },
+        name: "A name that is as long as any may be",
+      });
+      const page = await world.sit(pair, device);
+      await tab(page, "Moves");
+      const places = () =>
+        Promise.all(
+          [control(page, "Resign"), control(page, "Flip"), page.getByRole("tablist")].map((it) => it.boundingBox()),
+        );
+      await sees(page, "Tap up to three marbles");
+      const before = await places();
+      await click(page, "a1", "d4");
+      await pair.guest.until("game", (game) => game.history.length === 1);
+      pair.guest.send({ type: "move", ply: 1, move: "i5h5" });
+      pair.guest.send({ type: "offer", kind: "draw" });
+      await assertInView(control(page, "Accept"));
+      assert.equal(await page.getByText("Tap up to three marbles").count(), 0);
+      assert.deepEqual(await places(), before);
+      for (const side of ["black", "white"]) await assertInView(page.locator(`[data-side=${side}] .clock`));
+      assert.deepEqual(await overflows(page), [false, false]);
+    });
+  }
+
+  test("the welcome screen on a phone has the rules, a few layouts, Open and the saved games at hand", async () => {
+    const page = await world.openGame(
+      { mode: "hotseat", start: '[Variant "standard"]\n1. a1b2 i5h5 2. a2b3 *' },
+      PHONE,
+    );
+    await page.getByRole("link", { name: "Sumito" }).click();
+    for (const part of [page.getByText("Play Abalone"), control(page, "Open a file…"), control(page, "Start the game")])
+      await assertInView(part);
+    assert.equal(await page.locator(".layouts label").count(), 4);
+    assert.equal((await overflows(page))[0], false);
+
+    await press(page, "Learn the rules");
+    await page.getByText("Paste a FEN").scrollIntoViewIfNeeded();
+    await assertInView(control(page, "Close"));
+    await press(page, "Close");
+    await page.getByText("Your games").first().click();
+    await assertInView(page.getByText("2 moves."));
+
+    await page.getByText("New game").first().click();
+    await page.getByText("Two at this screen").click();
+    await page.getByRole("button", { name: /All \d+ layouts/ }).click();
+    await page.getByLabel("Search the layouts").fill("the wa");
+    await press(page, "The wall");
+    await press(page, "Start the game");
+    const layouts = await world.server.layouts();
+    await shows(page, layouts.find(({ name }) => name === "the-wall").fen);
+    await press(page, "More");
+    await assertInView(control(page, "Save…"));
+  });
+});
