@@ -108,7 +108,8 @@ async function review(server) {
 function weakGame(seed) {
   const moves = [];
   while (moves.length < REVIEWED_PLIES) {
-    const options = `setoption name Level value 6\nsetoption name Seed value ${seed}`;
+    // Now and then both sides blunder.
+    const options = `setoption name Level value ${moves.length % 15 === 14 ? 1 : 6}\nsetoption name Seed value ${seed}`;
     const input = `${options}\nposition layout belgian-daisy moves ${moves.join(" ")}\ngo depth 9\n`;
     const [, move] = /bestmove (\w+)/.exec(execFileSync(SUMITO, { input, encoding: "utf8" })) ?? [];
     if (!move) break;

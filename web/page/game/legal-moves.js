@@ -3,7 +3,7 @@
 /** @import { MoveDescription as Move } from "../messages.js" */
 /** @import { Advisor } from "./advisor.js" */
 /** @import { Session } from "./session.js" */
-import { button, changeDetector, div, fill, html, revealer, say, span } from "../dom.js";
+import { button, changeDetector, div, html, revealer, say, span } from "../dom.js";
 import { readFen } from "../geometry.js";
 import { iconButton } from "../icons.js";
 import { scoreWords } from "../words.js";
@@ -41,7 +41,7 @@ export class LegalMoves {
     div("row tight", this.#details, this.#sort),
     this.#list,
   );
-  #changed = { node: changeDetector(), order: changeDetector(), current: changeDetector() };
+  #changed = { node: changeDetector(), current: changeDetector() };
   #session;
   #advisor;
 
@@ -73,6 +73,11 @@ export class LegalMoves {
     this.choose(this.#moves.at((nth + by) % this.#moves.length)?.move);
   }
 
+  /** @param {number} nth */
+  #row(nth) {
+    return button(div("", span("move-name"), span("score")), () => this.choose(this.#moves[nth].move));
+  }
+
   show() {
     const { node, situation, canMove } = this.#session;
     const { scores, task, delay } = this.#advisor;
@@ -84,16 +89,17 @@ export class LegalMoves {
     if (!this.#chosen && !this.#isPointedAt) this.#moves = sorted;
     const { current } = this;
 
-    if (this.#changed.order(this.#moves.map(({ move }) => move))) {
-      const row = (/** @type {Move} */ { move }) =>
-        button(div("", span("move-name", move), span("score")), () => this.choose(move));
-      fill(this.#list, ...this.#moves.map(row));
-    }
+    // Rows are kept from one position to the next, since making them costs as much as all else that a move redraws.
+    const rows = this.#list.children;
+    while (rows.length < this.#moves.length) this.#list.append(this.#row(rows.length));
+    while (rows.length > this.#moves.length) rows[rows.length - 1].remove();
     const { turn } = readFen(node.fen);
     this.#moves.forEach((listed, nth) => {
-      const [row, score] = [this.#list.children[nth], task && scores.get(listed.move)];
+      const [row, score] = [rows[nth], task && scores.get(listed.move)];
       row.classList.toggle("current", listed === current);
-      say(/** @type {HTMLElement} */ (row.querySelector(".score")), score ? scoreWords(score, turn) : "");
+      const [name, worth] = row.querySelectorAll("span");
+      say(name, listed.move);
+      say(worth, score ? scoreWords(score, turn) : "");
     });
     if (this.#changed.current(current?.move)) this.#reveal();
 

@@ -128,7 +128,8 @@ export class Session {
   seek(node) {
     if (!node) return;
     [this.node, this.preview] = [this.tree.survivor(node), undefined];
-    this.remember({ at: this.node === this.tree.end ? undefined : this.node.key });
+    const at = this.node === this.tree.end ? undefined : this.node.key;
+    if (at !== this.bookmark.at) this.remember({ at });
     this.#askForMoves();
     this.onChange();
   }

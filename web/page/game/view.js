@@ -18,6 +18,9 @@ import { Status } from "./status.js";
 import { Stepping } from "./stepping.js";
 import { Tools } from "./tools.js";
 
+/** The move is drawn first, since the first sound has to open the sound device. */
+const SOUND_DELAY_MILLISECONDS = 40;
+
 export class View {
   #board = new Board();
   #level = div("level");
@@ -118,6 +121,6 @@ export class View {
     const isStep = before !== undefined && board.element.dataset.fen === before;
     board.show(fen, last, isStep);
     if (isStep && last && this.#session.preview?.isPinned !== false)
-      play(last.ejected ? "eject" : last.pushed.length ? "push" : "move");
+      setTimeout(play, SOUND_DELAY_MILLISECONDS, last.ejected ? "eject" : last.pushed.length ? "push" : "move");
   }
 }

@@ -99,13 +99,13 @@ inBrowser("playing", (world) => {
     await listen(page);
     await click(page, "a1", "d4");
     await says(page, "White to move.");
-    const tones = await page.evaluate(() => window.tones);
-    assert.ok(tones > 0);
+    const tones = await (await page.waitForFunction(() => window.tones)).jsonValue();
     await press(page, "Settings");
     await page.getByLabel("Sounds").click();
     await press(page, "Close");
     await click(page, "i5", "f5");
     await listed(page, "i5h5").waitFor();
+    await page.waitForTimeout(300);
     assert.equal(await page.evaluate(() => window.tones), tones);
 
     const { id, token } = await world.server.create({
