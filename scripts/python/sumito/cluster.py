@@ -32,6 +32,8 @@ _EXAMPLE = """example:
 
 _DATA_HEADER_BYTES = 20
 _PR_SET_PDEATHSIG = 1
+# A local worker shares this program's standard error, and one that is closed as it restarts writes tracebacks there.
+_MUTE_WORKER = "import os; os.dup2(os.open(os.devnull, os.O_WRONLY), 2)"
 
 
 @dataclass(frozen=True)
@@ -253,6 +255,7 @@ def main() -> None:
                     dashboard_address=None,
                     scheduler_kwargs={"allowed_failures": 0, "dashboard_address": "127.0.0.1:0"},
                     silence_logs=logging.CRITICAL,
+                    preload=[_MUTE_WORKER],
                 )
             )
             is_clean = run(job, stack.enter_context(dask.Client(address)), flags.retries)

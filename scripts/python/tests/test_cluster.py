@@ -105,7 +105,10 @@ def test_shards_of_an_edited_input_are_refused(client, tmp_path):
 
 
 def test_retries_cover_a_workers_death(tmp_path):
-    deadly = wrapped_engine(tmp_path, "echo >> tries; [ $(wc -l < tries) -le 3 ] && kill -9 $PPID && exit")
+    last_words = "echo Traceback > /proc/$PPID/fd/2"
+    deadly = wrapped_engine(
+        tmp_path, f"{last_words}; echo >> tries; [ $(wc -l < tries) -le 3 ] && kill -9 $PPID && exit"
+    )
     script = [*SCRIPT, f"--out={tmp_path / 'out'}", "--shards=1", "--workers=1", f"--sumito={deadly}", "--retries=1"]
     command = [*script, "datagen", "--games=1", "--nodes=50"]
     failed = subprocess.run(command, capture_output=True, text=True)
