@@ -30,12 +30,12 @@ pub(crate) const BUILT_IN_CALIBRATION: Calibration = file::calibration_in(BUILT_
 /// ```
 /// use sumito::{Evaluator, Layout};
 ///
-/// let (evaluator, daisy) = (Evaluator::built_in(), Layout::BELGIAN_DAISY.position());
-/// assert!(evaluator.evaluate(&daisy).abs() < 100);
-/// assert_eq!(evaluator.wdl(&daisy).iter().sum::<u32>(), 1000);
+/// let (evaluator, start) = (Evaluator::built_in(), Layout::STANDARD.position());
+/// assert!(evaluator.evaluate(&start).abs() < 100);
+/// assert_eq!(evaluator.wdl(&start).iter().sum::<u32>(), 1000);
 ///
-/// let policy = evaluator.policy(&daisy);
-/// assert_eq!(policy.len(), 52);
+/// let policy = evaluator.policy(&start);
+/// assert_eq!(policy.len(), 44);
 /// assert!((policy.iter().map(|(_, chance)| chance).sum::<f32>() - 1.0).abs() < 0.001);
 /// ```
 #[derive(Clone)]

@@ -51,7 +51,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "D", default_value_t = 0.05, value_parser = fraction)]
     weight_decay: f32,
     /// How much of a position's target comes from the next position's, and not from its own search
-    #[arg(long, value_name = "L", default_value_t = 0.96, value_parser = fraction)]
+    #[arg(long, value_name = "L", default_value_t = 0.985, value_parser = fraction)]
     lambda: f32,
     /// What the policy's gradient is multiplied by; 0 leaves the policy as it is
     #[arg(long, value_name = "W", default_value_t = 0.03, value_parser = fraction)]
