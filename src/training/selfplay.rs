@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{
     game::{Ply, SelfPlayGame},
-    starts,
+    starts::{self, Start},
 };
 use crate::{
     eval::{LOGIT, Value},
@@ -75,7 +75,7 @@ impl SelfPlay {
     fn play_with(&mut self, sides: &[&Settings], number: u64) -> SelfPlayGame {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(number);
-        let start = starts::choose(&mut rng);
+        let Start { position: start, likely_plies } = starts::choose(&mut rng);
         let may_resign = !rng.random_bool(PLAYED_OUT_SHARE);
         let (mut game, mut plies) = (Game::new(start), Vec::new());
         self.searchers.iter_mut().for_each(Searcher::clear);
@@ -86,9 +86,15 @@ impl SelfPlay {
             }
             let report = self.searchers[player].search(&game, sides[player], &self.limits);
             let (Some(best), value) = (report.best_move(), report.best().value) else { break None };
-            let is_random = rng.random_bool(RANDOM_MOVE_SHARE);
-            let played =
-                is_random.then(|| game.position().legal_moves().choose(&mut rng).copied()).flatten().unwrap_or(best);
+            let drawn = if plies.len() < likely_plies {
+                let policy = sides[player].evaluator.policy(game.position());
+                policy.choose_weighted(&mut rng, |&(_, chance)| chance).ok().map(|&(likely, _)| likely)
+            } else if rng.random_bool(RANDOM_MOVE_SHARE) {
+                game.position().legal_moves().choose(&mut rng).copied()
+            } else {
+                None
+            };
+            let played = drawn.unwrap_or(best);
             plies.push(Ply { best, played, value });
             if is_decisive(value) || (may_resign && value.abs() >= RESIGN_AT) {
                 break Some(if value > 0 { side } else { !side });

@@ -12,8 +12,12 @@ use crate::{
 const BELGIAN_SHARE: f64 = 0.55;
 /// Of the other games.
 const STANDARD_SHARE: f64 = 0.3;
+/// So many games begin at the layout itself, with likely moves, so that the network also meets the openings of real games.
+const LIKELY_SHARE: f64 = 0.3;
+const LIKELY_PLIES: RangeInclusive<usize> = 6..=16;
+/// The others begin after random moves.
 const RANDOM_PLIES: RangeInclusive<u32> = 2..=14;
-/// In so many of the games, both sides first huddle.
+/// In so many of those, both sides first huddle.
 const CLOSED_SHARE: f64 = 0.25;
 const HUDDLING_PLIES: RangeInclusive<u32> = 10..=50;
 /// Each side makes up to this share of its huddling moves at random, so that one of them ends up worse.
@@ -21,13 +25,22 @@ const MOST_CARELESSNESS: f64 = 0.5;
 /// Some games start with a score, so that the network tells the score from the number of marbles.
 const HANDICAP_SHARE: f64 = 0.08;
 
-pub(super) fn choose(rng: &mut impl Rng) -> Position {
+pub(super) struct Start {
+    pub position: Position,
+    /// The game's first moves are drawn by the policy's chances.
+    pub likely_plies: usize,
+}
+
+pub(super) fn choose(rng: &mut impl Rng) -> Start {
     let layout = match (rng.random_bool(BELGIAN_SHARE), rng.random_bool(STANDARD_SHARE)) {
         (true, _) => Layout::BELGIAN_DAISY,
         (false, true) => Layout::STANDARD,
         (false, false) => Layout::CORE[rng.random_range(0..Layout::CORE.len())],
     };
     let mut position = layout.position();
+    if rng.random_bool(LIKELY_SHARE) {
+        return Start { position, likely_plies: rng.random_range(LIKELY_PLIES) };
+    }
     for _ in 0..rng.random_range(RANDOM_PLIES) {
         position = after_random_move(position, rng);
     }
@@ -42,7 +55,7 @@ pub(super) fn choose(rng: &mut impl Rng) -> Position {
         position.board.own_score = rng.random_range(0..5);
         position.board.foe_score = rng.random_range(0..5);
     }
-    position.with_counters(0, 1)
+    Start { position: position.with_counters(0, 1), likely_plies: 0 }
 }
 
 fn after_random_move(position: Position, rng: &mut impl Rng) -> Position {
