@@ -18,7 +18,11 @@ use crate::{
     eval::{
         Calibration, Evaluator, NetworkError, expected_points,
         file::NetworkFile,
-        v2::{self, shape::Shape, weights::Weights},
+        v2::{
+            self,
+            shape::{MAX_VALUE_BANKS, Shape},
+            weights::Weights,
+        },
     },
     platform::simd::LANES,
 };
@@ -34,7 +38,7 @@ const FINAL_RATE_SHARE: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Recipe {
-    /// The value layer's channels; by default those of the network to start from, or else one bank.
+    /// The value layer's channels; by default those of the network to start from, or else the most.
     pub width: Option<usize>,
     pub epochs: u32,
     pub batch: usize,
@@ -47,6 +51,7 @@ pub(crate) struct Recipe {
 /// The games to learn from, and those held out to judge by.
 pub(crate) struct Dataset {
     lambda: f32,
+    holds_out_all: bool,
     training: Vec<Sample>,
     validation: Vec<Sample>,
     held_out: Vec<SelfPlayGame>,
@@ -57,6 +62,7 @@ impl Dataset {
     pub fn new(lambda: f32) -> Dataset {
         Dataset {
             lambda,
+            holds_out_all: false,
             training: Vec::new(),
             validation: Vec::new(),
             held_out: Vec::new(),
@@ -64,11 +70,17 @@ impl Dataset {
         }
     }
 
+    /// For a run that only calibrates.
+    pub fn holding_out_all(self) -> Dataset {
+        Dataset { holds_out_all: true, ..self }
+    }
+
     pub fn add(&mut self, game: SelfPlayGame) {
         // A checksum over a record with its own checksum would be the same for all, so only that end is taken.
         self.checksum.update(game.encode().last_chunk::<4>().unwrap_or(&[0; 4]));
         let samples = samples::of_game(&game, self.lambda);
-        if game.number.is_multiple_of(VALIDATION_STRIDE) && self.held_out.len() < MOST_VALIDATION_GAMES {
+        let is_due = game.number.is_multiple_of(VALIDATION_STRIDE) && self.held_out.len() < MOST_VALIDATION_GAMES;
+        if is_due || self.holds_out_all {
             self.validation.extend(samples);
             self.held_out.push(game);
         } else {
@@ -109,7 +121,7 @@ impl Trainer {
             match weights.filter(|weights| banks.is_none_or(|banks| banks == weights.shape.value_banks)) {
                 Some(weights) => (Optimiser::continuing(&weights), None),
                 None => (
-                    Optimiser::random(Shape::new(banks.unwrap_or(1)), &mut rng),
+                    Optimiser::random(Shape::new(banks.unwrap_or(MAX_VALUE_BANKS)), &mut rng),
                     start.map(Evaluator::from_bytes).transpose()?,
                 ),
             };

@@ -175,3 +175,15 @@ fn training_starts_from_a_network_of_any_version_or_width() {
     let sizes = ["16", "32"].map(|width| (first_loss(&["--from", "built-in", "--width", width]), bytes(&net).len()).1);
     assert!(sizes[0] < sizes[1] && sumito::Evaluator::named(&net).is_ok());
 }
+
+#[test]
+fn no_epochs_leave_the_weights_and_fit_the_scale_to_every_game() {
+    let scratch = Scratch::new();
+    let (games, net) = (scratch.write("v1.games", GAMES_V1), scratch.path("net"));
+    let log = run(&["train", &games, "--from", "built-in", "--epochs", "0", "--out", &net], "").succeeded();
+    let positions: usize = games_in(GAMES_V1).0.iter().map(|game| game.plies().len()).sum();
+    assert!(log.starts_with(&format!("0 positions for training, {positions} for validation")), "{log}");
+    let (old, new) = (include_bytes!("../../src/eval/sumito.nnue"), bytes(&net));
+    let (calibration, weights) = (12..24, 24..old.len() - 4);
+    assert!(old[weights.clone()] == new[weights] && old[calibration.clone()] != new[calibration]);
+}

@@ -35,10 +35,10 @@ pub(crate) struct Arguments {
     /// Start from this network file, or from `built-in`, and not from random weights
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// The value network's channels [default: those of --from, or else 16]
+    /// The value network's channels [default: those of --from, or else 32]
     #[arg(long, value_name = "N", value_parser = PossibleValuesParser::new(["16", "32"]).try_map(|width| width.parse::<usize>()))]
     width: Option<usize>,
-    /// Passes over the data
+    /// Passes over the data; 0 only fits the scale of scores and `wdl` to all of its games
     #[arg(long, value_name = "N", default_value_t = 5)]
     epochs: u32,
     /// Positions for each step
@@ -75,11 +75,14 @@ impl Arguments {
         AtomicFile::create(&self.out).with_context(cannot_write)?;
         let start = self.from.as_deref().map(starting_network).transpose()?;
         let mut data = Dataset::new(self.lambda);
+        if self.epochs == 0 {
+            data = data.holding_out_all();
+        }
         for path in &self.data {
             read_games(path, &mut data).with_context(|| format!("cannot read {}", path.display()))?;
         }
         let (training, validation) = data.sizes();
-        ensure!(training > 0, "the data has no positions to train on");
+        ensure!(if self.epochs == 0 { validation } else { training } > 0, "the data has no positions to train on");
         tell(format_args!("{training} positions for training, {validation} for validation"));
 
         let Arguments { width, epochs, batch, rate, weight_decay, policy_weight, seed, .. } = self;
