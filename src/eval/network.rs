@@ -6,7 +6,7 @@ use super::{
     file::{NetworkError, NetworkFile},
     lines::{PATTERNS, Patterns, SCORE_LANE},
     v1,
-    v2::{self, CellFeatures, PolicyNet, ValueNet, ValueSums, weights::Weights},
+    v2::{self, CellFeatures, FIRST_RECORDS, ValueSums, weights::Weights},
     value::{Calibration, Logits, Value},
 };
 use crate::{
@@ -17,6 +17,7 @@ use crate::{
 /// A network's state for one board. Each pair has the view of the side to move first.
 #[derive(Clone, Zeroable)]
 pub(super) struct Accumulator {
+    /// For version 2, the numbers of their records.
     patterns: [Block; 2],
     /// A bit for each line that the last move changed.
     changed_lines: u32,
@@ -36,7 +37,7 @@ pub(super) struct Network {
 #[expect(clippy::large_enum_variant, reason = "there is one, behind a pointer")]
 enum Version {
     One(v1::Network),
-    Two(ValueNet, PolicyNet),
+    Two(v2::Network),
 }
 
 impl Network {
@@ -48,7 +49,7 @@ impl Network {
             }
             v2::weights::VERSION => {
                 let weights = Weights::decode(&file)?;
-                (Version::Two(ValueNet::new(&weights)?, PolicyNet::new(&weights)?), weights.calibration)
+                (Version::Two(v2::Network::new(&weights)?), weights.calibration)
             }
             other => return Err(NetworkError::Version(other)),
         };
@@ -63,8 +64,9 @@ impl Network {
                 network.refresh(&state.patterns, &mut state.version_1);
                 network.evaluate(simd, &mut state.version_1)
             }
-            Version::Two(value, _) => {
-                value.refresh(simd, &state.patterns[0], &mut state.sums[0]);
+            Version::Two(v2::Network { table, value, .. }) => {
+                state.patterns = [state.patterns[0] + FIRST_RECORDS, state.patterns[1] + FIRST_RECORDS];
+                value.refresh(simd, table, &state.patterns[0], &mut state.sums[0]);
                 value.evaluate(simd, &state.patterns[0], &state.sums[0])
             }
         }
@@ -90,24 +92,24 @@ impl Network {
                 network.update([&parent.patterns, &child.patterns], lanes, &parent.version_1, &mut child.version_1);
                 network.evaluate(simd, &mut child.version_1)
             }
-            Version::Two(value, _) => {
+            Version::Two(network @ v2::Network { table, value, .. }) => {
                 (child.changed_lines, child.has_sums) = (lanes & !(1 << SCORE_LANE), [false; 2]);
                 if let Some(known) = known {
                     return known;
                 }
-                value.prefetch(&child.patterns[0], child.changed_lines);
-                catch_up(simd, value, line);
+                value.prefetch(table, &child.patterns[0], child.changed_lines);
+                catch_up(simd, network, line);
                 let last = &line[line.len() - 1];
                 value.evaluate(simd, &last.patterns[0], &last.sums[0])
             }
         }
     }
 
-    /// Starts to fetch what the policy needs to score every move.
+    /// Starts to fetch what the policy needs for the last board, and did not at its side's last turn.
     #[inline(always)]
-    pub fn prefetch_policy(&self, state: &Accumulator) {
-        if let Version::Two(_, policy) = &self.version {
-            policy.prefetch(&state.patterns[0]);
+    pub fn prefetch_policy(&self, line: &[Accumulator]) {
+        if let (Version::Two(v2::Network { table, policy, .. }), [.., parent, last]) = (&self.version, line) {
+            policy.prefetch(table, &last.patterns[0], parent.changed_lines | last.changed_lines);
         }
     }
 
@@ -126,14 +128,16 @@ impl Network {
                     *logit = network.policy_logit(simd, &state.version_1, candidate);
                 }
             }
-            Version::Two(_, policy) => policy.score(simd, &state.patterns[0], moves, scratch, logits),
+            Version::Two(v2::Network { table, policy, .. }) => {
+                policy.score(simd, (table, &state.patterns[0]), moves, scratch, logits)
+            }
         }
     }
 }
 
 /// Works out the sums of the last board's mover, for each board since the last that has them.
 #[inline(always)]
-fn catch_up(simd: impl Simd, value: &ValueNet, line: &mut [Accumulator]) {
+fn catch_up(simd: impl Simd, v2::Network { table, value, .. }: &v2::Network, line: &mut [Accumulator]) {
     let last = line.len() - 1;
     let mut ply = last - 1;
     while ply > 0 && !line[ply].has_sums[(last - ply) % 2] {
@@ -141,12 +145,12 @@ fn catch_up(simd: impl Simd, value: &ValueNet, line: &mut [Accumulator]) {
     }
     let (start, view) = (&mut line[ply], (last - ply) % 2);
     if !std::mem::replace(&mut start.has_sums[view], true) {
-        value.refresh(simd, &start.patterns[view], &mut start.sums[view]);
+        value.refresh(simd, table, &start.patterns[view], &mut start.sums[view]);
     }
     for ply in ply + 1..last + 1 {
         let ([.., parent, child], view) = (&mut line[..=ply], (last - ply) % 2) else { unreachable!("two boards") };
         let patterns = [&parent.patterns[1 - view], &child.patterns[view]];
-        value.update(simd, patterns, child.changed_lines, &parent.sums[1 - view], &mut child.sums[view]);
+        value.update(simd, table, patterns, child.changed_lines, (&parent.sums[1 - view], &mut child.sums[view]));
         child.has_sums[view] = true;
     }
 }

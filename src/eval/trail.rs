@@ -72,7 +72,7 @@ impl Trail {
     #[inline(always)]
     pub fn prefetch_policy(&self, evaluator: &Evaluator, ply: usize) {
         if let Some(network) = evaluator.network() {
-            network.prefetch_policy(&self.accumulators[ply]);
+            network.prefetch_policy(&self.accumulators[..=ply]);
         }
     }
 

@@ -142,7 +142,7 @@ impl Network {
                 ((i32::from(clipped) * i32::from(clipped)) >> 16) as i16
             });
         }
-        let products = simd.dense(activations, &self.dense);
+        let products = simd.dense([0; HIDDEN], bytemuck::cast_slice(activations), &self.dense);
         let mut total = 0_i32;
         for ((product, bias), weight) in products.into_iter().zip(self.hidden_biases).zip(self.output) {
             let hidden = (product.wrapping_add(bias) >> WEIGHT_SCALE.ilog2()).clamp(0, HIDDEN_LIMIT * ACTIVATION_SCALE);

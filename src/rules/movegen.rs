@@ -12,6 +12,9 @@ use crate::platform::simd::{BIT_LIST_SLACK, Portable, Simd};
 /// at once: an action and its reverse exclude each other.
 pub(crate) const MAX_MOVES: usize = Move::ACTION_COUNT / 2;
 
+/// A power of two, so that a mask can stand for a check.
+const LIST_ROOM: usize = MAX_MOVES.next_power_of_two();
+
 /// Six directions, padded to a whole vector. The spare lanes stay empty.
 const LANES: usize = 8;
 type Lanes = [u64; LANES];
@@ -45,8 +48,14 @@ impl Steps {
     /// The cells whose neighbour is one of `cells`.
     #[inline(always)]
     const fn next_to(&self, lane: usize, cells: u64) -> u64 {
+        self.roughly_next_to(lane, cells) & self.has_neighbour[lane]
+    }
+
+    /// The same, but with any bits for the cells that have no such neighbour, and past the board.
+    #[inline(always)]
+    const fn roughly_next_to(&self, lane: usize, cells: u64) -> u64 {
         let rotation = self.rotation[lane];
-        (cells >> rotation | cells << (CELL_COUNT as u64 - rotation)) & self.has_neighbour[lane]
+        cells >> rotation | cells << (CELL_COUNT as u64 - rotation)
     }
 }
 
@@ -54,6 +63,18 @@ static AHEAD: Steps = Steps::turned(0);
 static FORE_SIDE: Steps = Steps::turned(1);
 static AFT_SIDE: Steps = Steps::turned(2);
 static BEHIND: Steps = Steps::turned(3);
+
+/// The cells with no neighbour in each lane's direction.
+static LINE_ENDS: Lanes = {
+    let (mut ends, mut lane) = ([0; LANES], 0);
+    while lane < 6 {
+        ends[lane] = ALL_CELLS & !AHEAD.has_neighbour[lane];
+        lane += 1;
+    }
+    ends
+};
+/// In cells: three marbles against two.
+const LONGEST_PUSH: usize = 5;
 
 impl Direction {
     /// The cells whose neighbour in this direction is one of `cells`.
@@ -75,7 +96,7 @@ impl Direction {
 /// ```
 #[derive(Clone)]
 pub struct MoveList {
-    codes: [u16; MAX_MOVES + BIT_LIST_SLACK],
+    codes: [u16; LIST_ROOM + BIT_LIST_SLACK],
     len: usize,
 }
 
@@ -94,7 +115,7 @@ impl std::fmt::Debug for MoveList {
 impl MoveList {
     /// An empty list.
     pub fn new() -> MoveList {
-        MoveList { codes: [0; MAX_MOVES + BIT_LIST_SLACK], len: 0 }
+        MoveList { codes: [0; LIST_ROOM + BIT_LIST_SLACK], len: 0 }
     }
 
     /// How many moves it holds.
@@ -141,7 +162,7 @@ impl MoveList {
     fn extend<const USUAL: usize>(&mut self, simd: impl Simd, shape: usize, sets: &[Lanes; FIRST_PUSH_SHAPE]) {
         let mut len = self.len;
         for (direction, &anchors) in sets[shape][..6].iter().enumerate() {
-            simd.list_bits::<USUAL>(anchors, Move::first_of_set(shape, direction), &mut self.codes[len..]);
+            simd.list_bits::<USUAL>(anchors, Move::first_of_set(shape, direction), &mut self.codes[len % LIST_ROOM..]);
             len += anchors.count_ones() as usize;
         }
         self.len = len;
@@ -247,14 +268,37 @@ impl Bitboards {
         self.own & Direction::East.before(empty) != 0 || self.count_moves(Portable) != 0
     }
 
+    /// The foes that can be ejected in the lane's direction. No line is too short for the longest push, so looking back from
+    /// its end never leaves the board.
+    #[inline(always)]
+    fn ejectable(&self, lane: usize) -> u64 {
+        let pairs = self.own & BEHIND.roughly_next_to(lane, self.own);
+        let triples = pairs & BEHIND.roughly_next_to(lane, pairs);
+        let pushing = pairs | self.foe & BEHIND.roughly_next_to(lane, triples);
+        self.foe & BEHIND.roughly_next_to(lane, pushing) & LINE_ENDS[lane]
+    }
+
     #[inline(always)]
     pub fn can_eject(&self) -> bool {
-        let mut heads = 0;
+        let mut foes = 0;
         for lane in 0..LANES {
-            let [two_one, _, three_two] = self.ejection_anchors(lane);
-            heads |= two_one | three_two;
+            foes |= self.ejectable(lane);
         }
-        heads != 0
+        foes != 0
+    }
+
+    /// The last five cells of each line on which a foe can be ejected. A defence must change one of them.
+    #[inline(always)]
+    pub fn ejection_cells(&self) -> u64 {
+        let mut cells = 0;
+        for lane in 0..LANES {
+            let mut line = self.ejectable(lane);
+            for _ in 1..LONGEST_PUSH {
+                line |= AHEAD.next_to(lane, line);
+            }
+            cells |= line;
+        }
+        cells
     }
 
     /// Replaces the list with every move.

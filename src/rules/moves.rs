@@ -208,6 +208,12 @@ impl Move {
         self.0 >= Move::first_of_set(FIRST_PUSH_SHAPE, 0)
     }
 
+    /// Whether any of these cells gets another owner, or none.
+    #[inline(always)]
+    pub(crate) fn changes(self, cells: u64) -> bool {
+        (self.toggles().own | self.toggles().foe) & cells != 0
+    }
+
     /// A pushed line gives up one cell and, unless it ejects, takes another.
     #[inline(always)]
     pub(crate) fn ejects(self) -> bool {

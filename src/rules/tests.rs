@@ -95,6 +95,15 @@ proptest! {
     }
 
     #[test]
+    fn a_move_that_stops_every_ejection_changes_a_cell_of_one(position in any_position()) {
+        let (board, threat) = (position.board, position.board.passed().ejection_cells());
+        prop_assert_eq!(threat != 0, board.passed().can_eject());
+        for next in position.legal_moves().into_iter().filter(|next| threat != 0 && !next.changes(threat)) {
+            prop_assert!(board.after(next).can_eject());
+        }
+    }
+
+    #[test]
     fn moves_and_positions_survive_being_written(position in any_position()) {
         prop_assert_eq!(position.to_string().parse(), Ok(position));
         for next in position.legal_moves() {

@@ -11,7 +11,7 @@ use super::{
     table::{Bound, Entry},
     value::{INFINITY, is_decisive, is_loss},
     window::Window,
-    worker::Worker,
+    worker::{Step, Worker},
 };
 use crate::{
     eval::{LOGIT, Value},
@@ -87,7 +87,7 @@ impl<S: Simd> Worker<'_, S> {
     pub fn search(&mut self, board: &Bitboards, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
         self.simd.run(
             #[inline(always)]
-            || self.search_steps(board, ply, depth, window, expect),
+            move || self.search_steps(board, ply, depth, window, expect),
         )
     }
 
@@ -96,10 +96,10 @@ impl<S: Simd> Worker<'_, S> {
         let (table, selective) = (self.task.table, !self.is_proving(window));
         let key = self.task.endings.table_key(self.memory.frames[ply].key, ply) ^ if selective { 0 } else { PROOF_KEY };
         table.prefetch(key);
-        if let Some(value) = self.enter(board, ply).or_else(
-            #[inline(always)]
-            || self.out_of_reach(board, ply, window),
-        ) {
+        if let Some(value) = self.enter(board, ply, window) {
+            return value;
+        }
+        if let Some(value) = self.out_of_reach(board, ply, window) {
             return value;
         }
 
@@ -172,15 +172,30 @@ impl<S: Simd> Worker<'_, S> {
         let mut failed = [Move::NONE; BLAMED_MOVES];
         let mut tried = 0;
 
-        while let Some((candidate, gap)) = self.next_candidate(node, &mut candidates) {
-            if node.selective && !is_loss(result.value) && self.prunes_late_move(node, window.alpha, tried, gap) {
+        let mut upcoming = None;
+        loop {
+            let may_prune = node.selective && !is_loss(result.value);
+            if may_prune && self.has_tried_enough(node, window.alpha, tried) {
                 break;
             }
-            let child = self.play(board, ply, candidate);
+            if upcoming.is_none() {
+                upcoming = self.next_candidate(node, &mut candidates);
+            }
+            let Some((step, gap)) = upcoming.take() else { break };
+            let Step { played: candidate, child, .. } = step;
+            if may_prune && gap > self.params().unlikely_base + self.params().unlikely_per_ply * depth {
+                break;
+            }
+            self.take(ply, &step);
+            // What the next move needs from memory can arrive while this one is searched.
+            if candidates.picker.is_some() && (tried > 0 || node.expect != Expect::FailHigh) {
+                upcoming = self.next_candidate(node, &mut candidates);
+            }
             let value = if tried == 0 {
                 -self.descend(&child, ply + 1, depth - 1 + extension, window.flipped(), node.expect.of_child())
             } else {
-                let reduction = if node.selective { self.late_move_reduction(node, candidate, tried, gap) } else { 0 };
+                let reduction =
+                    if node.selective && depth > 2 { self.late_move_reduction(node, candidate, tried, gap) } else { 0 };
                 self.search_later_move(node, &child, window, reduction)
             };
             if self.aborted {
@@ -206,9 +221,9 @@ impl<S: Simd> Worker<'_, S> {
 
     /// The next move, and how far its order key falls short of the first generated move's.
     #[inline(always)]
-    fn next_candidate(&mut self, node: &Node, candidates: &mut Candidates) -> Option<(Move, i32)> {
+    fn next_candidate(&mut self, node: &Node, candidates: &mut Candidates) -> Option<(Step, i32)> {
         if let Some(first) = candidates.first.take() {
-            return Some((first, 0));
+            return Some((self.prepare(node.board, node.ply, first), 0));
         }
         let picker = match &mut candidates.picker {
             Some(picker) => picker,
@@ -222,7 +237,11 @@ impl<S: Simd> Worker<'_, S> {
             let ranked = picker.next(&self.memory.moves)?;
             let best_key = *candidates.best_key.get_or_insert(ranked.key());
             if ranked.candidate() != candidates.skipped {
-                return Some((ranked.candidate(), best_key - ranked.key()));
+                let step = self.prepare(node.board, node.ply, ranked.candidate());
+                if node.depth > 1 {
+                    self.task.table.prefetch(step.key);
+                }
+                return Some((step, best_key - ranked.key()));
             }
         }
     }
@@ -230,13 +249,12 @@ impl<S: Simd> Worker<'_, S> {
     /// Late-move pruning (LMP) and futility pruning: near the horizon, late moves are not worth trying, and fewer still in
     /// a position far below alpha.
     #[inline(always)]
-    fn prunes_late_move(&self, node: &Node, alpha: Value, tried: usize, gap: i32) -> bool {
+    fn has_tried_enough(&self, node: &Node, alpha: Value, tried: usize) -> bool {
         let params = self.params();
         let growth = params.late_move_per_ply_squared + params.late_move_improving * i32::from(node.improving);
         let futile = node.depth <= params.futility_depth
             && node.eval + params.futility_base + params.futility_per_ply * node.depth <= alpha;
-        let unlikely = gap > params.unlikely_base + params.unlikely_per_ply * node.depth;
-        futile || unlikely || 16 * tried as i32 >= params.late_move_base + growth * node.depth * node.depth
+        futile || 16 * tried as i32 >= params.late_move_base + growth * node.depth * node.depth
     }
 
     /// The late-move reduction (LMR) of any move, in 1024ths of a ply.
@@ -259,7 +277,7 @@ impl<S: Simd> Worker<'_, S> {
             - params.reduction_push * i32::from(candidate.pushes())
             - params.reduction_history * history / FULL_HISTORY
             + params.reduction_gap * gap / LOGIT;
-        (reduction / PLY).clamp(0, (node.depth - 2).max(0))
+        (reduction / PLY).min(node.depth - 2).max(0)
     }
 
     /// Tries to show cheaply that a move is no better than alpha, and searches it properly if that fails.

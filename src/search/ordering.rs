@@ -6,6 +6,9 @@ use crate::{
     rules::{Bitboards, Move},
 };
 
+/// What a full history score adds to an order key. A power of two costs least.
+const HISTORY_BONUS: i32 = 1024;
+
 /// Which moves a node tries.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scope {
@@ -20,6 +23,14 @@ impl<S: Simd> Worker<'_, S> {
     /// Generates and ranks the moves of an evaluated node.
     #[inline(always)]
     pub fn rank_moves(&mut self, board: &Bitboards, ply: usize, scope: Scope) -> Picker {
+        self.simd.run(
+            #[inline(always)]
+            move || self.rank_steps(board, ply, scope),
+        )
+    }
+
+    #[inline(always)]
+    fn rank_steps(&mut self, board: &Bitboards, ply: usize, scope: Scope) -> Picker {
         let (simd, side, params, evaluator) = (self.simd, self.side(ply), self.params(), self.task.evaluator);
         let memory = &mut *self.memory;
         match scope {
@@ -29,9 +40,10 @@ impl<S: Simd> Worker<'_, S> {
             }
             Scope::Defences => {
                 board.list_moves(simd, &mut memory.moves.list);
+                let threat = board.passed().ejection_cells();
                 memory.moves.list.narrow(
                     #[inline(always)]
-                    |defence| !board.after(defence).can_eject(),
+                    |defence| defence.changes(threat) && !board.after(defence).can_eject(),
                 );
             }
             Scope::Pushes => board.list_pushes(&mut memory.moves.list),
@@ -50,10 +62,10 @@ impl<S: Simd> Worker<'_, S> {
             |candidate| histories.success(side, candidate) as i16,
             #[inline(always)]
             |candidate, success| {
-                ((i32::from(success) * params.order_history) >> FULL_HISTORY.ilog2())
-                    + i32::from(candidate == killer) * params.order_killer
-                    + i32::from(candidate.pushes()) * params.order_push
-                    + i32::from(candidate == counter) * params.order_counter
+                let when = |holds: bool, bonus: i32| if holds { bonus as i16 } else { 0 };
+                (success >> (FULL_HISTORY / HISTORY_BONUS).ilog2())
+                    + when(candidate == killer, params.order_killer)
+                    + when(candidate == counter, params.order_counter)
             },
         );
         memory.frames[ply + 1].moves_from = picker.end();

@@ -73,10 +73,8 @@ params! {
     history_malus_per_ply = 207, 50;
     history_step_limit = 1745, 500;
     /// Order keys are in the policy's units.
-    order_history = 942, 200;
     order_killer = 279, 100;
     order_counter = 270, 100;
-    order_push = 6, 100;
 
     /// What a full entry of each table adds to the evaluation.
     correction_own = 84, 40;

@@ -2,7 +2,8 @@
 
 use crate::{
     eval::Logits,
-    rules::{Bitboards, MAX_MOVES, MOVE_SLOTS, Move, MoveList},
+    platform::simd::SUM_GROUP,
+    rules::{Bitboards, MAX_MOVES, Move, MoveList},
 };
 
 /// A move in the low bits and its order key above, so that whole numbers compare as the moves should.
@@ -12,10 +13,9 @@ pub(super) struct Ranked(i32);
 impl Ranked {
     const LAST: Ranked = Ranked(i32::MIN);
 
-    /// A logit and its bonus are far from filling the 20 bits of a key.
     #[inline(always)]
-    fn new(candidate: Move, key: i32) -> Ranked {
-        Ranked(key * MOVE_SLOTS as i32 + candidate.slot() as i32)
+    fn new(candidate: Move, key: i16) -> Ranked {
+        Ranked(i32::from(key) << 16 | candidate.slot() as i32)
     }
 
     #[inline(always)]
@@ -25,7 +25,7 @@ impl Ranked {
 
     #[inline(always)]
     pub fn key(self) -> i32 {
-        self.0 >> MOVE_SLOTS.ilog2()
+        self.0 >> 16
     }
 }
 
@@ -52,7 +52,7 @@ impl MoveStack {
         MoveStack { list: MoveList::new(), logits: [0; _], ranked: Vec::new() }
     }
 
-    #[inline(always)]
+    #[cold]
     pub fn first_ejection(&mut self, board: &Bitboards) -> Move {
         board.list_ejections(&mut self.list);
         self.list.iter().next().unwrap_or(Move::NONE)
@@ -61,21 +61,22 @@ impl MoveStack {
     /// Ranks the generated moves, each by its logit and a bonus. They take the place of any others from `start` on.
     /// The bonus takes what `look_up` found, so that it can be worked out for many moves at once.
     #[inline(always)]
-    pub fn rank(&mut self, start: usize, look_up: impl Fn(Move) -> i16, bonus: impl Fn(Move, i16) -> i32) -> Picker {
+    pub fn rank(&mut self, start: usize, look_up: impl Fn(Move) -> i16, bonus: impl Fn(Move, i16) -> i16) -> Picker {
         if self.ranked.len() < start + MAX_MOVES + GROUP {
             self.ranked.resize(2 * (start + MAX_MOVES + GROUP), Ranked::LAST);
         }
         let count = self.list.len();
-        let groups = self.list.groups::<GROUP>().iter().zip(self.logits.as_chunks::<GROUP>().0);
-        for ((slots, logits), ranked) in groups.zip(self.ranked[start..].as_chunks_mut::<GROUP>().0) {
-            let mut found = [0; GROUP];
-            for nth in 0..GROUP {
+        let groups = self.list.groups::<SUM_GROUP>().iter().zip(self.logits.as_chunks::<SUM_GROUP>().0);
+        for ((&slots, &logits), ranked) in groups.zip(self.ranked[start..].as_chunks_mut::<SUM_GROUP>().0) {
+            let (mut found, mut group) = ([0; SUM_GROUP], [Ranked::LAST; SUM_GROUP]);
+            for nth in 0..SUM_GROUP {
                 found[nth] = look_up(Move::from_slot(slots[nth].into()));
             }
-            for nth in 0..GROUP {
+            for nth in 0..SUM_GROUP {
                 let candidate = Move::from_slot(slots[nth].into());
-                ranked[nth] = Ranked::new(candidate, i32::from(logits[nth]) + bonus(candidate, found[nth]));
+                group[nth] = Ranked::new(candidate, logits[nth].wrapping_add(bonus(candidate, found[nth])));
             }
+            *ranked = group;
         }
         self.ranked[start + count..][..GROUP].fill(Ranked::LAST);
         Picker { start, end: start + count.next_multiple_of(GROUP), last: Ranked(i32::MAX) }
@@ -90,13 +91,36 @@ impl Picker {
 
     #[inline(always)]
     pub fn next(&mut self, stack: &MoveStack) -> Option<Ranked> {
-        let mut best = [Ranked::LAST.0; GROUP];
-        for group in stack.ranked[self.start..self.end].chunks_exact(GROUP) {
+        // Less the last one and read without a sign, those below it keep their order and come above all others.
+        let mut best = [0; GROUP];
+        for group in stack.ranked[self.start..self.end].as_chunks::<GROUP>().0 {
             for (best, ranked) in best.iter_mut().zip(group) {
-                *best = (*best).max(if ranked.0 < self.last.0 { ranked.0 } else { Ranked::LAST.0 });
+                *best = ranked.0.wrapping_sub(self.last.0).cast_unsigned().max(*best);
             }
         }
-        self.last = Ranked(best.into_iter().fold(Ranked::LAST.0, i32::max));
+        let next = Ranked(self.last.0.wrapping_add_unsigned(best.into_iter().fold(0, u32::max)));
+        self.last = if next < self.last { next } else { Ranked::LAST };
         (self.last != Ranked::LAST).then_some(self.last)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{platform::simd::Portable, rules::Layout};
+
+    #[test]
+    fn every_move_is_handed_out_once_and_in_order_whatever_its_key() {
+        let mut stack = MoveStack::new();
+        Layout::BELGIAN_DAISY.position().board.list_moves(Portable, &mut stack.list);
+        stack.logits = std::array::from_fn(|nth| [i16::MIN, -1, 0, 7, i16::MAX][nth % 5]);
+        let mut expected: Vec<_> =
+            stack.logits.iter().zip(stack.list.iter()).map(|(&key, next)| (i32::from(key), next.slot())).collect();
+        expected.sort_unstable_by(|one, other| other.cmp(one));
+
+        let mut picker = stack.rank(GROUP, |_| 0, |_, found| found);
+        let picked = std::iter::from_fn(|| picker.next(&stack)).map(|ranked| (ranked.key(), ranked.candidate().slot()));
+        assert_eq!(picked.collect::<Vec<_>>(), expected);
+        assert!(picker.next(&stack).is_none());
     }
 }

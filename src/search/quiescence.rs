@@ -13,8 +13,8 @@ impl<S: Simd> Worker<'_, S> {
     pub fn quiesce(&mut self, board: &Bitboards, ply: usize, window: Window, scope: Scope) -> Value {
         self.simd.run(
             #[inline(always)]
-            || {
-                if let Some(value) = self.enter(board, ply) {
+            move || {
+                if let Some(value) = self.enter(board, ply, window) {
                     return value;
                 }
                 let eval = self.assess(board, ply);

@@ -18,6 +18,7 @@ use super::{
     picker::MoveStack,
     table::TranspositionTable,
     value::{MAX_PLY, loss_at, win_at},
+    window::Window,
 };
 use crate::{
     eval::{Evaluator, Trail, Value},
@@ -68,11 +69,25 @@ pub(super) struct Frame {
     pub killer: Move,
     /// The first ply that a position here could repeat.
     pub repeats_from: usize,
+    /// A bit for each key from there on, which most keys that do not repeat will miss.
+    pub earlier_keys: u64,
     /// Since the last ejection.
     pub quiet_plies: i32,
     pub line_length: usize,
     /// Where this ply's part of the move stack begins.
     pub moves_from: usize,
+}
+
+fn key_bit(key: u64) -> u64 {
+    1 << (key % 64)
+}
+
+/// A move, or with [`Move::NONE`] a pass, and where it leads.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub played: Move,
+    pub child: Bitboards,
+    pub key: u64,
 }
 
 /// What a thread keeps from one search to the next.
@@ -99,6 +114,7 @@ impl Memory {
             reached_by: Move::NONE,
             killer: Move::NONE,
             repeats_from: 0,
+            earlier_keys: 0,
             quiet_plies: 0,
             line_length: 0,
             moves_from: 0,
@@ -197,23 +213,39 @@ impl<'a, S: Simd> Worker<'a, S> {
         self.clock_started.map(|started| started.elapsed())
     }
 
-    /// Records the move, or with [`Move::NONE`] the pass, from `ply` to the next, and returns the board after it.
+    /// Works out a step from `ply`, and starts to fetch what is remembered of its end.
     #[inline(always)]
-    pub fn play(&mut self, board: &Bitboards, ply: usize, played: Move) -> Bitboards {
+    pub fn prepare(&self, board: &Bitboards, ply: usize, played: Move) -> Step {
         let child = board.after(played);
-        let irreversible = played == Move::NONE || played.ejects();
-        let repeats_from = if irreversible { ply + 1 } else { self.memory.frames[ply].repeats_from };
-        let quiet_plies = if played.ejects() { 0 } else { self.memory.frames[ply].quiet_plies + 1 };
         let key = child.key_with_side(self.side(ply + 1));
         self.memory.trail.prefetch(key);
-        let frame = &mut self.memory.frames[ply + 1];
-        (frame.key, frame.reached_by, frame.repeats_from, frame.quiet_plies) = (key, played, repeats_from, quiet_plies);
-        child
+        Step { played, child, key }
+    }
+
+    /// Records a step from `ply` to the next.
+    #[inline(always)]
+    pub fn take(&mut self, ply: usize, &Step { played, key, .. }: &Step) {
+        let ejects = played.ejects();
+        let [from, to] = &mut self.memory.frames[ply..ply + 2] else { unreachable!("two frames") };
+        (to.key, to.reached_by) = (key, played);
+        to.quiet_plies = if ejects { 0 } else { from.quiet_plies + 1 };
+        (to.repeats_from, to.earlier_keys) = match played == Move::NONE || ejects {
+            true => (ply + 1, 0),
+            false => (from.repeats_from, from.earlier_keys | key_bit(from.key)),
+        };
+    }
+
+    /// Takes a step at once, and returns the board after it.
+    #[inline(always)]
+    pub fn play(&mut self, board: &Bitboards, ply: usize, played: Move) -> Bitboards {
+        let step = self.prepare(board, ply, played);
+        self.take(ply, &step);
+        step.child
     }
 
     /// Counts a node below the root, and returns its value if that needs no search.
     #[inline(always)]
-    pub fn enter(&mut self, board: &Bitboards, ply: usize) -> Option<Value> {
+    pub fn enter(&mut self, board: &Bitboards, ply: usize, window: Window) -> Option<Value> {
         self.nodes += u64::from(!self.aborted);
         self.selective_depth = self.selective_depth.max(ply);
         if self.nodes >= self.next_poll {
@@ -224,10 +256,10 @@ impl<'a, S: Simd> Worker<'a, S> {
         if self.aborted {
             return Some(0);
         }
-        self.ending(board, ply).or_else(
-            #[inline(always)]
-            || self.win_in_one(board, ply),
-        )
+        match self.ending(board, ply) {
+            None => self.win_in_one(board, ply, window),
+            over => over,
+        }
     }
 
     /// The value of a position in which the game is over.
@@ -249,9 +281,9 @@ impl<'a, S: Simd> Worker<'a, S> {
     #[inline(always)]
     fn is_repetition(&self, board: &Bitboards, ply: usize) -> bool {
         let frames = &self.memory.frames;
-        let Frame { key, repeats_from, reached_by, .. } = frames[ply];
+        let Frame { key, repeats_from, earlier_keys, reached_by, .. } = frames[ply];
         let mut earlier = ply;
-        while earlier >= repeats_from + 2 {
+        while earlier_keys & key_bit(key) != 0 && earlier >= repeats_from + 2 {
             earlier -= 2;
             if frames[earlier].key == key {
                 return true;
@@ -267,12 +299,14 @@ impl<'a, S: Simd> Worker<'a, S> {
     }
 
     #[inline(always)]
-    fn win_in_one(&mut self, board: &Bitboards, ply: usize) -> Option<Value> {
+    fn win_in_one(&mut self, board: &Bitboards, ply: usize, window: Window) -> Option<Value> {
         if board.own_score + 1 < WINNING_SCORE || !board.can_eject() {
             return None;
         }
-        self.memory.lines[ply][0] = self.memory.moves.first_ejection(board);
-        self.memory.frames[ply].line_length = 1;
+        if !window.is_null() {
+            self.memory.lines[ply][0] = self.memory.moves.first_ejection(board);
+            self.memory.frames[ply].line_length = 1;
+        }
         Some(win_at(ply + 1))
     }
 
@@ -286,10 +320,15 @@ impl<'a, S: Simd> Worker<'a, S> {
     /// Evaluates a node for the search, and keeps the value for the nodes below it.
     #[inline(always)]
     pub fn assess(&mut self, board: &Bitboards, ply: usize) -> Value {
-        let raw = self.evaluate(board, ply);
-        let eval = self.corrected(board, ply, raw);
-        self.memory.frames[ply].eval = eval;
-        eval
+        self.simd.run(
+            #[inline(always)]
+            move || {
+                let raw = self.evaluate(board, ply);
+                let eval = self.corrected(board, ply, raw);
+                self.memory.frames[ply].eval = eval;
+                eval
+            },
+        )
     }
 
     /// Makes the best line at `ply` this move and then the best line of the next ply.

@@ -1,4 +1,7 @@
-//! A first layer's entries for every pattern of a whole line, so that a line costs one look-up and not one for each run.
+//! The first layers' entries for every pattern of a whole line, so that a line costs one look-up and not one for each run.
+//!
+//! A pattern's entries for both networks make one *record*, so that they share a page of memory. Lines of one length share
+//! their records.
 
 use std::io;
 
@@ -9,7 +12,7 @@ use super::{
     weights::Row,
 };
 use crate::{
-    eval::lines::{LINE_COUNT, LINE_LENGTHS, line_length},
+    eval::lines::{LINE_COUNT, LINE_LENGTHS, RUN_LENGTH, RUN_PATTERNS, line_length},
     platform::{
         Pages,
         simd::{Block, LANES, Simd, prefetch, with_simd},
@@ -18,22 +21,36 @@ use crate::{
 
 /// No line has more entries.
 const MOST_ENTRIES: usize = 12;
-/// Every pattern's entries begin below this, which is a power of two so that a mask can stand for a check.
-const TABLE_BYTES: u32 = 1 << 22;
-/// Room for any [`Place`] in the last pattern.
+const MOST_RUNS: usize = *LINE_LENGTHS.end() + 1 - RUN_LENGTH;
+/// Every part of a record begins below this, which is a power of two so that a mask can stand for a check.
+pub(super) const TABLE_BYTES: usize = 1 << 24;
+/// Room for any [`Place`] in the last record.
 const SLACK_BYTES: usize = 512;
 const CACHE_LINE: usize = 64;
 
-/// Lines of one length share their entries.
-pub(super) struct LineTable<T> {
-    bytes: Pages<u8>,
-    /// For each line, the byte where its entries begin, and how many bytes each pattern has.
-    starts: [u32; 32],
-    strides: [u32; 32],
-    entries: std::marker::PhantomData<T>,
+/// The number of the first record for lines of this length.
+const fn first_record(length: usize) -> usize {
+    (3_usize.pow(length as u32) - RUN_PATTERNS) / 2
 }
 
-/// Where an entry is among a pattern's, in bytes.
+pub(super) const RECORDS: usize = first_record(*LINE_LENGTHS.end() + 1);
+
+/// Added to the lines' patterns, this gives their records' numbers.
+pub(crate) const FIRST_RECORDS: Block = {
+    let (mut firsts, mut line) = ([0; 32], 0);
+    while line < LINE_COUNT {
+        firsts[line] = first_record(line_length(line)) as i16;
+        line += 1;
+    }
+    Block(firsts)
+};
+
+pub(crate) struct LineTable {
+    bytes: Pages<u8>,
+    record_bytes: usize,
+}
+
+/// Where an entry is in its part of a record, in bytes.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Place(u8);
 
@@ -43,73 +60,74 @@ impl Place {
     }
 }
 
-/// The entries of one pattern.
+/// One part of a record.
 #[derive(Clone, Copy)]
-pub(super) struct Entries<'a, T>(&'a [u8; SLACK_BYTES], std::marker::PhantomData<T>);
+pub(super) struct Entries<'a>(&'a [u8; SLACK_BYTES]);
 
-impl<T: Pod> Entries<'_, T> {
+impl Entries<'_> {
     #[inline(always)]
-    pub fn at(self, place: Place) -> T {
+    pub fn at<T: Pod>(self, place: Place) -> T {
         bytemuck::pod_read_unaligned(&self.0[usize::from(place.0)..][..size_of::<T>()])
     }
 
-    /// Starts to fetch the first three cache lines, which hold nearly all of any pattern.
+    /// Starts to fetch so many bytes.
     #[inline(always)]
-    pub fn prefetch(self) {
-        (0..3).for_each(|nth| prefetch(&self.0[nth * CACHE_LINE]));
+    pub fn prefetch(self, bytes: usize) {
+        (0..bytes / CACHE_LINE).for_each(|nth| prefetch(&self.0[nth * CACHE_LINE]));
     }
 }
 
-impl<T: Pod> LineTable<T> {
-    /// `weights` gives a run's entry by its number. `pack` makes each of the table's entries for a pattern from the
-    /// layer's, of which it takes `per_entry`.
-    pub fn new<'a>(
+impl LineTable {
+    pub(super) fn zeroed(record_bytes: usize) -> io::Result<LineTable> {
+        Ok(LineTable { bytes: Pages::zeroed(TABLE_BYTES + SLACK_BYTES)?, record_bytes })
+    }
+
+    /// Works out one part of every record. `weights` gives a run's entry by its number. `write` gets the line's length, its
+    /// entries, and the record.
+    pub(super) fn fill<'a>(
+        &mut self,
         ties: &Ties,
         weights: impl Fn(usize) -> &'a Row,
-        per_entry: usize,
-        pack: impl Fn(&[Row], usize) -> T,
-    ) -> io::Result<LineTable<T>> {
-        let (layer, limit) = (ties.layer, i16::from(ties.layer.limit()));
-        let stride = |length: usize| layer.entries(length) / per_entry * size_of::<T>();
-        let size = |length: usize| (3_usize.pow(length as u32) * stride(length)).next_multiple_of(CACHE_LINE);
-        let start = |length: usize| (*LINE_LENGTHS.start()..length).map(size).sum::<usize>();
-        let mut bytes = Pages::<u8>::zeroed(TABLE_BYTES as usize + SLACK_BYTES)?;
+        write: impl Fn(usize, &[Row], &mut [u8]),
+    ) {
+        let limit = i16::from(ties.layer.limit());
         with_simd!(|simd| simd.run(
             #[inline(always)]
             || for length in LINE_LENGTHS {
-                let patterns = bytes[start(length)..][..size(length)].chunks_exact_mut(stride(length));
-                for (pattern, entries) in patterns.enumerate() {
-                    let mut sums = [[1_i16 << (EXTRA_BITS - 1); LANES]; MOST_ENTRIES];
-                    let sums = &mut sums[..layer.entries(length)];
-                    for run in ties.runs_of(length, pattern) {
-                        for (sum, &number) in sums.iter_mut().zip(run) {
-                            let added = *weights(number.into());
-                            *sum = std::array::from_fn(|lane| sum[lane].wrapping_add(added[lane]));
+                let (count, runs) = (ties.layer.entries(length), length + 1 - RUN_LENGTH);
+                let records = self.bytes.chunks_exact_mut(self.record_bytes).skip(first_record(length));
+                // The sums of the runs from each start on. Those of later starts hold for many patterns in a row.
+                let mut sums = [[[1_i16 << (EXTRA_BITS - 1); LANES]; MOST_ENTRIES]; MOST_RUNS + 1];
+                let mut entries = [[0; LANES]; MOST_ENTRIES];
+                for (pattern, record) in records.take(3_usize.pow(length as u32)).enumerate() {
+                    let (mut stale, mut rest) = (1, pattern);
+                    while stale < runs && rest.is_multiple_of(3) {
+                        (stale, rest) = (stale + 1, rest / 3);
+                    }
+                    for start in (0..stale).rev() {
+                        for (nth, &number) in ties.run(length, start, rest % RUN_PATTERNS).iter().enumerate() {
+                            let (later, added) = (sums[start + 1][nth], *weights(number.into()));
+                            sums[start][nth] = std::array::from_fn(|lane| later[lane].wrapping_add(added[lane]));
                         }
+                        rest *= 3;
                     }
-                    for sum in sums.as_flattened_mut() {
-                        *sum = (*sum >> EXTRA_BITS).max(-limit).min(limit);
+                    for (entry, sum) in entries[..count].as_flattened_mut().iter_mut().zip(sums[0].as_flattened()) {
+                        *entry = (sum >> EXTRA_BITS).max(-limit).min(limit);
                     }
-                    for (nth, entry) in bytemuck::cast_slice_mut(entries).iter_mut().enumerate() {
-                        *entry = pack(sums, nth);
-                    }
+                    write(length, &entries[..count], record);
                 }
             }
         ));
-        let by_line = |of: &dyn Fn(usize) -> usize| {
-            std::array::from_fn(|line| if line < LINE_COUNT { of(line_length(line)) as u32 } else { 0 })
-        };
-        Ok(LineTable { bytes, starts: by_line(&start), strides: by_line(&stride), entries: std::marker::PhantomData })
     }
 
-    /// Looks up any line's pattern. Making this checks the table's size, so that no look-up need do so.
+    /// Looks up the part of any line's record that begins at `start`. Making this checks the table's size, so that no
+    /// look-up need do so.
     #[inline(always)]
-    pub fn reader<'a>(&'a self) -> impl Fn(&Block, usize) -> Entries<'a, T> + Copy {
-        let bytes = &self.bytes[..TABLE_BYTES as usize + SLACK_BYTES];
-        move |patterns, line| {
-            let start = self.starts[line % 32] + u32::from(patterns.0[line % 32] as u16) * self.strides[line % 32];
-            let entries = bytes[(start % TABLE_BYTES) as usize..].first_chunk().expect("the table has slack");
-            Entries(entries, std::marker::PhantomData)
+    pub(super) fn reader<'a>(&'a self, start: usize) -> impl Fn(&Block, usize) -> Entries<'a> + Copy {
+        let (bytes, record_bytes) = (&self.bytes[..TABLE_BYTES + SLACK_BYTES], self.record_bytes);
+        move |records, line| {
+            let at = usize::from(records.0[line % 32] as u16) * record_bytes + start;
+            Entries(bytes[at % TABLE_BYTES..].first_chunk().expect("the table has slack"))
         }
     }
 }

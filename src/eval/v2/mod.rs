@@ -6,5 +6,27 @@ pub(crate) mod shape;
 mod value_net;
 pub(crate) mod weights;
 
-pub(super) use policy_net::{CellFeatures, PolicyNet};
-pub(super) use value_net::{ValueNet, ValueSums};
+use std::io;
+
+pub(super) use line_table::FIRST_RECORDS;
+use line_table::{LineTable, RECORDS, TABLE_BYTES};
+pub(super) use policy_net::CellFeatures;
+use policy_net::PolicyNet;
+use shape::MAX_VALUE_BANKS;
+use value_net::ValueNet;
+pub(super) use value_net::ValueSums;
+use weights::Weights;
+
+pub(super) struct Network {
+    pub table: LineTable,
+    pub value: ValueNet,
+    pub policy: PolicyNet,
+}
+
+impl Network {
+    pub fn new(weights: &Weights) -> io::Result<Network> {
+        const { assert!(RECORDS * value_net::bank_start(MAX_VALUE_BANKS) <= TABLE_BYTES) };
+        let mut table = LineTable::zeroed(value_net::bank_start(weights.shape.value_banks))?;
+        Ok(Network { value: ValueNet::new(weights, &mut table), policy: PolicyNet::new(weights, &mut table), table })
+    }
+}

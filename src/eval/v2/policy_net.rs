@@ -1,12 +1,10 @@
 //! The policy: each cell gets features from the three lines that cross it, and a move is scored by four of its cells.
 
-use std::io;
-
 use bytemuck::Zeroable;
 
 use super::{
     line_table::{Entries, LineTable, Place},
-    shape::{GEOMETRY, Layer, MOVE_CELLS},
+    shape::{GEOMETRY, Layer, MOVE_CELLS, MOVE_WEIGHT_SCALE},
     weights::{Row, Weights},
 };
 use crate::{
@@ -20,10 +18,15 @@ use crate::{
 
 /// The whole number that stands for a feature of 1, which is the greatest.
 const FEATURE_SCALE: i8 = Layer::Policy.scale() as i8;
+/// The policy's part begins each record, and takes so many bytes of all but those of the longest lines.
+pub(super) const POLICY_BYTES: usize = 8 * size_of::<Bytes>();
 /// More than there are.
 const CLASSES: usize = 256;
 /// A cell's features are so many words from the last cell's. Processors can index by words, but not by features.
 const WORDS: usize = size_of::<Bytes>() / size_of::<u64>();
+
+/// From a sum of products to [`LOGIT`] units, in 65,536ths.
+const TO_LOGITS: i32 = (LOGIT << 16) / (Layer::Policy.scale() * MOVE_WEIGHT_SCALE);
 
 #[derive(Clone, Copy, Zeroable)]
 #[repr(align(8))]
@@ -39,26 +42,31 @@ struct MoveTerms {
 struct ClassWeights([Bytes; MOVE_CELLS]);
 
 pub(crate) struct PolicyNet {
-    table: LineTable<Bytes>,
     /// For each cell, its three lines and its place in each.
     crossings: [[(u8, Place); 3]; 64],
     /// By slot.
     moves: Box<[MoveTerms; MOVE_SLOTS]>,
     weights: Box<[ClassWeights; CLASSES]>,
-    /// From a sum of products to [`LOGIT`] units, in 32,768ths.
-    to_logits: i16,
 }
 
 impl PolicyNet {
-    pub fn new(weights: &Weights) -> io::Result<PolicyNet> {
+    pub fn new(weights: &Weights, table: &mut LineTable) -> PolicyNet {
         let (shape, runs) = (&weights.shape, weights.section(&weights.shape.policy_runs));
         let narrowed = |row: &Row| Bytes(row.map(|weight| weight.clamp(-127, 127) as i8));
+        table.fill(
+            &GEOMETRY.policy_ties,
+            |number| &runs[number],
+            #[inline(always)]
+            |_, entries, record| {
+                for (byte, &entry) in record.iter_mut().zip(entries.as_flattened()) {
+                    *byte = entry as u8;
+                }
+            },
+        );
         let mut net = PolicyNet {
-            table: LineTable::new(&GEOMETRY.policy_ties, |number| &runs[number], 1, |rows, nth| narrowed(&rows[nth]))?,
             crossings: [Default::default(); 64],
             moves: bytemuck::zeroed_box(),
             weights: bytemuck::zeroed_box(),
-            to_logits: ((LOGIT << 15) / (Layer::Policy.scale() * shape.moves.scale)) as i16,
         };
         for cell in Cell::all() {
             net.crossings[cell.bit_index()] =
@@ -71,14 +79,17 @@ impl PolicyNet {
             let bias = weights.section(&shape.move_biases).as_flattened()[usize::from(inputs.class)];
             *terms = MoveTerms { cells: inputs.cells.map(|cell| cell * WORDS as u8), class: inputs.class as u8, bias };
         }
-        Ok(net)
+        net
     }
 
-    /// Starts to fetch what [`PolicyNet::score`] will need for all moves.
+    /// Starts to fetch what [`PolicyNet::score`] will need of these lines.
     #[inline(always)]
-    pub fn prefetch(&self, patterns: &Block) {
-        let read = self.table.reader();
-        (0..LINE_COUNT).for_each(|line| read(patterns, line).prefetch());
+    pub fn prefetch(&self, table: &LineTable, records: &Block, mut lines: u32) {
+        let read = table.reader(0);
+        while lines != 0 {
+            read(records, lines.trailing_zeros() as usize).prefetch(POLICY_BYTES);
+            lines &= lines - 1;
+        }
     }
 
     /// Writes each move's logit, and may write more after them.
@@ -86,39 +97,35 @@ impl PolicyNet {
     pub fn score(
         &self,
         simd: impl Simd,
-        patterns: &Block,
+        (table, records): (&LineTable, &Block),
         moves: &MoveList,
         scratch: &mut CellFeatures,
         logits: &mut Logits,
     ) {
-        let read = self.table.reader();
-        let mut lines = [read(patterns, 0); 32];
+        let read = table.reader(0);
+        let mut lines = [read(records, 0); 32];
         for (line, entries) in lines[..LINE_COUNT].iter_mut().enumerate() {
-            *entries = read(patterns, line);
+            *entries = read(records, line);
         }
         if moves.len() <= SUM_GROUP {
             for cell in moves.iter().flat_map(|candidate| self.moves[candidate.slot()].cells) {
                 let cell = usize::from(cell) / WORDS % 64;
-                scratch.set(cell, &lines, self.crossings[cell]);
+                scratch.set(simd, cell, &lines, self.crossings[cell]);
             }
         } else {
-            scratch.set_all(&lines);
+            scratch.set_all(simd, &lines);
         }
         for (group, logits) in moves.groups::<SUM_GROUP>().iter().zip(logits.as_chunks_mut::<SUM_GROUP>().0) {
             let (mut products, mut biases) = ([Lanes::zeroed(); SUM_GROUP], [0; SUM_GROUP]);
             for nth in 0..SUM_GROUP {
                 let terms = &self.moves[usize::from(group[nth]) % MOVE_SLOTS];
                 let of = |nth: usize| scratch.at_word(terms.cells[nth]);
-                products[nth] = simd.dot_bytes(
-                    [of(0), of(1), of(2), of(3)],
-                    &self.weights[usize::from(terms.class)].0,
-                    self.to_logits,
-                );
+                products[nth] = simd.dot_bytes([of(0), of(1), of(2), of(3)], &self.weights[usize::from(terms.class)].0);
                 biases[nth] = terms.bias;
             }
             let sums = simd.sum_lanes(products);
             for nth in 0..SUM_GROUP {
-                logits[nth] = sums[nth].wrapping_add(biases[nth]);
+                logits[nth] = (((i32::from(sums[nth]) * TO_LOGITS) >> 16) as i16).wrapping_add(biases[nth]);
             }
         }
     }
@@ -136,30 +143,22 @@ impl CellFeatures {
     }
 
     #[inline(always)]
-    fn set(&mut self, cell: usize, lines: &[Entries<Bytes>; 32], crossings: [(u8, Place); 3]) {
-        let mut sum = [0_i8; LANES];
-        for (line, place) in crossings {
-            let entry = lines[usize::from(line) % 32].at(place);
-            for (sum, added) in sum.iter_mut().zip(entry.0) {
-                *sum = sum.wrapping_add(added);
-            }
-        }
-        for lane in &mut sum {
-            *lane = (*lane).clamp(0, FEATURE_SCALE);
-        }
-        bytemuck::cast_slice_mut(&mut self.0[cell * WORDS..][..WORDS]).copy_from_slice(&sum);
+    fn set(&mut self, simd: impl Simd, cell: usize, lines: &[Entries; 32], crossings: [(u8, Place); 3]) {
+        let entry = |nth: usize| lines[usize::from(crossings[nth].0) % 32].at(crossings[nth].1);
+        let features = simd.clipped_sum([entry(0), entry(1), entry(2)], FEATURE_SCALE);
+        self.0[cell * WORDS..][..WORDS].copy_from_slice(&bytemuck::cast::<_, [u64; WORDS]>(features));
     }
 
     /// Written out for each cell, so that its places are constants.
     #[inline(always)]
-    fn set_all(&mut self, lines: &[Entries<Bytes>; 32]) {
+    fn set_all(&mut self, simd: impl Simd, lines: &[Entries; 32]) {
         macro_rules! cells {
             ($($row:literal)*) => { $(cells!($row: 0 1 2 3 4 5 6 7 8);)* };
             ($row:literal: $($diagonal:literal)*) => {$(
                 if let Some(cell) = const { Cell::at($row, $diagonal) } {
                     let [a, b, c] = crossings(cell);
                     let place = |(line, place): (usize, usize)| (line as u8, Place::of::<Bytes>(place));
-                    self.set(cell.bit_index(), lines, [place(a), place(b), place(c)]);
+                    self.set(simd, cell.bit_index(), lines, [place(a), place(b), place(c)]);
                 }
             )*};
         }

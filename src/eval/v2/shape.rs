@@ -18,6 +18,8 @@ pub(crate) const HIDDEN: usize = DENSE_OUTPUTS;
 pub(crate) const HIDDEN_LIMIT: i32 = 8;
 /// The cells whose features score a move.
 pub(crate) const MOVE_CELLS: usize = 4;
+/// The whole number that stands for 1 in their weights.
+pub(crate) const MOVE_WEIGHT_SCALE: i32 = 32;
 /// A file has so many more bits of each run's weight than the sum for a whole line keeps.
 pub(crate) const EXTRA_BITS: u32 = 4;
 
@@ -88,14 +90,20 @@ impl Ties {
         ties
     }
 
-    /// For each run of a line with this pattern, the numbers of its entries.
+    /// The numbers of the entries for a pattern of the run that begins at `start`.
+    #[inline(always)]
+    pub fn run(&self, length: usize, start: usize, pattern: usize) -> &[u16] {
+        let entries = self.layer.entries(length);
+        &self.numbers[length][(start * RUN_PATTERNS + pattern) * entries..][..entries]
+    }
+
+    /// Those of each run of a line with this pattern.
     #[inline(always)]
     pub fn runs_of(&self, length: usize, mut pattern: usize) -> impl Iterator<Item = &[u16]> {
-        let entries = self.layer.entries(length);
         (0..=length - RUN_LENGTH).map(move |start| {
-            let run = start * RUN_PATTERNS + pattern % RUN_PATTERNS;
+            let run = self.run(length, start, pattern % RUN_PATTERNS);
             pattern /= 3;
-            &self.numbers[length][run * entries..][..entries]
+            run
         })
     }
 }
@@ -214,7 +222,7 @@ impl Shape {
         let hidden_biases = dense.then(SCORE_PATTERNS, 1024, 7.9);
         let output = hidden_biases.then(1, 1024, 7.9);
         let policy_runs = output.then(policy_ties.firsts.len(), Layer::Policy.scale() << EXTRA_BITS, 4.0);
-        let moves = policy_runs.then(move_classes * MOVE_CELLS, 32, 3.0);
+        let moves = policy_runs.then(move_classes * MOVE_CELLS, MOVE_WEIGHT_SCALE, 3.0);
         let move_biases = moves.then(move_classes.div_ceil(LANES), 256, 31.0);
         Shape { value_banks, value_runs, scores, dense, hidden_biases, output, policy_runs, moves, move_biases }
     }

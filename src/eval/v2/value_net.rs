@@ -1,17 +1,18 @@
 //! The value: one small network looks at each of the board's 12 images, and a second layer takes the sum of what they see.
 
-use std::io;
+use std::ops::Range;
 
 use bytemuck::Zeroable;
 
 use super::{
     line_table::{LineTable, Place},
+    policy_net::POLICY_BYTES,
     shape::{GEOMETRY, HIDDEN, HIDDEN_LIMIT, MAX_VALUE_BANKS},
     weights::{Row, Weights},
 };
 use crate::{
     eval::{
-        lines::{LINE_COUNT, SCORE_LANE},
+        lines::{LINE_COUNT, LINE_LENGTHS, SCORE_LANE, line_length},
         value::{LOGIT, MAX_EVAL, Value},
     },
     platform::simd::{Block, LANES, Lanes, SQUARE_SCALE, Simd},
@@ -28,64 +29,108 @@ const PAIRS: usize = Symmetry::COUNT / 2;
 /// The first layer's sums for one side's view: by bank, and then by pair of images as [`Simd::replace_pairs`] has them.
 pub(crate) type ValueSums = [[[Lanes; 2]; PAIRS]; MAX_VALUE_BANKS];
 
+/// More than there are patterns of the scores.
+const SCORE_SLOTS: usize = 64;
+const BANK_BYTES: usize = PAIRS * size_of::<Lanes>();
+
+/// Where a bank's part of a record begins.
+pub(super) const fn bank_start(bank: usize) -> usize {
+    POLICY_BYTES + bank * BANK_BYTES
+}
+
+/// The longest lines have half as many entries, and leave room before them for the policy's ninth.
+fn first_entry(length: usize) -> usize {
+    usize::from(length == *LINE_LENGTHS.end())
+}
+
 pub(crate) struct ValueNet {
-    banks: Vec<LineTable<Lanes>>,
+    banks: usize,
     /// For each line, its entry for each pair of images.
     places: [[Place; PAIRS]; 32],
-    scores: Vec<Lanes>,
+    scores: [[Lanes; MAX_VALUE_BANKS]; SCORE_SLOTS],
     /// In the order that [`Simd::dense`] takes.
-    dense: [Block; LANES],
-    hidden_biases: Vec<Row>,
+    dense: [[Block; LANES / 2]; MAX_VALUE_BANKS],
+    hidden_biases: [Row; SCORE_SLOTS],
     output: Row,
 }
 
 impl ValueNet {
-    pub fn new(weights: &Weights) -> io::Result<ValueNet> {
+    pub fn new(weights: &Weights, table: &mut LineTable) -> ValueNet {
         let (shape, runs) = (&weights.shape, weights.section(&weights.shape.value_runs));
-        let bank =
-            |bank| LineTable::new(&GEOMETRY.value_ties, |number| &runs[number * shape.value_banks + bank], 2, pair);
+        for bank in 0..shape.value_banks {
+            table.fill(
+                &GEOMETRY.value_ties,
+                |number| &runs[number * shape.value_banks + bank],
+                #[inline(always)]
+                |length, entries, record| {
+                    let pairs = bytemuck::cast_slice_mut(&mut record[bank_start(bank)..]);
+                    for forwards in 0..entries.len() / 2 {
+                        pairs[first_entry(length) + forwards] = pair(entries, forwards);
+                    }
+                },
+            );
+        }
         let mut places = [[Place::default(); PAIRS]; 32];
         let forwards = (0..Symmetry::COUNT).filter(|&image| usize::from(GEOMETRY.placements[0][image]) < PAIRS);
-        for (places, placements) in places.iter_mut().zip(&GEOMETRY.placements) {
+        for (line, (places, placements)) in places.iter_mut().zip(&GEOMETRY.placements).enumerate() {
             for (place, image) in places.iter_mut().zip(forwards.clone()) {
-                *place = Place::of::<Lanes>(placements[image].into());
+                *place = Place::of::<Lanes>(first_entry(line_length(line)) + usize::from(placements[image]));
             }
         }
-        let mut dense = [Block::zeroed(); LANES];
+        let mut dense = [[Block::zeroed(); LANES / 2]; MAX_VALUE_BANKS];
         for (channel, row) in weights.section(&shape.dense).iter().enumerate() {
             for (unit, &weight) in row.iter().enumerate() {
-                dense[channel / 2].0[2 * unit + channel % 2] = weight;
+                dense.as_flattened_mut()[channel / 2].0[2 * unit + channel % 2] = weight;
             }
         }
-        Ok(ValueNet {
-            banks: (0..shape.value_banks).map(bank).collect::<io::Result<_>>()?,
+        let (mut scores, mut hidden_biases) =
+            ([[Lanes::zeroed(); MAX_VALUE_BANKS]; SCORE_SLOTS], [[0; LANES]; SCORE_SLOTS]);
+        for (nth, &row) in weights.section(&shape.scores).iter().enumerate() {
+            scores[nth / shape.value_banks][nth % shape.value_banks] = Lanes(row);
+        }
+        hidden_biases[..shape.hidden_biases.rows.len()].copy_from_slice(weights.section(&shape.hidden_biases));
+        ValueNet {
+            banks: shape.value_banks,
             places,
-            scores: weights.section(&shape.scores).iter().copied().map(Lanes).collect(),
+            scores,
             dense,
-            hidden_biases: weights.section(&shape.hidden_biases).to_vec(),
+            hidden_biases,
             output: weights.section(&shape.output)[0],
-        })
+        }
+    }
+
+    /// With limits that the compiler can see, so that it checks no index.
+    #[inline(always)]
+    fn banks(&self) -> Range<usize> {
+        0..self.banks.clamp(1, MAX_VALUE_BANKS)
     }
 
     #[inline(always)]
-    pub fn refresh(&self, simd: impl Simd, patterns: &Block, sums: &mut ValueSums) {
-        for (table, sums) in self.banks.iter().zip(sums) {
-            let (mut totals, read) = ([[Lanes::zeroed(); 2]; PAIRS], table.reader());
+    pub fn refresh(&self, simd: impl Simd, table: &LineTable, records: &Block, sums: &mut ValueSums) {
+        for bank in self.banks() {
+            let (mut totals, read) = ([[Lanes::zeroed(); 2]; PAIRS], table.reader(bank_start(bank)));
             for (line, places) in self.places[..LINE_COUNT].iter().enumerate() {
-                let entries = read(patterns, line);
+                let entries = read(records, line);
                 for pair in 0..PAIRS {
                     totals[pair] = simd.replace_pairs(totals[pair], &Lanes::zeroed(), &entries.at(places[pair]));
                 }
             }
-            *sums = totals;
+            sums[bank] = totals;
         }
     }
 
-    /// From the sums of the `old` patterns to those of the `new`. `changed` has a bit for each line that differs.
+    /// From the sums of the `old` records to those of the `new`. `changed` has a bit for each line that differs.
     #[inline(always)]
-    pub fn update(&self, simd: impl Simd, [old, new]: [&Block; 2], changed: u32, from: &ValueSums, to: &mut ValueSums) {
-        for ((table, from), to) in self.banks.iter().zip(from).zip(to) {
-            let (mut totals, mut lines, read) = (*from, changed, table.reader());
+    pub fn update(
+        &self,
+        simd: impl Simd,
+        table: &LineTable,
+        [old, new]: [&Block; 2],
+        changed: u32,
+        (from, to): (&ValueSums, &mut ValueSums),
+    ) {
+        for bank in self.banks() {
+            let (mut totals, mut lines, read) = (from[bank], changed, table.reader(bank_start(bank)));
             while lines != 0 {
                 let line = lines.trailing_zeros() as usize;
                 lines &= lines - 1;
@@ -94,35 +139,36 @@ impl ValueNet {
                     totals[pair] = simd.replace_pairs(totals[pair], &old.at(places[pair]), &new.at(places[pair]));
                 }
             }
-            *to = totals;
+            to[bank] = totals;
         }
     }
 
-    /// Starts to fetch what [`ValueNet::update`] will need of the `new` patterns.
+    /// Starts to fetch what [`ValueNet::update`] will need of the `new` records.
     #[inline(always)]
-    pub fn prefetch(&self, new: &Block, changed: u32) {
-        for table in &self.banks {
-            let (mut lines, read) = (changed, table.reader());
-            while lines != 0 {
-                read(new, lines.trailing_zeros() as usize).prefetch();
-                lines &= lines - 1;
+    pub fn prefetch(&self, table: &LineTable, new: &Block, mut lines: u32) {
+        let read = table.reader(bank_start(0));
+        while lines != 0 {
+            let entries = read(new, lines.trailing_zeros() as usize);
+            match self.banks {
+                1 => entries.prefetch(BANK_BYTES),
+                _ => entries.prefetch(MAX_VALUE_BANKS * BANK_BYTES),
             }
+            lines &= lines - 1;
         }
     }
 
     #[inline(always)]
-    pub fn evaluate(&self, simd: impl Simd, patterns: &Block, sums: &ValueSums) -> Value {
-        let score = patterns.0[SCORE_LANE] as usize;
-        let mut pooled = [Lanes::zeroed(); MAX_VALUE_BANKS];
-        let biases = &self.scores[score * self.banks.len()..][..self.banks.len()];
-        for ((pooled, sums), &bias) in pooled.iter_mut().zip(sums).zip(biases) {
-            let mut total = Lanes::zeroed();
-            for &sum in sums {
-                total = simd.add_squares(total, sum, bias);
+    pub fn evaluate(&self, simd: impl Simd, records: &Block, sums: &ValueSums) -> Value {
+        let score = records.0[SCORE_LANE] as usize % SCORE_SLOTS;
+        let mut products = [0_i32; HIDDEN];
+        for bank in self.banks() {
+            let mut pooled = Lanes::zeroed();
+            for &sum in &sums[bank] {
+                pooled = simd.add_squares(pooled, sum, self.scores[score][bank]);
             }
-            *pooled = total;
+            products = simd.dense(products, &[pooled], &self.dense[bank]);
         }
-        let (products, biases) = (simd.dense(&[bytemuck::cast(pooled)], &self.dense), &self.hidden_biases[score]);
+        let biases = &self.hidden_biases[score];
         let (highest, mut total) = (HIDDEN_LIMIT * HIDDEN_SCALE, 0_i32);
         for unit in 0..HIDDEN {
             let sum = (products[unit] >> SQUARE_SCALE.ilog2()) + i32::from(biases[unit]);

@@ -45,10 +45,10 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn dense(self, inputs: &[Block], weights: &[Block]) -> [i32; DENSE_OUTPUTS] {
+    fn dense(self, sums: [i32; DENSE_OUTPUTS], inputs: &[Lanes], weights: &[Block]) -> [i32; DENSE_OUTPUTS] {
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
-            let mut sums = [_mm256_setzero_si256(); 2];
+            let mut sums: [__m256i; 2] = cast(sums);
             for (&pair, weights) in cast_slice::<_, i32>(inputs).iter().zip(cast_slice::<_, [__m256i; 2]>(weights)) {
                 for (sum, &weights) in sums.iter_mut().zip(weights) {
                     *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_set1_epi32(pair), weights));
@@ -84,13 +84,23 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn dot_bytes(self, [a, b, c, d]: [Bytes; 4], weights: &[Bytes; 4], scale: i16) -> Lanes {
+    fn clipped_sum(self, terms: [Bytes; 3], highest: i8) -> Bytes {
+        let [a, b, c]: [__m128i; 3] = cast(terms);
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe {
+            let sum = _mm_add_epi8(_mm_add_epi8(a, b), c);
+            cast(_mm_min_epi8(_mm_max_epi8(sum, _mm_setzero_si128()), _mm_set1_epi8(highest)))
+        }
+    }
+
+    #[inline(always)]
+    fn dot_bytes(self, [a, b, c, d]: [Bytes; 4], weights: &[Bytes; 4]) -> Lanes {
         let [first, second]: [__m256i; 2] = cast(*weights);
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
             let first = _mm256_maddubs_epi16(_mm256_setr_m128i(cast(a), cast(b)), first);
             let second = _mm256_maddubs_epi16(_mm256_setr_m128i(cast(c), cast(d)), second);
-            cast(_mm256_mulhrs_epi16(_mm256_add_epi16(first, second), _mm256_set1_epi16(scale)))
+            cast(_mm256_add_epi16(first, second))
         }
     }
 

@@ -71,10 +71,10 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn dense(self, inputs: &[Block], weights: &[Block]) -> [i32; DENSE_OUTPUTS] {
+    fn dense(self, sums: [i32; DENSE_OUTPUTS], inputs: &[Lanes], weights: &[Block]) -> [i32; DENSE_OUTPUTS] {
         // SAFETY: `self` proves that the processor has AVX-512 BW.
         unsafe {
-            let mut sums = [_mm512_setzero_si512(); 4];
+            let mut sums = [cast(sums), _mm512_setzero_si512(), _mm512_setzero_si512(), _mm512_setzero_si512()];
             for (pairs, weights) in cast_slice::<_, [i32; 4]>(inputs).iter().zip(cast_slice::<_, [__m512i; 4]>(weights))
             {
                 for ((sum, &pair), &weights) in sums.iter_mut().zip(pairs).zip(weights) {
@@ -96,8 +96,13 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn dot_bytes(self, features: [Bytes; 4], weights: &[Bytes; 4], scale: i16) -> Lanes {
-        self.0.dot_bytes(features, weights, scale)
+    fn clipped_sum(self, terms: [Bytes; 3], highest: i8) -> Bytes {
+        self.0.clipped_sum(terms, highest)
+    }
+
+    #[inline(always)]
+    fn dot_bytes(self, features: [Bytes; 4], weights: &[Bytes; 4]) -> Lanes {
+        self.0.dot_bytes(features, weights)
     }
 
     #[inline(always)]

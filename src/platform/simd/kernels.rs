@@ -16,6 +16,8 @@ pub(crate) const PAIR_LIMIT: i8 = 63;
 pub(crate) const SQUARE_SCALE: i32 = 2048;
 
 /// Proof that the processor has a set of instructions, and the kernels written for it. The defaults are portable.
+///
+/// Even a plain sum of bytes is a kernel: whether the compiler makes vectors of a short loop depends on the build's profile.
 pub(crate) trait Simd: Copy + Send + Sync {
     const COUNTS_BITS_IN_VECTORS: bool = false;
 
@@ -46,11 +48,10 @@ pub(crate) trait Simd: Copy + Send + Sync {
         block.0.iter().enumerate().fold(0, |mask, (lane, &value)| mask | u32::from(value != 0) << lane)
     }
 
-    /// A matrix product with wrapping sums. `weights` has a block for each pair of inputs, which holds the pair's two
+    /// Adds a matrix product to `sums`, with wrapping. `weights` has a block for each pair of inputs, which holds the pair's two
     /// weights for each output in turn.
     #[inline(always)]
-    fn dense(self, inputs: &[Block], weights: &[Block]) -> [i32; DENSE_OUTPUTS] {
-        let mut sums = [0_i32; DENSE_OUTPUTS];
+    fn dense(self, mut sums: [i32; DENSE_OUTPUTS], inputs: &[Lanes], weights: &[Block]) -> [i32; DENSE_OUTPUTS] {
         for (pair, block) in bytemuck::cast_slice::<_, [i16; 2]>(inputs).iter().zip(weights) {
             for (sum, weights) in sums.iter_mut().zip(block.0.chunks_exact(2)) {
                 let products = [0, 1].map(|nth| i32::from(pair[nth]) * i32::from(weights[nth]));
@@ -84,10 +85,17 @@ pub(crate) trait Simd: Copy + Send + Sync {
         total
     }
 
-    /// The terms of four dot products, times `scale` 32,768ths. Each lane has those of two neighbouring channels of
-    /// every other product, summed with wrapping and then rounded. No feature is negative, nor is the scale.
+    /// The wrapping sum, clipped to the range from 0 to `highest`.
     #[inline(always)]
-    fn dot_bytes(self, features: [Bytes; 4], weights: &[Bytes; 4], scale: i16) -> Lanes {
+    fn clipped_sum(self, terms: [Bytes; 3], highest: i8) -> Bytes {
+        let [a, b, c] = terms.map(|term| term.0);
+        Bytes(std::array::from_fn(|lane| a[lane].wrapping_add(b[lane]).wrapping_add(c[lane]).clamp(0, highest)))
+    }
+
+    /// The terms of four dot products. Each lane has those of two neighbouring channels of every other product, summed
+    /// with wrapping. No feature is negative.
+    #[inline(always)]
+    fn dot_bytes(self, features: [Bytes; 4], weights: &[Bytes; 4]) -> Lanes {
         let mut sums = [0_i16; LANES];
         for half in [0, 2] {
             let features: [i8; 2 * LANES] = bytemuck::cast([features[half], features[half + 1]]);
@@ -97,7 +105,7 @@ pub(crate) trait Simd: Copy + Send + Sync {
                 *sum = sum.wrapping_add(product(2 * lane) + product(2 * lane + 1));
             }
         }
-        Lanes(sums.map(|sum| ((i32::from(sum) * i32::from(scale) + (1 << 14)) >> 15) as i16))
+        Lanes(sums)
     }
 
     /// The wrapping sum of each one's lanes.

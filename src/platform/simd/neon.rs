@@ -29,7 +29,7 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn dense(self, inputs: &[Block], weights: &[Block]) -> [i32; DENSE_OUTPUTS] {
+    fn dense(self, start: [i32; DENSE_OUTPUTS], inputs: &[Lanes], weights: &[Block]) -> [i32; DENSE_OUTPUTS] {
         // SAFETY: the target has NEON.
         unsafe {
             // A pair's two products stay in lanes of their own until the end.
@@ -40,7 +40,8 @@ impl Simd for Neon {
                     *sums = multiply_add(*sums, pairs, weights);
                 }
             }
-            cast(sums.map(|[low, high]| vpaddq_s32(low, high)))
+            let start: [int32x4_t; 4] = cast(start);
+            cast([0, 1, 2, 3].map(|nth| vaddq_s32(start[nth], vpaddq_s32(sums[nth][0], sums[nth][1]))))
         }
     }
 
@@ -74,13 +75,20 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn dot_bytes(self, features: [Bytes; 4], weights: &[Bytes; 4], scale: i16) -> Lanes {
+    fn clipped_sum(self, terms: [Bytes; 3], highest: i8) -> Bytes {
+        let [a, b, c]: [int8x16_t; 3] = cast(terms);
+        // SAFETY: the target has NEON.
+        cast(unsafe { vminq_s8(vmaxq_s8(vaddq_s8(vaddq_s8(a, b), c), vdupq_n_s8(0)), vdupq_n_s8(highest)) })
+    }
+
+    #[inline(always)]
+    fn dot_bytes(self, features: [Bytes; 4], weights: &[Bytes; 4]) -> Lanes {
         let [features, weights]: [[int8x16_t; 4]; 2] = cast([features, *weights]);
         // SAFETY: the target has NEON.
         cast([0, 1].map(|half| unsafe {
             let (a, b, c, d) = (features[half], weights[half], features[half + 2], weights[half + 2]);
             let low = vmlal_s8(vmull_s8(vget_low_s8(a), vget_low_s8(b)), vget_low_s8(c), vget_low_s8(d));
-            vqrdmulhq_n_s16(vpaddq_s16(low, vmlal_high_s8(vmull_high_s8(a, b), c, d)), scale)
+            vpaddq_s16(low, vmlal_high_s8(vmull_high_s8(a, b), c, d))
         }))
     }
 

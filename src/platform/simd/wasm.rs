@@ -26,8 +26,8 @@ impl Simd for Wasm {
     }
 
     #[inline(always)]
-    fn dense(self, inputs: &[Block], weights: &[Block]) -> [i32; DENSE_OUTPUTS] {
-        let mut sums = [i32x4_splat(0); 4];
+    fn dense(self, sums: [i32; DENSE_OUTPUTS], inputs: &[Lanes], weights: &[Block]) -> [i32; DENSE_OUTPUTS] {
+        let mut sums: [v128; 4] = cast(sums);
         for (&pair, weights) in cast_slice::<_, i32>(inputs).iter().zip(cast_slice::<_, [v128; 4]>(weights)) {
             for (sum, &weights) in sums.iter_mut().zip(weights) {
                 *sum = i32x4_add(*sum, i32x4_dot_i16x8(i32x4_splat(pair), weights));
@@ -63,14 +63,20 @@ impl Simd for Wasm {
     }
 
     #[inline(always)]
-    fn dot_bytes(self, features: [Bytes; 4], weights: &[Bytes; 4], scale: i16) -> Lanes {
+    fn clipped_sum(self, terms: [Bytes; 3], highest: i8) -> Bytes {
+        let [a, b, c]: [v128; 3] = cast(terms);
+        cast(i8x16_min(i8x16_max(i8x16_add(i8x16_add(a, b), c), i8x16_splat(0)), i8x16_splat(highest)))
+    }
+
+    #[inline(always)]
+    fn dot_bytes(self, features: [Bytes; 4], weights: &[Bytes; 4]) -> Lanes {
         let [features, weights]: [[v128; 4]; 2] = cast([features, *weights]);
         let products = |nth: usize| {
             let (features, weights) = (features[nth], weights[nth]);
             let even = i16x8_mul(v128_and(features, i16x8_splat(0xFF)), i16x8_shr(i16x8_shl(weights, 8), 8));
             i16x8_add(even, i16x8_mul(u16x8_shr(features, 8), i16x8_shr(weights, 8)))
         };
-        let half = |nth: usize| i16x8_q15mulr_sat(i16x8_add(products(nth), products(nth + 2)), i16x8_splat(scale));
+        let half = |nth: usize| i16x8_add(products(nth), products(nth + 2));
         cast([half(0), half(1)])
     }
 
