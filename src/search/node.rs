@@ -62,7 +62,7 @@ struct Node<'a> {
 
 /// The state of a node's loop over its moves.
 struct Candidates {
-    /// The table's move, until it has been handed out. Often it cuts off, and no others are generated.
+    /// The table's move or the killer, until it has been handed out. Often it cuts off, and no others are generated.
     first: Option<Move>,
     skipped: Move,
     picker: Option<Picker>,
@@ -166,6 +166,7 @@ impl<S: Simd> Worker<'_, S> {
             Some(Singular::Only) => 1,
             Some(Singular::OneOfSeveral) | None => 0,
         };
+        let first = if first.is_some() { first } else { self.likely_refutation(node) };
         let mut candidates =
             Candidates { first, skipped: first.unwrap_or(node.excluded), picker: None, best_key: None };
         let mut result = Entry { best: Move::NONE, value: -INFINITY, depth, bound: Bound::Upper };
@@ -217,6 +218,14 @@ impl<S: Simd> Worker<'_, S> {
             tried += 1;
         }
         result
+    }
+
+    /// Near the horizon, in a position that is already good enough, the killer move is worth a try before any policy.
+    #[inline(always)]
+    fn likely_refutation(&self, node: &Node) -> Option<Move> {
+        let killer = self.memory.frames[node.ply].killer;
+        let is_easy = node.expect == Expect::FailHigh && node.selective && node.eval >= node.window.beta;
+        (is_easy && node.depth <= self.params().killer_first_depth && node.board.allows(killer)).then_some(killer)
     }
 
     /// The next move, and how far its order key falls short of the first generated move's.

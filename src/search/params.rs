@@ -69,6 +69,8 @@ params! {
     /// In sixteenths, for each ply.
     singular_margin = 84, 24;
 
+    killer_first_depth = 2, 1;
+
     history_bonus_per_ply = 169, 60;
     history_malus_per_ply = 207, 50;
     history_step_limit = 1745, 500;
