@@ -12,7 +12,7 @@ use crate::{
         lines::{LINE_COUNT, crossings},
         value::{LOGIT, Logits},
     },
-    platform::simd::{Block, Bytes, LANES, Lanes, SUM_GROUP, Simd},
+    platform::simd::{Block, Bytes, Lanes, SUM_GROUP, Simd},
     rules::{Cell, MOVE_SLOTS, MoveList},
 };
 
