@@ -2,7 +2,7 @@
 
     PYTHONPATH=scripts/python SUMITO=target/release/sumito python3 scripts/measure.py [NAME...]
 
-NATIVE may name a second build for `bench` to be compared with.
+NATIVE and BASELINE may name other builds for `speed` to run in turn with this one, such as the last release.
 """
 
 from __future__ import annotations
@@ -65,11 +65,18 @@ def timed(*arguments: object) -> float:
 
 
 def speed(_: Path) -> None:
-    builds = {path: (SUMITO, path) for path in ("avx512", "avx2", "portable")}
-    if "NATIVE" in os.environ:
-        builds["native"] = (os.environ["NATIVE"], "avx512")
+    def runs_here(path: str) -> bool:
+        environment = os.environ | {"SUMITO_SIMD": path}
+        return (
+            f"on the {path} path"
+            in subprocess.run([SUMITO, "bench"], capture_output=True, text=True, env=environment).stdout
+        )
+
+    paths = list(filter(runs_here, ("avx512", "avx2", "neon", "portable")))
+    builds = {path: (SUMITO, path) for path in paths}
+    builds |= {name.lower(): (os.environ[name], paths[0]) for name in ("NATIVE", "BASELINE") if name in os.environ}
     runs: dict[str, list[tuple[int, int, int]]] = {name: [] for name in builds}
-    for _round in range(3):
+    for _round in range(9):
         for name, (program, path) in builds.items():
             script, environment = "position layout belgian\nperft 5\nbench\n", os.environ | {"SUMITO_SIMD": path}
             lines = subprocess.check_output([program], input=script, text=True, env=environment).splitlines()
