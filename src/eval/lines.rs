@@ -12,7 +12,7 @@ use bytemuck::Zeroable;
 
 use crate::{
     platform::simd::Block,
-    rules::{Bitboards, Cell, Direction, MOVE_SLOTS, Move, WINNING_SCORE, cells_in},
+    rules::{Bitboards, Cell, Direction, LONGEST_PUSH, MOVE_SLOTS, Move, WINNING_SCORE, cells_in},
 };
 
 pub(crate) const LINE_COUNT: usize = 27;
@@ -22,8 +22,8 @@ pub(crate) const SCORE_LANE: usize = LINE_COUNT;
 pub(crate) const SCORE_BASE: usize = WINNING_SCORE as usize;
 pub(crate) const SCORE_PATTERNS: usize = SCORE_BASE * SCORE_BASE;
 
-/// The longest push, three against two, fits one run.
-pub(crate) const RUN_LENGTH: usize = 5;
+/// Any push fits one run.
+pub(crate) const RUN_LENGTH: usize = LONGEST_PUSH;
 pub(crate) const RUN_PATTERNS: usize = 3_usize.pow(RUN_LENGTH as u32);
 
 pub(crate) const fn line_length(line: usize) -> usize {

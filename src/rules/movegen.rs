@@ -74,7 +74,7 @@ static LINE_ENDS: Lanes = {
     ends
 };
 /// In cells: three marbles against two.
-const LONGEST_PUSH: usize = 5;
+pub(crate) const LONGEST_PUSH: usize = 5;
 
 impl Direction {
     /// The cells whose neighbour in this direction is one of `cells`.
@@ -206,7 +206,7 @@ impl Bitboards {
 
     #[inline(always)]
     fn ejection_anchors(&self, lane: usize) -> [u64; PUSH_SHAPES] {
-        self.push_anchors(lane, self.foe & !AHEAD.has_neighbour[lane])
+        self.push_anchors(lane, self.foe & LINE_ENDS[lane])
     }
 
     #[inline(always)]
