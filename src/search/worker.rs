@@ -256,6 +256,7 @@ impl<'a, S: Simd> Worker<'a, S> {
         if self.aborted {
             return Some(0);
         }
+        // The compiler would not inline `or_else` here, and so would leave out the vector instructions.
         match self.ending(board, ply) {
             None => self.win_in_one(board, ply, window),
             over => over,

@@ -25,7 +25,7 @@ const CLASSES: usize = 256;
 /// A cell's features are so many words from the last cell's. Processors can index by words, but not by features.
 const WORDS: usize = size_of::<Bytes>() / size_of::<u64>();
 
-/// From a sum of products to [`LOGIT`] units, in 65,536ths.
+/// From a sum of products to [`LOGIT`] units, in 65,536ths. The sum wraps past 24 logits; trained ones stay near half of that.
 const TO_LOGITS: i32 = (LOGIT << 16) / (Layer::Policy.scale() * MOVE_WEIGHT_SCALE);
 
 #[derive(Clone, Copy, Zeroable)]
