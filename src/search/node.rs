@@ -243,7 +243,7 @@ impl<S: Simd> Worker<'_, S> {
             )),
         };
         loop {
-            let ranked = picker.next(&self.memory.moves)?;
+            let ranked = picker.next(self.simd, &self.memory.moves)?;
             let best_key = *candidates.best_key.get_or_insert(ranked.key());
             if ranked.candidate() != candidates.skipped {
                 let step = self.prepare(node.board, node.ply, ranked.candidate());

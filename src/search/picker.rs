@@ -1,13 +1,16 @@
 //! Handing out a node's moves from the best down.
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::{
     eval::Logits,
-    platform::simd::SUM_GROUP,
+    platform::simd::{SCAN_GROUP, SUM_GROUP, Simd},
     rules::{Bitboards, MAX_MOVES, Move, MoveList},
 };
 
 /// A move in the low bits and its order key above, so that whole numbers compare as the moves should.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
 pub(super) struct Ranked(i32);
 
 impl Ranked {
@@ -29,10 +32,7 @@ impl Ranked {
     }
 }
 
-/// A node's moves are padded to whole vectors of this many.
-const GROUP: usize = 16;
-
-/// The ranked moves of every node on the current line.
+/// The ranked moves of every node on the current line, each node's padded to whole groups.
 pub(super) struct MoveStack {
     pub list: MoveList,
     /// The policy's, for the moves in the list.
@@ -62,8 +62,8 @@ impl MoveStack {
     /// The bonus takes what `look_up` found, so that it can be worked out for many moves at once.
     #[inline(always)]
     pub fn rank(&mut self, start: usize, look_up: impl Fn(Move) -> i16, bonus: impl Fn(Move, i16) -> i16) -> Picker {
-        if self.ranked.len() < start + MAX_MOVES + GROUP {
-            self.ranked.resize(2 * (start + MAX_MOVES + GROUP), Ranked::LAST);
+        if self.ranked.len() < start + MAX_MOVES + SCAN_GROUP {
+            self.ranked.resize(2 * (start + MAX_MOVES + SCAN_GROUP), Ranked::LAST);
         }
         let count = self.list.len();
         let groups = self.list.groups::<SUM_GROUP>().iter().zip(self.logits.as_chunks::<SUM_GROUP>().0);
@@ -78,8 +78,8 @@ impl MoveStack {
             }
             *ranked = group;
         }
-        self.ranked[start + count..][..GROUP].fill(Ranked::LAST);
-        Picker { start, end: start + count.next_multiple_of(GROUP), last: Ranked(i32::MAX) }
+        self.ranked[start + count..][..SCAN_GROUP].fill(Ranked::LAST);
+        Picker { start, end: start + count.next_multiple_of(SCAN_GROUP), last: Ranked(i32::MAX) }
     }
 }
 
@@ -90,15 +90,10 @@ impl Picker {
     }
 
     #[inline(always)]
-    pub fn next(&mut self, stack: &MoveStack) -> Option<Ranked> {
+    pub fn next(&mut self, simd: impl Simd, stack: &MoveStack) -> Option<Ranked> {
         // Less the last one and read without a sign, those below it keep their order and come above all others.
-        let mut best = [0; GROUP];
-        for group in stack.ranked[self.start..self.end].as_chunks::<GROUP>().0 {
-            for (best, ranked) in best.iter_mut().zip(group) {
-                *best = ranked.0.wrapping_sub(self.last.0).cast_unsigned().max(*best);
-            }
-        }
-        let next = Ranked(self.last.0.wrapping_add_unsigned(best.into_iter().fold(0, u32::max)));
+        let groups = bytemuck::cast_slice(&stack.ranked[self.start..self.end]).as_chunks().0;
+        let next = Ranked(self.last.0.wrapping_add_unsigned(simd.greatest_from(self.last.0, groups)));
         self.last = if next < self.last { next } else { Ranked::LAST };
         (self.last != Ranked::LAST).then_some(self.last)
     }
@@ -107,7 +102,10 @@ impl Picker {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{platform::simd::Portable, rules::Layout};
+    use crate::{
+        platform::simd::{Portable, with_simd},
+        rules::Layout,
+    };
 
     #[test]
     fn every_move_is_handed_out_once_and_in_order_whatever_its_key() {
@@ -118,9 +116,10 @@ mod tests {
             stack.logits.iter().zip(stack.list.iter()).map(|(&key, next)| (i32::from(key), next.slot())).collect();
         expected.sort_unstable_by(|one, other| other.cmp(one));
 
-        let mut picker = stack.rank(GROUP, |_| 0, |_, found| found);
-        let picked = std::iter::from_fn(|| picker.next(&stack)).map(|ranked| (ranked.key(), ranked.candidate().slot()));
+        let mut picker = stack.rank(SCAN_GROUP, |_| 0, |_, found| found);
+        let picked = std::iter::from_fn(|| with_simd!(|simd| picker.next(simd, &stack)))
+            .map(|ranked| (ranked.key(), ranked.candidate().slot()));
         assert_eq!(picked.collect::<Vec<_>>(), expected);
-        assert!(picker.next(&stack).is_none());
+        assert!(with_simd!(|simd| picker.next(simd, &stack)).is_none());
     }
 }

@@ -48,7 +48,7 @@ impl<S: Simd> Worker<'_, S> {
         let mut picker = self.rank_moves(board, ply, scope);
         let mut tried = 0;
         while (tried < self.params().quiescence_push_count || is_loss(best))
-            && let Some(ranked) = picker.next(&self.memory.moves)
+            && let Some(ranked) = picker.next(self.simd, &self.memory.moves)
         {
             tried += 1;
             let child = self.play(board, ply, ranked.candidate());

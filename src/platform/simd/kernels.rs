@@ -10,6 +10,9 @@ pub(crate) const DENSE_OUTPUTS: usize = 16;
 /// How many sums [`Simd::sum_lanes`] makes at once.
 pub(crate) const SUM_GROUP: usize = 8;
 
+/// [`Simd::greatest_from`] takes whole groups of so many numbers.
+pub(crate) const SCAN_GROUP: usize = 16;
+
 /// The greatest size of either number of a pair in [`Simd::replace_pairs`], so that a difference of two fits a byte.
 pub(crate) const PAIR_LIMIT: i8 = 63;
 /// The whole number that stands for 1 after [`Simd::add_squares`], where 256 does before.
@@ -116,6 +119,18 @@ pub(crate) trait Simd: Copy + Send + Sync {
             *sum = lanes.0.into_iter().fold(0, i16::wrapping_add);
         }
         sums
+    }
+
+    /// The greatest difference of a number less `origin`, which wraps and is read without a sign.
+    #[inline(always)]
+    fn greatest_from(self, origin: i32, groups: &[[i32; SCAN_GROUP]]) -> u32 {
+        let mut greatest = [0; SCAN_GROUP];
+        for group in groups {
+            for (greatest, number) in greatest.iter_mut().zip(group) {
+                *greatest = number.wrapping_sub(origin).cast_unsigned().max(*greatest);
+            }
+        }
+        greatest.into_iter().fold(0, u32::max)
     }
 
     /// A dot product with a wrapping sum.
