@@ -25,8 +25,9 @@ const MOST_RUNS: usize = *LINE_LENGTHS.end() + 1 - RUN_LENGTH;
 /// Every part of a record begins below this, which is a power of two so that a mask can stand for a check.
 pub(super) const TABLE_BYTES: usize = 1 << 24;
 /// Room for any [`Place`] in the last record.
-const SLACK_BYTES: usize = 512;
+const SLACK_BYTES: usize = 256 * WORD + CACHE_LINE;
 const CACHE_LINE: usize = 64;
+const WORD: usize = size_of::<u64>();
 
 /// The number of the first record for lines of this length.
 const fn first_record(length: usize) -> usize {
@@ -50,13 +51,13 @@ pub(crate) struct LineTable {
     record_bytes: usize,
 }
 
-/// Where an entry is in its part of a record, in bytes.
+/// Where an entry is in its part of a record, in words.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Place(u8);
 
 impl Place {
     pub const fn of<T>(entry: usize) -> Place {
-        Place((entry * size_of::<T>()) as u8)
+        Place((entry * size_of::<T>() / WORD) as u8)
     }
 }
 
@@ -67,7 +68,7 @@ pub(super) struct Entries<'a>(&'a [u8; SLACK_BYTES]);
 impl Entries<'_> {
     #[inline(always)]
     pub fn at<T: Pod>(self, place: Place) -> T {
-        bytemuck::pod_read_unaligned(&self.0[usize::from(place.0)..][..size_of::<T>()])
+        bytemuck::pod_read_unaligned(&self.0[WORD * usize::from(place.0)..][..size_of::<T>()])
     }
 
     /// Starts to fetch so many bytes.

@@ -25,8 +25,8 @@ pub(super) struct Network {
 
 impl Network {
     pub fn new(weights: &Weights) -> io::Result<Network> {
-        const { assert!(RECORDS * value_net::bank_start(MAX_VALUE_BANKS) <= TABLE_BYTES) };
-        let mut table = LineTable::zeroed(value_net::bank_start(weights.shape.value_banks))?;
+        const { assert!(RECORDS * value_net::record_bytes(MAX_VALUE_BANKS) <= TABLE_BYTES) };
+        let mut table = LineTable::zeroed(value_net::record_bytes(weights.shape.value_banks))?;
         Ok(Network { value: ValueNet::new(weights, &mut table), policy: PolicyNet::new(weights, &mut table), table })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use super::{
     line_table::{LineTable, Place},
@@ -26,16 +26,47 @@ const HIDDEN_SCALE: i32 = 1024;
 /// such a pair of images are a pair for every other line too, so the table keeps them together.
 const PAIRS: usize = Symmetry::COUNT / 2;
 
-/// The first layer's sums for one side's view: by bank, and then by pair of images as [`Simd::replace_pairs`] has them.
-pub(crate) type ValueSums = [[[Lanes; 2]; PAIRS]; MAX_VALUE_BANKS];
+/// The first layer's sums for one side's view: by vector of [`Channels`], and then by pair of images.
+pub(crate) type ValueSums = [[Block; 2]; PAIRS];
 
 /// More than there are patterns of the scores.
 const SCORE_SLOTS: usize = 64;
-const BANK_BYTES: usize = PAIRS * size_of::<Lanes>();
 
-/// Where a bank's part of a record begins.
-pub(super) const fn bank_start(bank: usize) -> usize {
-    POLICY_BYTES + bank * BANK_BYTES
+/// After the policy's part, a record has an entry for each pair of images, with its banks side by side.
+pub(super) const fn record_bytes(banks: usize) -> usize {
+    POLICY_BYTES + PAIRS * banks * size_of::<Lanes>()
+}
+
+/// As many channels as are worked on at once: one bank, or both.
+trait Channels: Pod {
+    const BANKS: usize = size_of::<Self>() / size_of::<Lanes>();
+
+    fn replace_pairs(simd: impl Simd, sums: [Self; 2], old: &Self, new: &Self) -> [Self; 2];
+    fn add_squares(simd: impl Simd, total: Self, sums: [Self; 2], bias: Self) -> Self;
+}
+
+impl Channels for Lanes {
+    #[inline(always)]
+    fn replace_pairs(simd: impl Simd, sums: [Lanes; 2], old: &Lanes, new: &Lanes) -> [Lanes; 2] {
+        simd.replace_pairs(sums, old, new)
+    }
+
+    #[inline(always)]
+    fn add_squares(simd: impl Simd, total: Lanes, sums: [Lanes; 2], bias: Lanes) -> Lanes {
+        simd.add_squares(total, sums, bias)
+    }
+}
+
+impl Channels for Block {
+    #[inline(always)]
+    fn replace_pairs(simd: impl Simd, sums: [Block; 2], old: &Block, new: &Block) -> [Block; 2] {
+        simd.replace_block_pairs(sums, old, new)
+    }
+
+    #[inline(always)]
+    fn add_squares(simd: impl Simd, total: Block, sums: [Block; 2], bias: Block) -> Block {
+        simd.add_block_squares(total, sums, bias)
+    }
 }
 
 /// The longest lines have half as many entries, and leave room before them for the policy's ninth.
@@ -47,7 +78,7 @@ pub(crate) struct ValueNet {
     banks: usize,
     /// For each line, its entry for each pair of images.
     places: [[Place; PAIRS]; 32],
-    scores: [[Lanes; MAX_VALUE_BANKS]; SCORE_SLOTS],
+    scores: [Block; SCORE_SLOTS],
     /// In the order that [`Simd::dense`] takes.
     dense: [[Block; LANES / 2]; MAX_VALUE_BANKS],
     hidden_biases: [Row; SCORE_SLOTS],
@@ -63,9 +94,9 @@ impl ValueNet {
                 |number| &runs[number * shape.value_banks + bank],
                 #[inline(always)]
                 |length, entries, record| {
-                    let pairs = bytemuck::cast_slice_mut(&mut record[bank_start(bank)..]);
+                    let pairs = cast_slice_mut(&mut record[POLICY_BYTES..]);
                     for forwards in 0..entries.len() / 2 {
-                        pairs[first_entry(length) + forwards] = pair(entries, forwards);
+                        pairs[(first_entry(length) + forwards) * shape.value_banks + bank] = pair(entries, forwards);
                     }
                 },
             );
@@ -74,7 +105,8 @@ impl ValueNet {
         let forwards = (0..Symmetry::COUNT).filter(|&image| usize::from(GEOMETRY.placements[0][image]) < PAIRS);
         for (line, (places, placements)) in places.iter_mut().zip(&GEOMETRY.placements).enumerate() {
             for (place, image) in places.iter_mut().zip(forwards.clone()) {
-                *place = Place::of::<Lanes>(first_entry(line_length(line)) + usize::from(placements[image]));
+                let entry = first_entry(line_length(line)) + usize::from(placements[image]);
+                *place = Place::of::<Lanes>(entry * shape.value_banks);
             }
         }
         let mut dense = [[Block::zeroed(); LANES / 2]; MAX_VALUE_BANKS];
@@ -92,36 +124,64 @@ impl ValueNet {
         ValueNet {
             banks: shape.value_banks,
             places,
-            scores,
+            scores: bytemuck::cast(scores),
             dense,
             hidden_biases,
             output: weights.section(&shape.output)[0],
         }
     }
 
-    /// With limits that the compiler can see, so that it checks no index.
     #[inline(always)]
-    fn banks(&self) -> Range<usize> {
-        0..self.banks.clamp(1, MAX_VALUE_BANKS)
+    fn uses_blocks<S: Simd>(&self, _: S) -> bool {
+        S::HOLDS_BLOCKS && self.banks == Block::BANKS
+    }
+
+    /// The vectors that the channels fill, with limits that the compiler can see, so that it checks no index.
+    #[inline(always)]
+    fn vectors<C: Channels>(&self) -> Range<usize> {
+        0..self.banks.clamp(C::BANKS, MAX_VALUE_BANKS) / C::BANKS
     }
 
     #[inline(always)]
     pub fn refresh(&self, simd: impl Simd, table: &LineTable, records: &Block, sums: &mut ValueSums) {
-        for bank in self.banks() {
-            let (mut totals, read) = ([[Lanes::zeroed(); 2]; PAIRS], table.reader(bank_start(bank)));
-            for (line, places) in self.places[..LINE_COUNT].iter().enumerate() {
-                let entries = read(records, line);
-                for pair in 0..PAIRS {
-                    totals[pair] = simd.replace_pairs(totals[pair], &Lanes::zeroed(), &entries.at(places[pair]));
-                }
-            }
-            sums[bank] = totals;
+        match self.uses_blocks(simd) {
+            true => self.refresh_in::<Block>(simd, table, records, sums),
+            false => self.refresh_in::<Lanes>(simd, table, records, sums),
         }
     }
 
-    /// From the sums of the `old` records to those of the `new`. `changed` has a bit for each line that differs.
+    #[inline(always)]
+    fn refresh_in<C: Channels>(&self, simd: impl Simd, table: &LineTable, records: &Block, sums: &mut ValueSums) {
+        for vector in self.vectors::<C>() {
+            let (mut totals, read) = ([[C::zeroed(); 2]; PAIRS], table.reader(POLICY_BYTES + vector * size_of::<C>()));
+            for (line, places) in self.places[..LINE_COUNT].iter().enumerate() {
+                let entries = read(records, line);
+                for pair in 0..PAIRS {
+                    totals[pair] = C::replace_pairs(simd, totals[pair], &C::zeroed(), &entries.at(places[pair]));
+                }
+            }
+            cast_slice_mut(sums)[vector] = totals;
+        }
+    }
+
+    /// From the sums of the old records to those of the new. `changed` has a bit for each line that differs.
     #[inline(always)]
     pub fn update(
+        &self,
+        simd: impl Simd,
+        table: &LineTable,
+        records: [&Block; 2],
+        changed: u32,
+        sums: (&ValueSums, &mut ValueSums),
+    ) {
+        match self.uses_blocks(simd) {
+            true => self.update_in::<Block>(simd, table, records, changed, sums),
+            false => self.update_in::<Lanes>(simd, table, records, changed, sums),
+        }
+    }
+
+    #[inline(always)]
+    fn update_in<C: Channels>(
         &self,
         simd: impl Simd,
         table: &LineTable,
@@ -129,45 +189,56 @@ impl ValueNet {
         changed: u32,
         (from, to): (&ValueSums, &mut ValueSums),
     ) {
-        for bank in self.banks() {
-            let (mut totals, mut lines, read) = (from[bank], changed, table.reader(bank_start(bank)));
+        for vector in self.vectors::<C>() {
+            let mut totals: [[C; 2]; PAIRS] = cast_slice(from)[vector];
+            let (mut lines, read) = (changed, table.reader(POLICY_BYTES + vector * size_of::<C>()));
             while lines != 0 {
                 let line = lines.trailing_zeros() as usize;
                 lines &= lines - 1;
                 let (old, new, places) = (read(old, line), read(new, line), &self.places[line]);
                 for pair in 0..PAIRS {
-                    totals[pair] = simd.replace_pairs(totals[pair], &old.at(places[pair]), &new.at(places[pair]));
+                    totals[pair] = C::replace_pairs(simd, totals[pair], &old.at(places[pair]), &new.at(places[pair]));
                 }
             }
-            to[bank] = totals;
+            cast_slice_mut(to)[vector] = totals;
         }
     }
 
     /// Starts to fetch what [`ValueNet::update`] will need of the `new` records.
     #[inline(always)]
     pub fn prefetch(&self, table: &LineTable, new: &Block, mut lines: u32) {
-        let read = table.reader(bank_start(0));
+        let read = table.reader(POLICY_BYTES);
         while lines != 0 {
             let entries = read(new, lines.trailing_zeros() as usize);
             match self.banks {
-                1 => entries.prefetch(BANK_BYTES),
-                _ => entries.prefetch(MAX_VALUE_BANKS * BANK_BYTES),
+                1 => entries.prefetch(record_bytes(1) - POLICY_BYTES),
+                _ => entries.prefetch(record_bytes(MAX_VALUE_BANKS) - POLICY_BYTES),
             }
             lines &= lines - 1;
         }
     }
 
+    /// The hidden units' sums, before their biases.
+    #[inline(always)]
+    fn products<C: Channels>(&self, simd: impl Simd, score: usize, sums: &ValueSums) -> [i32; HIDDEN] {
+        let mut products = [0; HIDDEN];
+        for vector in self.vectors::<C>() {
+            let (mut pooled, bias) = (C::zeroed(), cast_slice(&self.scores[score].0)[vector]);
+            for &sum in &cast_slice::<_, [[C; 2]; PAIRS]>(sums)[vector] {
+                pooled = C::add_squares(simd, pooled, sum, bias);
+            }
+            products = simd.dense(products, cast_slice(&[pooled]), self.dense[vector..][..C::BANKS].as_flattened());
+        }
+        products
+    }
+
     #[inline(always)]
     pub fn evaluate(&self, simd: impl Simd, records: &Block, sums: &ValueSums) -> Value {
         let score = records.0[SCORE_LANE] as usize % SCORE_SLOTS;
-        let mut products = [0_i32; HIDDEN];
-        for bank in self.banks() {
-            let mut pooled = Lanes::zeroed();
-            for &sum in &sums[bank] {
-                pooled = simd.add_squares(pooled, sum, self.scores[score][bank]);
-            }
-            products = simd.dense(products, &[pooled], &self.dense[bank]);
-        }
+        let products = match self.uses_blocks(simd) {
+            true => self.products::<Block>(simd, score, sums),
+            false => self.products::<Lanes>(simd, score, sums),
+        };
         let biases = &self.hidden_biases[score];
         let (highest, mut total) = (HIDDEN_LIMIT * HIDDEN_SCALE, 0_i32);
         for unit in 0..HIDDEN {

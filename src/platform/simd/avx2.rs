@@ -22,6 +22,9 @@ impl Avx2 {
     }
 }
 
+/// Interleaves the two halves that a pack leaves.
+pub(super) const SIDE_BY_SIDE: [u8; 16] = [0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15];
+
 impl Simd for Avx2 {
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
@@ -71,7 +74,6 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn add_squares(self, total: Lanes, [whole, high]: [Lanes; 2], bias: Lanes) -> Lanes {
-        const SIDE_BY_SIDE: [u8; 16] = [0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15];
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
             let low = _mm256_sub_epi16(cast(whole), _mm256_slli_epi16::<8>(cast(high)));

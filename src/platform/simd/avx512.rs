@@ -3,7 +3,7 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_slice};
 
 use super::{
-    avx2::Avx2,
+    avx2::{Avx2, SIDE_BY_SIDE},
     block::{Block, Bytes, Lanes},
     kernels::{BIT_LIST_SLACK, DENSE_OUTPUTS, SCAN_GROUP, SUM_GROUP, Simd},
 };
@@ -36,6 +36,7 @@ const LANE_NUMBERS: [u8; 64] = {
 
 impl Simd for Avx512 {
     const COUNTS_BITS_IN_VECTORS: bool = true;
+    const HOLDS_BLOCKS: bool = true;
 
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
@@ -93,6 +94,29 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn add_squares(self, total: Lanes, sums: [Lanes; 2], bias: Lanes) -> Lanes {
         self.0.add_squares(total, sums, bias)
+    }
+
+    #[inline(always)]
+    fn replace_block_pairs(self, [whole, high]: [Block; 2], old: &Block, new: &Block) -> [Block; 2] {
+        // SAFETY: `self` proves that the processor has AVX-512 BW.
+        unsafe {
+            let change = _mm512_sub_epi16(cast(*new), cast(*old));
+            let of_high = _mm512_mulhrs_epi16(change, _mm512_set1_epi16(128));
+            cast([_mm512_add_epi16(cast(whole), change), _mm512_add_epi16(cast(high), of_high)])
+        }
+    }
+
+    #[inline(always)]
+    fn add_block_squares(self, total: Block, [whole, high]: [Block; 2], bias: Block) -> Block {
+        // SAFETY: `self` proves that the processor has AVX-512 BW.
+        unsafe {
+            let low = _mm512_sub_epi16(cast(whole), _mm512_slli_epi16::<8>(cast(high)));
+            let clipped =
+                _mm512_packus_epi16(_mm512_add_epi16(low, cast(bias)), _mm512_add_epi16(cast(high), cast(bias)));
+            let halved = _mm512_and_si512(_mm512_srli_epi16::<1>(clipped), _mm512_set1_epi8(127));
+            let pairs = _mm512_shuffle_epi8(halved, cast([SIDE_BY_SIDE; 4]));
+            cast(_mm512_add_epi16(cast(total), _mm512_srli_epi16::<3>(_mm512_maddubs_epi16(pairs, pairs))))
+        }
     }
 
     #[inline(always)]

@@ -23,6 +23,8 @@ pub(crate) const SQUARE_SCALE: i32 = 2048;
 /// Even a plain sum of bytes is a kernel: whether the compiler makes vectors of a short loop depends on the build's profile.
 pub(crate) trait Simd: Copy + Send + Sync {
     const COUNTS_BITS_IN_VECTORS: bool = false;
+    /// Whether a [`Block`] fits one register.
+    const HOLDS_BLOCKS: bool = false;
 
     /// Runs `work` as compiled for these instructions. That holds only for code that is inlined into it.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
@@ -86,6 +88,21 @@ pub(crate) trait Simd: Copy + Send + Sync {
             total.0[lane] = total.0[lane].wrapping_add(squares >> 3);
         }
         total
+    }
+
+    /// [`Simd::replace_pairs`] on both halves of a block.
+    #[inline(always)]
+    fn replace_block_pairs(self, sums: [Block; 2], old: &Block, new: &Block) -> [Block; 2] {
+        let [whole, high, old, new]: [[Lanes; 2]; 4] = bytemuck::cast([sums[0], sums[1], *old, *new]);
+        let [first, second] = [0, 1].map(|half| self.replace_pairs([whole[half], high[half]], &old[half], &new[half]));
+        bytemuck::cast([first[0], second[0], first[1], second[1]])
+    }
+
+    /// [`Simd::add_squares`] on both halves of a block.
+    #[inline(always)]
+    fn add_block_squares(self, total: Block, sums: [Block; 2], bias: Block) -> Block {
+        let [total, whole, high, bias]: [[Lanes; 2]; 4] = bytemuck::cast([total, sums[0], sums[1], bias]);
+        bytemuck::cast([0, 1].map(|half| self.add_squares(total[half], [whole[half], high[half]], bias[half])))
     }
 
     /// The wrapping sum, clipped to the range from 0 to `highest`.
