@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::{
     repeats::Repeats,
+    searcher::Settings,
     value::{MAX_PLY, loss_at, win_at},
 };
 use crate::{
@@ -17,22 +18,39 @@ pub(super) struct Endings {
     last_ply: usize,
     rules: Rules,
     contempt: Value,
+    /// What the root's side gives up besides, to play on rather than repeat.
+    persistence: Value,
     root_side: Color,
 }
 
 impl Endings {
-    pub fn new(game: &Game, known: Option<&Repeats>, rules: Rules, contempt: Value) -> Endings {
+    pub fn new(game: &Game, known: Option<&Repeats>, settings: &Settings) -> Endings {
+        let (&Settings { rules, params, .. }, root) = (settings, game.position());
         let seen_twice = match rules.repetition == Repetition::Draw {
             true => known.cloned().unwrap_or_else(|| Repeats::among(game.since_last_ejection())),
             false => Repeats::default(),
         };
-        let last_ply = rules.plies_left(game.position()).unwrap_or(usize::MAX);
-        Endings { seen_twice, last_ply, rules, contempt, root_side: game.position().side }
+        let stale =
+            if settings.is_analysis { 0 } else { (root.quiet_plies.min(1000) as i32 - params.stale_after).max(0) };
+        Endings {
+            seen_twice,
+            last_ply: rules.plies_left(root).unwrap_or(usize::MAX),
+            rules,
+            contempt: settings.evaluator.calibration().value(settings.contempt),
+            persistence: (stale * params.persistence_per_ply).min(params.persistence),
+            root_side: root.side,
+        }
     }
 
     #[inline(always)]
     pub fn draw(&self, ply: usize) -> Value {
         if ply.is_multiple_of(2) { -self.contempt } else { self.contempt }
+    }
+
+    /// The slightly worse side of a stand-off seldom loses it, and wins if the foe errs, so it plays on.
+    #[inline(always)]
+    pub fn repetition(&self, ply: usize) -> Value {
+        self.draw(ply) + if ply.is_multiple_of(2) { -self.persistence } else { self.persistence }
     }
 
     #[inline(always)]

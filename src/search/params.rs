@@ -87,6 +87,9 @@ params! {
     /// After so many plies without an ejection, the evaluation fades, in the end by so many 256ths.
     stale_after = 10, 4;
     stale_fade = 200, 20;
+    /// From then on, a draw by repetition also costs the root's side so much for each ply, up to a limit.
+    persistence_per_ply = 2, 1;
+    persistence = 48, 16;
 
     /// Where the leader wins at the length limit: what a lead of one marble is worth there, and each further marble.
     lead_worth = 1280, 200;

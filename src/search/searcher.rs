@@ -150,7 +150,8 @@ impl Searcher {
     /// The moves that `limits` allows, best first by the static evaluation after each. One that ends the game scores as
     /// that end.
     pub fn score_statically(&mut self, game: &Game, settings: &Settings, limits: &Limits) -> Vec<Line> {
-        let task = Task { line_count: usize::MAX, ..Task::new(game, settings, limits, &self.table) };
+        let settings = Settings { line_count: usize::MAX, is_analysis: true, ..settings.clone() };
+        let task = Task::new(game, &settings, limits, &self.table);
         with_simd!(|simd| Worker::new(simd, &task, &mut self.main, None).report_static()).lines
     }
 }
@@ -201,12 +202,7 @@ impl<'a> Task<'a> {
             limits,
             line_count: settings.line_count.max(settings.candidate_count),
             shown_lines: settings.line_count,
-            endings: Endings::new(
-                game,
-                limits.repeats.as_ref(),
-                settings.rules,
-                settings.evaluator.calibration().value(settings.contempt),
-            ),
+            endings: Endings::new(game, limits.repeats.as_ref(), settings),
             table,
             evaluator: &settings.evaluator,
             params: &settings.params,

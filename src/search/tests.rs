@@ -113,6 +113,19 @@ fn the_side_that_is_behind_takes_a_third_repetition() {
 }
 
 #[test]
+fn a_stand_off_is_played_on_but_analysed_as_it_is() {
+    // Black is one marble short, so slightly worse.
+    let twice = game("sssss/ssssss/2sss2/8/9/8/2SSS2/SSSSSS/1SSSS 0 0 b 200 101", &"c3d3 g5f5 d3c3 f5g5 ".repeat(2));
+    let (repeating, analysis) = (twice.moves()[0], Settings { is_analysis: true, ..settings() });
+    assert_ne!(search(&twice, &settings(), &Limits::depth(5)).best_move(), Some(repeating));
+    let analysed = search(&twice, &analysis, &Limits::depth(5));
+    assert_eq!((analysed.best().score, analysed.best_move()), (Score::Cp(0), Some(repeating)));
+
+    let listed = Searcher::new(1).unwrap().score_statically(&twice, &settings(), &Limits::default());
+    assert_eq!(listed.iter().find(|line| line.moves == [repeating]).unwrap().score, Score::Cp(0));
+}
+
+#[test]
 fn the_length_limit_decides_only_while_it_lies_ahead() {
     let ahead = |move_number| game(&format!("sssss/ssssss/2sss2/8/9/8/2SSS2/SSSSSS/SSSSS 2 0 b 0 {move_number}"), "");
     let score = |move_number, at_max_plies| {

@@ -271,7 +271,9 @@ impl<'a, S: Simd> Worker<'a, S> {
             Some(loss_at(ply))
         } else if !board.has_moves() {
             Some(endings.without_moves(ply))
-        } else if (endings.draws_by_repetition() && self.is_repetition(board, ply)) || ply >= MAX_PLY - 1 {
+        } else if endings.draws_by_repetition() && self.is_repetition(board, ply) {
+            Some(endings.repetition(ply))
+        } else if ply >= MAX_PLY - 1 {
             Some(endings.draw(ply))
         } else {
             endings.at_length_limit(board, ply)
