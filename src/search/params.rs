@@ -22,67 +22,67 @@ macro_rules! params {
 }
 
 params! {
-    aspiration_window = 38, 12;
+    aspiration_window = 20, 12;
 
     /// A root move's promise is its policy logit and so many sixteenths of the static value after it.
     root_value_share = 24, 10;
     /// An iteration skips a root move whose promise falls this far short of the best.
-    root_unlikely_base = 450, 200;
-    root_unlikely_per_ply = 150, 50;
+    root_unlikely_base = 701, 200;
+    root_unlikely_per_ply = 199, 50;
 
-    reverse_futility_depth = 7, 1;
-    reverse_futility_base = 14, 20;
-    reverse_futility_per_ply = 42, 15;
-    reverse_futility_improving = 10, 20;
+    reverse_futility_depth = 6, 1;
+    reverse_futility_base = 12, 20;
+    reverse_futility_per_ply = 38, 15;
+    reverse_futility_improving = 7, 20;
 
     null_move_depth = 4, 1;
-    null_move_margin = 30, 30;
-    null_move_reduction = 3789, 600;
-    null_move_per_ply = 241, 80;
+    null_move_margin = 44, 30;
+    null_move_reduction = 4263, 600;
+    null_move_per_ply = 358, 80;
 
     /// In sixteenths of a move.
-    late_move_base = 44, 16;
-    late_move_per_ply_squared = 6, 4;
-    late_move_improving = 8, 4;
+    late_move_base = 55, 16;
+    late_move_per_ply_squared = 5, 4;
+    late_move_improving = 5, 4;
 
     /// A move is skipped if its order key falls this far short of the first.
-    unlikely_base = 992, 200;
-    unlikely_per_ply = 326, 100;
+    unlikely_base = 1104, 200;
+    unlikely_per_ply = 368, 100;
 
     futility_depth = 5, 1;
-    futility_base = 110, 40;
-    futility_per_ply = 99, 25;
+    futility_base = 48, 40;
+    futility_per_ply = 81, 25;
 
-    reduction_base = 611, 250;
+    reduction_base = 298, 250;
     /// Times the logarithms of the depth and of the move's rank.
-    reduction_scale = 623, 90;
-    reduction_pv = 1093, 300;
-    reduction_cut = 507, 300;
-    reduction_worsening = 431, 300;
-    reduction_push = 448, 300;
+    reduction_scale = 720, 90;
+    reduction_pv = 981, 300;
+    reduction_cut = 383, 300;
+    reduction_worsening = 254, 300;
+    reduction_push = 328, 300;
     /// For a full history score.
-    reduction_history = 1168, 400;
+    reduction_history = 1634, 400;
     /// For each logit that the move's order key falls short of the first.
-    reduction_gap = 188, 100;
+    reduction_gap = 165, 100;
 
-    singular_depth = 7, 1;
+    singular_depth = 6, 1;
     /// In sixteenths, for each ply.
-    singular_margin = 84, 24;
+    singular_margin = 77, 24;
 
     killer_first_depth = 2, 1;
 
-    history_bonus_per_ply = 169, 60;
-    history_malus_per_ply = 207, 50;
-    history_step_limit = 1745, 500;
+    history_bonus_per_ply = 115, 60;
+    history_malus_per_ply = 261, 50;
+    history_step_limit = 1399, 500;
     /// Order keys are in the policy's units.
-    order_killer = 279, 100;
-    order_counter = 270, 100;
+    order_killer = 254, 100;
+    order_counter = 231, 100;
 
     /// What a full entry of each table adds to the evaluation.
-    correction_own = 84, 40;
-    correction_foe = 47, 40;
-    correction_move = 48, 40;
-    correction_rate = 62, 24;
+    correction_own = 74, 40;
+    correction_foe = 96, 40;
+    correction_move = 61, 40;
+    correction_rate = 74, 24;
 
     /// After so many plies without an ejection, the evaluation fades, in the end by so many 256ths.
     stale_after = 10, 4;
@@ -101,6 +101,6 @@ params! {
     lead_doubt = 256, 64;
 
     /// The most that a push which ejects nothing is expected to gain at the horizon.
-    quiescence_push_margin = 335, 80;
-    quiescence_push_count = 3, 1;
+    quiescence_push_margin = 414, 80;
+    quiescence_push_count = 2, 1;
 }
