@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{
     repeats::Repeats,
-    searcher::Settings,
+    settings::Settings,
     value::{MAX_PLY, loss_at, win_at},
 };
 use crate::{

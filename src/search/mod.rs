@@ -17,6 +17,7 @@ mod repeats;
 mod report;
 mod root;
 mod searcher;
+mod settings;
 mod table;
 mod value;
 mod window;
@@ -26,7 +27,8 @@ pub use limits::{Clock, Limits};
 pub use observer::{Observer, Progress, Stop};
 pub(crate) use repeats::Repeats;
 pub use report::{Line, Report, Score};
-pub(crate) use searcher::{Searcher, Settings};
+pub(crate) use searcher::Searcher;
+pub(crate) use settings::Settings;
 pub(crate) use value::is_decisive;
 
 #[cfg(test)]

@@ -1,9 +1,6 @@
 //! Lazy SMP: every thread searches the same tree, and they help each other only through the table.
 
-use std::{
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
-    time::Duration,
-};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{
     clock::Allowance,
@@ -11,50 +8,16 @@ use super::{
     limits::Limits,
     observer::Observer,
     orientation::Orientation,
-    params::Params,
     report::{Line, Report},
+    settings::Settings,
     table::TranspositionTable,
     value::is_decisive,
     worker::{Memory, Shared, Task, Worker},
 };
 use crate::{
-    eval::Evaluator,
     platform::{Instant, ResourceError, ThreadPool, ensure_room, simd::with_simd, thread_pool_with},
-    rules::{Game, Rules},
+    rules::Game,
 };
-
-/// What a search depends on besides the game and its limits.
-#[derive(Clone)]
-pub(crate) struct Settings {
-    pub evaluator: Evaluator,
-    pub rules: Rules,
-    /// How many best lines to find.
-    pub line_count: usize,
-    /// The final report has at least so many lines, for a caller that chooses among them.
-    pub candidate_count: usize,
-    /// Scores belong to the position: neither its orientation matters, nor the plies since its last ejection.
-    pub is_analysis: bool,
-    /// In centi-marbles.
-    pub contempt: i32,
-    /// Kept back from a clock, for the time that a move takes to reach it.
-    pub move_overhead: Duration,
-    pub params: Params,
-}
-
-impl Settings {
-    pub fn new(evaluator: Evaluator) -> Settings {
-        Settings {
-            evaluator,
-            rules: Rules::default(),
-            line_count: 1,
-            candidate_count: 1,
-            is_analysis: false,
-            contempt: 0,
-            move_overhead: Duration::from_millis(10),
-            params: Params::DEFAULT,
-        }
-    }
-}
 
 /// The table, and threads that persist from move to move. The caller's thread is the first of them.
 pub(crate) struct Searcher {

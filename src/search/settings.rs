@@ -1,0 +1,38 @@
+//! What a search depends on besides the game and its limits.
+
+use std::time::Duration;
+
+use super::params::Params;
+use crate::{eval::Evaluator, rules::Rules};
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub evaluator: Evaluator,
+    pub rules: Rules,
+    /// How many best lines to find.
+    pub line_count: usize,
+    /// The final report has at least so many lines, for a caller that chooses among them.
+    pub candidate_count: usize,
+    /// Scores belong to the position: neither its orientation matters, nor the plies since its last ejection.
+    pub is_analysis: bool,
+    /// In centi-marbles.
+    pub contempt: i32,
+    /// Kept back from a clock, for the time that a move takes to reach it.
+    pub move_overhead: Duration,
+    pub params: Params,
+}
+
+impl Settings {
+    pub fn new(evaluator: Evaluator) -> Settings {
+        Settings {
+            evaluator,
+            rules: Rules::default(),
+            line_count: 1,
+            candidate_count: 1,
+            is_analysis: false,
+            contempt: 0,
+            move_overhead: Duration::from_millis(10),
+            params: Params::DEFAULT,
+        }
+    }
+}
