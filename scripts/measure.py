@@ -1,7 +1,8 @@
 """Measures the figures of docs/performance.md. Linux only; run it on an idle machine.
 
-    PYTHONPATH=scripts/python SUMITO=target/release/sumito python3 scripts/measure.py [NAME...]
+    SUMITO=target/release/sumito python3 scripts/measure.py [NAME...]
 
+`research` needs the Python package: pip install ./scripts/python
 NATIVE and BASELINE may name other builds for `speed` to run in turn with this one, such as the last release.
 """
 
@@ -18,9 +19,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import sumito
-
 SUMITO = os.environ.get("SUMITO", "sumito")
+LAG_MILLISECONDS = 1
 
 
 class Pipe:
@@ -116,6 +116,27 @@ def latency(_: Path) -> None:
     engine.close()
 
 
+def clock(_: Path) -> None:
+    """A thousand plies of sudden death. When a game is decided, the marbles are set up again and the clocks run on."""
+    for layout in ("standard", "belgian"):
+        engines, clocks = [Pipe(), Pipe()], [10_000.0, 10_000.0]
+        for engine in engines:
+            engine.ask("setoption name Repetition value none\nisready", "readyok")
+        board = engines[0].ask(f"position layout {layout}\nfen", "fen")[-1].split()[1]
+        position = f"position fen {board} 0 0 b 0 1 moves"
+        for ply in range(1000):
+            side = ply % 2
+            if engines[side].ask(f"{position}\nquery reason", "response")[-1].split()[1] != "none":
+                position = f"position fen {board} 0 0 {'bw'[side]} 0 {ply // 2 + 1} moves"
+            started = time.perf_counter()
+            reply = engines[side].ask(f"{position}\ngo btime {clocks[0]:.0f} wtime {clocks[1]:.0f}", "bestmove")
+            clocks[side] -= 1000 * (time.perf_counter() - started) + LAG_MILLISECONDS
+            position += " " + reply[-1].split()[1]
+        print(f"ms left of 10 s after 1,000 plies from {layout}: {clocks[0]:.0f} and {clocks[1]:.0f}")
+        for engine in engines:
+            engine.close()
+
+
 def memory(_: Path) -> None:
     engine = Pipe()
     for game in range(1, 1001):
@@ -148,6 +169,8 @@ def positions(folder: Path) -> list[str]:
 
 
 def research(folder: Path) -> None:
+    import sumito  # The other measures run without it.
+
     fens = positions(folder)
     plies = len(fens) - 7000
     print(f"convert: {plies / timed('convert', games_file(folder), '--to=fen') / 1e6:.2f} M plies a second")
@@ -188,7 +211,7 @@ def referee(folder: Path) -> None:
     print(f"ms a move: {1000 * own / plies:.3f} of the referee's CPU; {1000 * whole / plies:.3f} with the engines")
 
 
-BENCHMARKS: list[Callable[[Path], None]] = [speed, threads, latency, memory, research, referee]
+BENCHMARKS: list[Callable[[Path], None]] = [speed, threads, latency, clock, memory, research, referee]
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
