@@ -80,7 +80,8 @@ fn analyze_gives_the_same_on_any_number_of_jobs_and_shards_and_as_go_does() {
     assert_eq!((alone.lines().count(), &alone), (30, &together));
     assert!(analyze(&["--shard", "2/3"]).lines().eq(alone.lines().skip(1).step_by(3)));
 
-    let (lines, analysis) = (replies("position layout belgian moves a1b2\ngo nodes 3000"), &json_lines(&alone)[25]);
+    let lines = replies("setoption name UCI_AnalyseMode value true\nposition layout belgian moves a1b2\ngo nodes 3000");
+    let analysis = &json_lines(&alone)[25];
     assert_eq!(field(&lines[lines.len() - 2], "cp"), analysis["score"]["cp"].to_string());
 }
 

@@ -166,7 +166,8 @@ fn training_starts_from_a_network_of_any_version_or_width() {
     let first_loss = |flags: &[&str]| {
         let log = run(&[&["train", &games, "--out", &net, "--epochs", "1", "--batch", "128"], flags].concat(), "")
             .succeeded();
-        field(log.lines().nth(1).unwrap(), "loss").parse::<f64>().unwrap()
+        let (_, validation) = log.lines().nth(1).unwrap().split_once("; ").unwrap();
+        field(validation, "loss").parse::<f64>().unwrap()
     };
     let from_nothing = first_loss(&[]);
     assert!(first_loss(&["--from", "built-in"]) < from_nothing / 2.0);
