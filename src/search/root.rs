@@ -28,6 +28,9 @@ const LONGEST_EXHAUSTIVE_WIN: u32 = 9;
 /// for a win of so many plies, once it has spent so many nodes that this costs little more.
 const WINNING: Value = 3 * LOGIT / 2;
 const WINS_TO_SEEK: [(u32, u64); 3] = [(3, 10_000), (5, 40_000), (7, 120_000)];
+/// At a multiple of `WINNING` it does so that many times sooner, up to this. There, the next iteration may meet a long win,
+/// and take twenty times as long as all before it.
+const MOST_HASTE: Value = 6;
 
 struct RootMove {
     first: Move,
@@ -66,11 +69,10 @@ impl<S: Simd> Worker<'_, S> {
             if depth == 1 {
                 moves[self.task.line_count.min(self.task.first_moves.len())..].sort_by_key(|other| other.gap);
             }
-            let is_promising = self.task.line_count == 1 && moves[0].value >= WINNING;
-            if let Some((plies, _)) = wins_to_seek.next_if(|&(_, nodes)| is_promising && self.nodes >= nodes)
-                && moves[0].value < win_at(plies as usize)
-            {
-                self.seek_win(&mut moves, plies);
+            while let Some((plies, _)) = wins_to_seek.next_if(|&(_, nodes)| self.is_time_to_seek(&moves[0], nodes)) {
+                if moves[0].value < win_at(plies as usize) {
+                    self.seek_win(&mut moves, plies);
+                }
             }
             if self.observer.is_some()
                 && (self.aborted
@@ -137,6 +139,11 @@ impl<S: Simd> Worker<'_, S> {
     pub fn report_static(&mut self) -> Report {
         let moves = self.score_statically();
         self.report(&moves)
+    }
+
+    fn is_time_to_seek(&self, best: &RootMove, usual_nodes: u64) -> bool {
+        let haste = (best.value / WINNING).clamp(0, MOST_HASTE) as u64;
+        self.task.line_count == 1 && self.nodes * haste >= usual_nodes
     }
 
     /// Looks for a forced win of so many plies, and puts it first.

@@ -183,6 +183,16 @@ fn a_win_that_is_found_is_kept() {
 }
 
 #[test]
+fn a_short_win_is_found_before_a_deep_search_meets_a_long_one() {
+    for far_ahead in [
+        "5/S2sS1/1S1ssS1/3ssss1/2SSs2ss/s2SS3/2sSS2/4s1/5 1 4 w 1 86",
+        "s4/1SSs1s/SSsSSs1/3sSSs1/3SSSS2/2S1sS2/3ss2/6/5 4 0 b 3 101",
+    ] {
+        assert_eq!(search(&game(far_ahead, ""), &settings(), &Limits::nodes(200_000)).best().score, Score::Win(7));
+    }
+}
+
+#[test]
 fn a_search_with_time_to_spare_proves_the_distance() {
     let losing = game("1s3/6/2sS3/Sss2S2/SsS1SS3/1SS1SS2/5S1/s1S2s/1sSs1 5 0 w 14 57", "");
     let report = search(&losing, &settings(), &Limits::nodes(20_000_000));
