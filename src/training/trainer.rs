@@ -6,13 +6,16 @@ use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-pub(crate) use super::model::Loss;
 use super::{
     calibrate, checkpoint,
     game::SelfPlayGame,
     model::{Example, Floats, Learning, Pass},
     optimiser::{Optimiser, Step},
-    samples::{self, Sample},
+    samples::Sample,
+};
+pub(crate) use super::{
+    model::Loss,
+    samples::{Anchor, Targets},
 };
 use crate::{
     eval::{
@@ -50,7 +53,7 @@ pub(crate) struct Recipe {
 
 /// The games to learn from, and those held out to judge by.
 pub(crate) struct Dataset {
-    lambda: f32,
+    targets: Targets,
     holds_out_all: bool,
     training: Vec<Sample>,
     validation: Vec<Sample>,
@@ -59,9 +62,9 @@ pub(crate) struct Dataset {
 }
 
 impl Dataset {
-    pub fn new(lambda: f32) -> Dataset {
+    pub fn new(targets: Targets) -> Dataset {
         Dataset {
-            lambda,
+            targets,
             holds_out_all: false,
             training: Vec::new(),
             validation: Vec::new(),
@@ -78,7 +81,7 @@ impl Dataset {
     pub fn add(&mut self, game: SelfPlayGame) {
         // A checksum over a record with its own checksum would be the same for all, so only that end is taken.
         self.checksum.update(game.encode().last_chunk::<4>().unwrap_or(&[0; 4]));
-        let samples = samples::of_game(&game, self.lambda);
+        let samples = self.targets.samples(&game);
         let is_due = game.number.is_multiple_of(VALIDATION_STRIDE) && self.held_out.len() < MOST_VALIDATION_GAMES;
         if is_due || self.holds_out_all {
             self.validation.extend(samples);
@@ -126,7 +129,10 @@ impl Trainer {
                 ),
             };
         let mut run = data.checksum.clone();
-        run.update(format!("{recipe:?} {} {:?}", data.lambda, file.map(|file| file.checksum())).as_bytes());
+        run.update(format!("{recipe:?} {} {:?}", data.targets.lambda, file.map(|file| file.checksum())).as_bytes());
+        if let Some(Anchor { evaluator, share }) = &data.targets.anchor {
+            run.update(format!("{} {share}", evaluator.fingerprint()).as_bytes());
+        }
         let threads = 0..rayon::current_num_threads();
         Ok(Trainer {
             passes: threads.clone().map(|_| Pass::new(&optimiser.shape)).collect(),

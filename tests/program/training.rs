@@ -155,6 +155,7 @@ fn training_that_is_killed_goes_on_to_the_same_network() {
     Live::start(&flags(&resumed, "1")).until("epoch 1:");
 
     run(&flags(&resumed, "2"), "").failed_with("resumed.checkpoint: it is of a run with other data or flags");
+    run(&[&flags(&resumed, "1")[..], &["--anchor", "built-in"]].concat(), "").failed_with("other data or flags");
     assert!(!run(&flags(&resumed, "1"), "").succeeded().contains("epoch 1:"));
     assert!(bytes(&whole) == bytes(&resumed) && !std::fs::exists(resumed + ".checkpoint").unwrap());
 }
@@ -175,6 +176,18 @@ fn training_starts_from_a_network_of_any_version_or_width() {
     assert_ne!(first_loss(&["--from", version_1]), from_nothing);
     let sizes = ["16", "32"].map(|width| (first_loss(&["--from", "built-in", "--width", width]), bytes(&net).len()).1);
     assert!(sizes[0] < sizes[1] && sumito::Evaluator::named(&net).is_ok());
+}
+
+#[test]
+fn a_network_is_already_trained_if_it_is_its_own_whole_anchor() {
+    let scratch = Scratch::new();
+    let (games, net) = (scratch.write("v1.games", GAMES_V1), scratch.path("net"));
+    let train = |flags: &[&str]| {
+        run(&[&["train", &games, "--from", "built-in", "--out", &net, "--epochs", "1"], flags].concat(), "")
+    };
+    let loss = |flags| field(train(flags).succeeded().lines().nth(1).unwrap(), "loss").parse::<f64>().unwrap();
+    assert!(loss(&["--anchor", "built-in", "--anchor-share", "1"]) < loss(&[]) / 10.0);
+    train(&["--anchor", &games]).failed_with(&format!("cannot anchor to {games}"));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::{
     platform::atomic_file::{self, AtomicFile},
     training::{
         reader::{DataError, GameReader},
-        trainer::{Dataset, Loss, Recipe, Trainer},
+        trainer::{Anchor, Dataset, Loss, Recipe, Targets, Trainer},
     },
 };
 
@@ -53,6 +53,12 @@ pub(crate) struct Arguments {
     /// How much of a position's target comes from the next position's, and not from its own search
     #[arg(long, value_name = "L", default_value_t = 0.985, value_parser = fraction)]
     lambda: f32,
+    /// Another network file, or `built-in`, which judges the end of each drawn game and has a share of each target
+    #[arg(long, value_name = "FILE")]
+    anchor: Option<PathBuf>,
+    /// That network's share
+    #[arg(long, value_name = "S", default_value_t = 0.25, value_parser = fraction, requires = "anchor")]
+    anchor_share: f32,
     /// What the policy's gradient is multiplied by; 0 leaves the policy as it is
     #[arg(long, value_name = "W", default_value_t = 0.03, value_parser = fraction)]
     policy_weight: f32,
@@ -74,7 +80,8 @@ impl Arguments {
         // Better to learn now than after the training that the output has nowhere to go.
         AtomicFile::create(&self.out).with_context(cannot_write)?;
         let start = self.from.as_deref().map(starting_network).transpose()?;
-        let mut data = Dataset::new(self.lambda);
+        let anchor = self.anchor.as_deref().map(|path| anchor(path, self.anchor_share)).transpose()?;
+        let mut data = Dataset::new(Targets { lambda: self.lambda, anchor });
         if self.epochs == 0 {
             data = data.holding_out_all();
         }
@@ -117,12 +124,18 @@ fn tell(line: std::fmt::Arguments) {
     let _ = writeln!(io::stdout(), "{line}");
 }
 
+fn network_bytes(path: &Path) -> Result<Vec<u8>, NetworkError> {
+    if path == Path::new("built-in") { Ok(BUILT_IN_NETWORK.to_vec()) } else { file::read(path) }
+}
+
 fn starting_network(path: &Path) -> Result<Vec<u8>> {
-    let read = || -> Result<_, NetworkError> {
-        let bytes = if path == Path::new("built-in") { BUILT_IN_NETWORK.to_vec() } else { file::read(path)? };
-        Evaluator::from_bytes(&bytes).map(|_| bytes)
-    };
-    read().with_context(|| format!("cannot start from {}", path.display()))
+    let checked = network_bytes(path).and_then(|bytes| Evaluator::from_bytes(&bytes).map(|_| bytes));
+    checked.with_context(|| format!("cannot start from {}", path.display()))
+}
+
+fn anchor(path: &Path, share: f32) -> Result<Anchor> {
+    let evaluator = network_bytes(path).and_then(|bytes| Evaluator::from_bytes(&bytes));
+    Ok(Anchor { evaluator: evaluator.with_context(|| format!("cannot anchor to {}", path.display()))?, share })
 }
 
 fn read_games(path: &Path, data: &mut Dataset) -> Result<(), DataError> {
