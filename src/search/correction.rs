@@ -51,8 +51,10 @@ impl<S: Simd> Worker<'_, S> {
         let worth = params.lead_worth + params.lead_per_marble * (lead.abs() - 1);
         let nearness = 256 * params.lead_plies.pow(2) / (params.lead_plies.pow(2) + plies.pow(2));
         // A lead in a bad position will not last. Without this, the engine ruins its position to take a marble.
-        let safety = (lead.signum() * position + params.lead_doubt).clamp(0, params.lead_doubt);
-        position + lead.signum() * (worth * nearness / 256) * safety / params.lead_doubt
+        // Near the limit it need not last long, and the side behind must turn its better position into marbles.
+        let doubt = params.lead_doubt + params.lead_trust * nearness / 256;
+        let safety = (lead.signum() * position + doubt).clamp(0, doubt);
+        position + lead.signum() * (worth * nearness / 256) * safety / doubt
     }
 
     /// Learns from a node whose search found its evaluation too high or too low.

@@ -95,10 +95,12 @@ params! {
     lead_worth = 1280, 200;
     lead_per_marble = 400, 100;
     /// So many plies before the limit, a lead has half of that worth; and the evaluation half of its own.
-    lead_plies = 32, 8;
-    lead_position_plies = 8, 4;
+    lead_plies = 20, 4;
+    lead_position_plies = 3, 2;
     /// A leader whose evaluation is this far below zero gains nothing from the lead.
     lead_doubt = 256, 64;
+    /// At the limit, it must be so much further below.
+    lead_trust = 2048, 600;
 
     /// The most that a push which ejects nothing is expected to gain at the horizon.
     quiescence_push_margin = 414, 80;
