@@ -1,6 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, control, countCreations, inBrowser, listed, press, says, sees, shows, tab } from "./harness.js";
+import {
+  click,
+  closeDialog,
+  control,
+  countCreations,
+  inBrowser,
+  listed,
+  press,
+  says,
+  sees,
+  shows,
+  tab,
+} from "./harness.js";
 
 const game = (black, date, moves) =>
   `[Black "${black}"]\n[White "Bob"]\n[Date "${date}"]\n[Variant "belgian"]\n\n${moves}\n\n`;
@@ -71,13 +83,13 @@ inBrowser("files and the editor", (world) => {
         HTMLAnchorElement.prototype.click = () => {};
       });
       await press(page, "Download");
-      await press(page, "Close");
+      await closeDialog(page);
       return page.evaluate(() => window.downloaded);
     };
     assert.equal(await saved(), buffer.toString());
     await press(page, "Settings");
     await press(page, "Classic");
-    await press(page, "Close");
+    await closeDialog(page);
     assert.equal(await saved(), `${0x241f1d}\n${0xf0f5f7}\n${marbles}`);
   });
 
@@ -101,7 +113,7 @@ inBrowser("files and the editor", (world) => {
     await press(page, "Save…");
     await page.locator("dialog .primary:enabled").waitFor();
     assert.equal(await page.getByLabel("What will be saved").inputValue(), "5/6/7/8/1ss3SSs/8/7/6/5 5 0 b 0 1\n");
-    await press(page, "Close");
+    await closeDialog(page);
     await page.getByLabel("FEN").fill("5/6/7/8/2ss2SSs/8/7/6/5 5 0 b");
     await press(page, "Analyse");
     await page.locator('.screen .board[data-fen^="5/6/7/8/2ss2SSs/"]').waitFor();

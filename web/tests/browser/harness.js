@@ -127,6 +127,11 @@ export function countCreations(page) {
 export const control = (page, name) => page.getByRole("button", { name, exact: true });
 export const press = (page, name) => control(page, name).click();
 export const confirm = (page, name) => press(page.getByRole("dialog"), name);
+// A closed dialog stays in the page until its `close` event, and a locator would still find its fields.
+export async function closeDialog(page) {
+  await press(page, "Close");
+  await page.locator("dialog:not([open])").waitFor({ state: "detached" });
+}
 export const tab = (page, name) => page.locator(`[role=tab][value="${name}"]`).click();
 export const sees = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
 export const says = (page, text) => page.getByRole("status").filter({ hasText: text }).waitFor();

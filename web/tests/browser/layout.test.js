@@ -1,14 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
+  click,
+  closeDialog,
+  control,
   DESKTOP,
+  inBrowser,
   PHONE,
   PHONE_ON_ITS_SIDE,
-  click,
-  control,
-  inBrowser,
-  remoteTest,
   press,
+  remoteTest,
   sees,
   shows,
   tab,
@@ -86,7 +87,7 @@ inBrowser("the layout", (world) => {
     await press(page, "Learn the rules");
     await page.getByText("Paste a FEN").scrollIntoViewIfNeeded();
     await assertInView(control(page, "Close"));
-    await press(page, "Close");
+    await closeDialog(page);
     await page.getByText("Your games").first().click();
     await assertInView(page.getByText("2 moves."));
 

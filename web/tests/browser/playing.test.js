@@ -4,13 +4,14 @@ import { test } from "node:test";
 import { SUMITO } from "../server.js";
 import {
   click,
+  closeDialog,
   confirm,
   control,
   fenOf,
   inBrowser,
-  remoteTest,
   listed,
   press,
+  remoteTest,
   says,
   sees,
   shows,
@@ -102,7 +103,7 @@ inBrowser("playing", (world) => {
     const tones = await (await page.waitForFunction(() => window.tones)).jsonValue();
     await press(page, "Settings");
     await page.getByLabel("Sounds").click();
-    await press(page, "Close");
+    await closeDialog(page);
     await click(page, "i5", "f5");
     await listed(page, "i5h5").waitFor();
     await page.waitForTimeout(300);

@@ -1,6 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, confirm, control, fenOf, inBrowser, listed, press, says, sees, shows, tab } from "./harness.js";
+import {
+  click,
+  closeDialog,
+  confirm,
+  control,
+  fenOf,
+  inBrowser,
+  listed,
+  press,
+  says,
+  sees,
+  shows,
+  tab,
+} from "./harness.js";
 
 const RESIGNED = `[Event "Club night"]
 [Date "2026.03.04"]
@@ -18,7 +31,7 @@ inBrowser("studying", (world) => {
     await press(page, "Save…");
     await page.locator("dialog .primary:enabled").waitFor();
     const text = await page.getByLabel("What will be saved").inputValue();
-    await press(page, "Close");
+    await closeDialog(page);
     return text.split("\n\n")[1].replaceAll("\n", " ");
   };
 
