@@ -30,24 +30,15 @@ impl<S: Simd> Worker<'_, S> {
         (self.by_the_rules(board, ply, eval) + correction / FULL_CORRECTION).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
-    /// The network knows neither how long the game has stood still, nor how it ends at the length limit.
+    /// The network does not know how the game ends at the length limit.
     #[inline(always)]
     fn by_the_rules(&self, board: &Bitboards, ply: usize, eval: Value) -> Value {
-        let (params, lead) =
-            (self.params(), board.own_score.min(WINNING_SCORE) as i32 - board.foe_score.min(WINNING_SCORE) as i32);
-        let plies_to_hold = self.task.endings.plies_to_hold(ply).map(|plies| plies.min(10_000) as i32);
-        // An advantage that has brought no ejection for long is worth less, so its owner tries something. That
-        // helps to play, and is no part of analysis.
-        let stale = match plies_to_hold {
-            _ if self.task.orientation.is_some() => 0,
-            Some(_) if lead != 0 => 0,
-            _ => (self.memory.frames[ply].quiet_plies - params.stale_after).clamp(0, STALEST),
-        };
-        let faded = eval - eval * stale * params.stale_fade / (STALEST * 256);
-        let Some(plies) = plies_to_hold else { return faded };
+        let Some(plies) = self.task.endings.plies_to_hold(ply) else { return eval };
+        let (params, plies) = (self.params(), plies.min(10_000) as i32);
+        let lead = board.own_score.min(WINNING_SCORE) as i32 - board.foe_score.min(WINNING_SCORE) as i32;
         // The nearer the limit, the more a lead counts, and the less all else does. A second marble adds little, so the
         // side that is behind has more to gain from a risk than to lose.
-        let position = faded * plies / (plies + params.lead_position_plies);
+        let position = eval * plies / (plies + params.lead_position_plies);
         let worth = params.lead_worth + params.lead_per_marble * (lead.abs() - 1);
         let nearness = 256 * params.lead_plies.pow(2) / (params.lead_plies.pow(2) + plies.pow(2));
         // A lead in a bad position will not last. Without this, the engine ruins its position to take a marble.
@@ -73,6 +64,3 @@ impl<S: Simd> Worker<'_, S> {
         }
     }
 }
-
-/// The fade is complete so many plies after it begins.
-const STALEST: i32 = 128;

@@ -84,10 +84,9 @@ params! {
     correction_move = 61, 40;
     correction_rate = 74, 24;
 
-    /// After so many plies without an ejection, the evaluation fades, in the end by so many 256ths.
+    /// After so many plies without an ejection, the game is a stand-off.
     stale_after = 10, 4;
-    stale_fade = 200, 20;
-    /// From then on, a draw by repetition also costs the root's side so much for each ply, up to a limit.
+    /// From then on, a draw by repetition costs the root's side so much for each ply, up to a limit.
     persistence_per_ply = 2, 1;
     persistence = 48, 16;
 

@@ -103,7 +103,6 @@ impl<S: Simd> Worker<'_, S> {
             || {
                 let root = &mut self.memory.frames[0];
                 root.eval = self.memory.trail.begin(self.simd, task.evaluator, board);
-                root.quiet_plies = task.root.quiet_plies.min(1000) as i32;
                 (root.key, root.repeats_from) = (task.root.key(), 1);
                 (self.memory.frames[1].moves_from, self.memory.frames[1].killer) = (0, Move::NONE);
                 let Memory { trail, moves: MoveStack { list, logits, .. }, .. } = &mut *self.memory;

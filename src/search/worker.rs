@@ -71,8 +71,6 @@ pub(super) struct Frame {
     pub repeats_from: usize,
     /// A bit for each key from there on, which most keys that do not repeat will miss.
     pub earlier_keys: u64,
-    /// Since the last ejection.
-    pub quiet_plies: i32,
     pub line_length: usize,
     /// Where this ply's part of the move stack begins.
     pub moves_from: usize,
@@ -115,7 +113,6 @@ impl Memory {
             killer: Move::NONE,
             repeats_from: 0,
             earlier_keys: 0,
-            quiet_plies: 0,
             line_length: 0,
             moves_from: 0,
         };
@@ -225,11 +222,9 @@ impl<'a, S: Simd> Worker<'a, S> {
     /// Records a step from `ply` to the next.
     #[inline(always)]
     pub fn take(&mut self, ply: usize, &Step { played, key, .. }: &Step) {
-        let ejects = played.ejects();
         let [from, to] = &mut self.memory.frames[ply..ply + 2] else { unreachable!("two frames") };
         (to.key, to.reached_by) = (key, played);
-        to.quiet_plies = if ejects { 0 } else { from.quiet_plies + 1 };
-        (to.repeats_from, to.earlier_keys) = match played == Move::NONE || ejects {
+        (to.repeats_from, to.earlier_keys) = match played == Move::NONE || played.ejects() {
             true => (ply + 1, 0),
             false => (from.repeats_from, from.earlier_keys | key_bit(from.key)),
         };
