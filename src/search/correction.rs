@@ -30,10 +30,11 @@ impl<S: Simd> Worker<'_, S> {
         (self.by_the_rules(board, ply, eval) + correction / FULL_CORRECTION).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
-    /// The network does not know how the game ends at the length limit.
+    /// The network knows neither how long the game has stood still, nor how it ends at the length limit. Where a lead wins
+    /// there, that is reason enough to try something, and boldness only loses games.
     #[inline(always)]
     fn by_the_rules(&self, board: &Bitboards, ply: usize, eval: Value) -> Value {
-        let Some(plies) = self.task.endings.plies_to_hold(ply) else { return eval };
+        let Some(plies) = self.task.endings.plies_to_hold(ply) else { return eval + self.boldness.bonus(board, ply) };
         let (params, plies) = (self.params(), plies.min(10_000) as i32);
         let lead = board.own_score.min(WINNING_SCORE) as i32 - board.foe_score.min(WINNING_SCORE) as i32;
         // The nearer the limit, the more a lead counts, and the less all else does. A second marble adds little, so the

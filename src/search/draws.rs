@@ -18,9 +18,11 @@ pub(super) struct Endings {
     last_ply: usize,
     rules: Rules,
     contempt: Value,
-    /// What the root's side gives up besides, to play on rather than repeat.
+    /// For how long the root has been a stand-off that its side wants to end.
+    pub stale_plies: i32,
+    /// What the root's side gives up besides contempt, to play on rather than repeat.
     persistence: Value,
-    root_side: Color,
+    is_partial_to_white: bool,
 }
 
 impl Endings {
@@ -30,15 +32,16 @@ impl Endings {
             true => known.cloned().unwrap_or_else(|| Repeats::among(game.since_last_ejection())),
             false => Repeats::default(),
         };
-        let stale =
-            if settings.is_analysis { 0 } else { (root.quiet_plies.min(1000) as i32 - params.stale_after).max(0) };
+        let takes_risks = settings.dislikes_stand_offs && !settings.is_analysis;
+        let stale_plies = if takes_risks { (root.quiet_plies.min(1000) as i32 - params.stale_after).max(0) } else { 0 };
         Endings {
             seen_twice,
             last_ply: rules.plies_left(root).unwrap_or(usize::MAX),
             rules,
             contempt: settings.evaluator.calibration().value(settings.contempt),
-            persistence: (stale * params.persistence_per_ply).min(params.persistence),
-            root_side: root.side,
+            stale_plies,
+            persistence: (stale_plies * params.persistence_per_ply).min(params.persistence),
+            is_partial_to_white: (takes_risks || settings.contempt != 0) && root.side == Color::White,
         }
     }
 
@@ -103,11 +106,10 @@ impl Endings {
     }
 
     /// The key for the table. A value holds only for the same distance to the length limit, once that is in sight, and
-    /// with contempt only for the same side at the root.
+    /// with contempt or a dislike of stand-offs only for the same side at the root.
     #[inline(always)]
     pub fn table_key(&self, key: u64, ply: usize) -> u64 {
         let plies_left = if self.last_ply < MAX_PLY / 2 { self.last_ply - ply } else { 0 };
-        let contemptuous_white = self.contempt != 0 && self.root_side == Color::White;
-        key ^ (2 * plies_left as u64 + u64::from(contemptuous_white)).wrapping_mul(0xE703_7ED1_A0B4_28DB)
+        key ^ (2 * plies_left as u64 + u64::from(self.is_partial_to_white)).wrapping_mul(0xE703_7ED1_A0B4_28DB)
     }
 }

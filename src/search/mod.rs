@@ -1,5 +1,6 @@
 //! Iterative-deepening alpha-beta on one or more threads. It reads and writes no text, and never sleeps.
 
+mod boldness;
 mod clock;
 mod correction;
 mod draws;

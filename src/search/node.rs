@@ -248,7 +248,7 @@ impl<S: Simd> Worker<'_, S> {
             if ranked.candidate() != candidates.skipped {
                 let step = self.prepare(node.board, node.ply, ranked.candidate());
                 if node.depth > 1 {
-                    self.task.table.prefetch(step.key);
+                    self.task.table.prefetch(self.task.endings.table_key(step.key, node.ply + 1));
                 }
                 return Some((step, best_key - ranked.key()));
             }

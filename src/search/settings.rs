@@ -15,6 +15,8 @@ pub(crate) struct Settings {
     pub candidate_count: usize,
     /// Scores belong to the position: neither its orientation matters, nor the plies since its last ejection.
     pub is_analysis: bool,
+    /// In play, the side to move takes some risk to end a stand-off.
+    pub dislikes_stand_offs: bool,
     /// In centi-marbles.
     pub contempt: i32,
     /// Kept back from a clock, for the time that a move takes to reach it.
@@ -30,6 +32,7 @@ impl Settings {
             line_count: 1,
             candidate_count: 1,
             is_analysis: false,
+            dislikes_stand_offs: true,
             contempt: 0,
             move_overhead: Duration::from_millis(10),
             params: Params::DEFAULT,

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     eval::Evaluator,
     rules::{
-        AtMaxPlies, Game, Move, NoMoves, Rules, Symmetry,
+        AtMaxPlies, Game, Move, NoMoves, Repetition, Rules, Symmetry,
         testing::{any_position, seeded},
     },
 };
@@ -126,6 +126,22 @@ fn a_stand_off_is_played_on_but_analysed_as_it_is() {
 }
 
 #[test]
+fn the_length_of_a_stand_off_matters_only_to_a_player() {
+    let value = |quiet_plies: u32, settings: &Settings| {
+        let apart = game(&format!("sssss/ssssss/2sss2/8/9/8/2SSS2/SSSSSS/SSSSS 0 0 b {quiet_plies} 101"), "");
+        let settings =
+            Settings { rules: Rules { repetition: Repetition::None, ..Rules::default() }, ..settings.clone() };
+        search(&apart, &settings, &Limits::depth(6)).best().value
+    };
+    assert!(value(200, &settings()) > value(0, &settings()));
+    for impartial in
+        [Settings { is_analysis: true, ..settings() }, Settings { dislikes_stand_offs: false, ..settings() }]
+    {
+        assert_eq!(value(200, &impartial), value(0, &impartial));
+    }
+}
+
+#[test]
 fn the_length_limit_decides_only_while_it_lies_ahead() {
     let ahead = |move_number| game(&format!("sssss/ssssss/2sss2/8/9/8/2SSS2/SSSSSS/SSSSS 2 0 b 0 {move_number}"), "");
     let score = |move_number, at_max_plies| {
@@ -164,7 +180,7 @@ fn a_lead_grows_into_a_win_as_the_limit_nears() {
     let score = |move_number: u32, at_max_plies| {
         let game = game(&format!("5/2ss2/1ssss2/2sssss1/4ss3/3SSSS1/1SSSSS1/SSSSS1/5 1 0 b 200 {move_number}"), "");
         let rules = Rules { max_plies: 350, at_max_plies, ..Rules::default() };
-        search(&game, &Settings { rules, ..settings() }, &Limits::depth(6)).best().clone()
+        search(&game, &Settings { rules, dislikes_stand_offs: false, ..settings() }, &Limits::depth(6)).best().clone()
     };
     let [early, late, last] = [101, 156, 170].map(|move_number| score(move_number, AtMaxPlies::Lead));
     assert!(early.score < late.score && late.score < last.score);

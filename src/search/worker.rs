@@ -8,6 +8,7 @@ use std::{
 use bytemuck::Zeroable;
 
 use super::{
+    boldness::Boldness,
     clock::Allowance,
     draws::Endings,
     history::Histories,
@@ -143,6 +144,7 @@ pub(super) struct Worker<'a, S> {
     pub root_depth: i32,
     /// Every move is tried in a window that asks only about a win or a loss within so many plies of the root.
     pub proven_plies: usize,
+    pub boldness: Boldness,
     /// Once this is set, values mean nothing and the search unwinds.
     pub aborted: bool,
 }
@@ -168,6 +170,7 @@ impl<'a, S: Simd> Worker<'a, S> {
             selective_depth: 0,
             root_depth: 0,
             proven_plies: PROVEN_PLIES,
+            boldness: Boldness::default(),
             aborted: false,
         }
     }

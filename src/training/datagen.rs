@@ -9,7 +9,7 @@ use super::{
 use crate::{
     engine::Shard,
     platform::ThreadPool,
-    search::{Limits, Settings, params::Params},
+    search::{Limits, Settings},
 };
 
 /// A search is cut off at so many times its nodes.
@@ -36,8 +36,8 @@ impl Datagen {
         let earlier_games = std::mem::take(&mut writer.earlier_games);
         let writer = Mutex::new(writer);
         let limits = Limits { soft_nodes: Some(self.nodes), ..Limits::nodes(self.nodes.saturating_mul(NODE_OVERRUN)) };
-        // A label is the position's worth to either side, so a draw is worth nothing to both.
-        let settings = Settings { params: Params { persistence: 0, ..self.settings.params }, ..self.settings.clone() };
+        // A label is the position's worth to either side, whichever is to move.
+        let settings = Settings { dislikes_stand_offs: false, ..self.settings.clone() };
         play_on_each_thread(pool, self.games, &limits, self.seed, |self_play, number| {
             if self.shard.includes(number) && !earlier_games.contains(&number) {
                 let game = self_play.play(&settings, number);
