@@ -6,7 +6,7 @@ use super::{
     file::{NetworkError, NetworkFile},
     lines::{PATTERNS, Patterns, SCORE_LANE},
     v1,
-    v2::{self, CellFeatures, FIRST_RECORDS, ValueSums, weights::Weights},
+    v2::{self, CellFeatures, Change, FIRST_RECORDS, ValueSums, weights::Weights},
     value::{Calibration, Logits, Value},
 };
 use crate::{
@@ -66,8 +66,7 @@ impl Network {
             }
             Version::Two(v2::Network { table, value, .. }) => {
                 state.patterns = [state.patterns[0] + FIRST_RECORDS, state.patterns[1] + FIRST_RECORDS];
-                value.refresh(simd, table, &state.patterns[0], &mut state.sums[0]);
-                value.evaluate(simd, &state.patterns[0], &state.sums[0])
+                value.refresh(simd, table, &state.patterns[0], &mut state.sums[0])
             }
         }
     }
@@ -88,19 +87,18 @@ impl Network {
         child.patterns = [parent.patterns[1] + change[1], parent.patterns[0] + change[0]];
         let lanes = simd.nonzero_lanes(&change[0]);
         match &self.version {
-            Version::One(network) => {
-                network.update([&parent.patterns, &child.patterns], lanes, &parent.version_1, &mut child.version_1);
-                network.evaluate(simd, &mut child.version_1)
-            }
-            Version::Two(network @ v2::Network { table, value, .. }) => {
+            Version::One(network) => advance_version_1(simd, network, lanes, parent, child),
+            Version::Two(network) => {
                 (child.changed_lines, child.has_sums) = (lanes & !(1 << SCORE_LANE), [false; 2]);
                 if let Some(known) = known {
                     return known;
                 }
-                value.prefetch(table, &child.patterns[0], child.changed_lines);
-                catch_up(simd, network, line);
-                let last = &line[line.len() - 1];
-                value.evaluate(simd, &last.patterns[0], &last.sums[0])
+                if !parent.has_sums[1] {
+                    let to_parent = line.len() - 1;
+                    catch_up(simd, network, &mut line[..to_parent]);
+                }
+                let [.., parent, child] = line else { unreachable!("a move is played from a board") };
+                child.follow(simd, network, parent, 0)
             }
         }
     }
@@ -135,22 +133,55 @@ impl Network {
     }
 }
 
-/// Works out the sums of the last board's mover, for each board since the last that has them.
-#[inline(always)]
-fn catch_up(simd: impl Simd, v2::Network { table, value, .. }: &v2::Network, line: &mut [Accumulator]) {
-    let last = line.len() - 1;
-    let mut ply = last - 1;
-    while ply > 0 && !line[ply].has_sums[(last - ply) % 2] {
-        ply -= 1;
+impl Accumulator {
+    /// Works out one view's sums from the parent's other view, and returns the value in that view.
+    #[inline(always)]
+    fn follow(&mut self, simd: impl Simd, network: &v2::Network, parent: &Accumulator, view: usize) -> Value {
+        let change = Change { old: &parent.patterns[1 - view], new: &self.patterns[view], lines: self.changed_lines };
+        self.has_sums[view] = true;
+        network.value.update(simd, &network.table, change, (&parent.sums[1 - view], &mut self.sums[view]))
     }
-    let (start, view) = (&mut line[ply], (last - ply) % 2);
-    if !std::mem::replace(&mut start.has_sums[view], true) {
-        value.refresh(simd, table, &start.patterns[view], &mut start.sums[view]);
-    }
-    for ply in ply + 1..last + 1 {
-        let ([.., parent, child], view) = (&mut line[..=ply], (last - ply) % 2) else { unreachable!("two boards") };
-        let patterns = [&parent.patterns[1 - view], &child.patterns[view]];
-        value.update(simd, table, patterns, child.changed_lines, (&parent.sums[1 - view], &mut child.sums[view]));
-        child.has_sums[view] = true;
-    }
+}
+
+/// Works out the sums of the side that is not to move on the last board, for each board since the last that has them.
+#[inline(never)]
+fn catch_up(simd: impl Simd, network: &v2::Network, line: &mut [Accumulator]) {
+    simd.run(
+        #[inline(always)]
+        move || {
+            let (mut first, mut view) = (line.len() - 1, 1);
+            while first > 0 && !line[first - 1].has_sums[1 - view] {
+                (first, view) = (first - 1, 1 - view);
+            }
+            if first == 0 {
+                let root = &mut line[0];
+                network.value.refresh(simd, &network.table, &root.patterns[view], &mut root.sums[view]);
+                root.has_sums[view] = true;
+                (first, view) = (1, 1 - view);
+            }
+            for ply in first..line.len() {
+                let [.., parent, child] = &mut line[..=ply] else { unreachable!("two boards") };
+                child.follow(simd, network, parent, view % 2);
+                view = 1 - view;
+            }
+        },
+    );
+}
+
+/// Apart, so that it takes no registers from version 2.
+#[inline(never)]
+fn advance_version_1(
+    simd: impl Simd,
+    network: &v1::Network,
+    lanes: u32,
+    parent: &Accumulator,
+    child: &mut Accumulator,
+) -> Value {
+    simd.run(
+        #[inline(always)]
+        move || {
+            network.update([&parent.patterns, &child.patterns], lanes, &parent.version_1, &mut child.version_1);
+            network.evaluate(simd, &mut child.version_1)
+        },
+    )
 }

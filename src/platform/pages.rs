@@ -1,7 +1,7 @@
 use std::{
     io,
-    marker::PhantomData,
     ops::{Deref, DerefMut},
+    ptr::NonNull,
 };
 
 use bytemuck::Zeroable;
@@ -9,16 +9,22 @@ use bytemuck::Zeroable;
 /// A large zeroed table, straight from the operating system and on huge pages where it has them. Random access to it
 /// misses the TLB less, and dropping it gives the memory back at once.
 pub(crate) struct Pages<T> {
-    region: Region,
-    len: usize,
-    entries: PhantomData<T>,
+    entries: NonNull<[T]>,
+    _region: Region,
 }
+
+// SAFETY: `Pages` owns its entries, as a `Box` would.
+unsafe impl<T: Send> Send for Pages<T> {}
+// SAFETY: likewise.
+unsafe impl<T: Sync> Sync for Pages<T> {}
 
 impl<T: Zeroable> Pages<T> {
     pub fn zeroed(len: usize) -> io::Result<Pages<T>> {
         const { assert!(align_of::<T>() <= 64) };
         let bytes = len.checked_mul(size_of::<T>()).ok_or(io::ErrorKind::OutOfMemory)?;
-        Ok(Pages { region: Region::zeroed(bytes)?, len, entries: PhantomData })
+        let mut region = Region::zeroed(bytes)?;
+        let start = NonNull::new(region.start_mut().cast()).ok_or(io::ErrorKind::OutOfMemory)?;
+        Ok(Pages { entries: NonNull::slice_from_raw_parts(start, len), _region: region })
     }
 }
 
@@ -27,9 +33,9 @@ impl<T> Deref for Pages<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: the region is private to `self`, holds `len` entries, and is aligned to a cache line, which suits `T`.
+        // SAFETY: the region is private to `self`, holds the entries, and is aligned to a cache line, which suits `T`.
         // They began as zeros, which `Zeroable` says are valid, and have since been written only as `T`.
-        unsafe { std::slice::from_raw_parts(self.region.start().cast(), self.len) }
+        unsafe { self.entries.as_ref() }
     }
 }
 
@@ -37,7 +43,7 @@ impl<T> DerefMut for Pages<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`, and `self` is borrowed exclusively.
-        unsafe { std::slice::from_raw_parts_mut(self.region.start_mut().cast(), self.len) }
+        unsafe { self.entries.as_mut() }
     }
 }
 
@@ -62,20 +68,14 @@ impl Region {
         Ok(Region { map, offset })
     }
 
-    #[inline(always)]
-    fn start(&self) -> *const u8 {
-        self.map.as_ptr().wrapping_add(self.offset)
-    }
-
-    #[inline(always)]
     fn start_mut(&mut self) -> *mut u8 {
-        self.start().cast_mut()
+        self.map.as_mut_ptr().wrapping_add(self.offset)
     }
 }
 
-/// WebAssembly has only its heap.
+/// WebAssembly has only its heap. Unlike a `Box`, a `Vec` may move while there are pointers to its items.
 #[cfg(target_family = "wasm")]
-struct Region(Box<[CacheLine]>);
+struct Region(Vec<CacheLine>);
 
 /// Atomic, since a table's entries are written through shared references.
 #[cfg(target_family = "wasm")]
@@ -86,16 +86,10 @@ struct CacheLine([std::sync::atomic::AtomicU64; 8]);
 #[cfg(target_family = "wasm")]
 impl Region {
     fn zeroed(bytes: usize) -> io::Result<Region> {
-        let lines = bytemuck::try_zeroed_slice_box(bytes.div_ceil(size_of::<CacheLine>()));
+        let lines = bytemuck::try_zeroed_vec(bytes.div_ceil(size_of::<CacheLine>()));
         lines.map(Region).map_err(|()| io::ErrorKind::OutOfMemory.into())
     }
 
-    #[inline(always)]
-    fn start(&self) -> *const u8 {
-        self.0.as_ptr().cast()
-    }
-
-    #[inline(always)]
     fn start_mut(&mut self) -> *mut u8 {
         self.0.as_mut_ptr().cast()
     }

@@ -161,10 +161,15 @@ impl MoveList {
     #[inline(always)]
     fn extend<const USUAL: usize>(&mut self, simd: impl Simd, shape: usize, sets: &[Lanes; FIRST_PUSH_SHAPE]) {
         let mut len = self.len;
-        for (direction, &anchors) in sets[shape][..6].iter().enumerate() {
-            simd.list_bits::<USUAL>(anchors, Move::first_of_set(shape, direction), &mut self.codes[len % LIST_ROOM..]);
-            len += anchors.count_ones() as usize;
+        // Written out, so that each set's first move is a constant.
+        macro_rules! directions {
+            ($($direction:literal)*) => {$(
+                let (anchors, first) = (sets[shape][$direction], Move::first_of_set(shape, $direction));
+                simd.list_bits::<USUAL>(anchors, first, &mut self.codes[len % LIST_ROOM..]);
+                len += anchors.count_ones() as usize;
+            )*};
         }
+        directions!(0 1 2 3 4 5);
         self.len = len;
     }
 }

@@ -22,7 +22,8 @@ pub(super) struct Endings {
     pub stale_plies: i32,
     /// What the root's side gives up besides contempt, to play on rather than repeat.
     persistence: Value,
-    is_partial_to_white: bool,
+    /// By ply. See [`Endings::table_key`].
+    salts: [u64; MAX_PLY],
 }
 
 impl Endings {
@@ -34,14 +35,20 @@ impl Endings {
         };
         let takes_risks = settings.dislikes_stand_offs && !settings.is_analysis;
         let stale_plies = if takes_risks { (root.quiet_plies.min(1000) as i32 - params.stale_after).max(0) } else { 0 };
+        let last_ply = rules.plies_left(root).unwrap_or(usize::MAX);
+        let is_partial_to_white = (takes_risks || settings.contempt != 0) && root.side == Color::White;
+        let salt = |ply| {
+            let plies_left = if last_ply < MAX_PLY / 2 { last_ply.saturating_sub(ply) } else { 0 };
+            (2 * plies_left as u64 + u64::from(is_partial_to_white)).wrapping_mul(0xE703_7ED1_A0B4_28DB)
+        };
         Endings {
             seen_twice,
-            last_ply: rules.plies_left(root).unwrap_or(usize::MAX),
+            last_ply,
             rules,
             contempt: settings.evaluator.calibration().value(settings.contempt),
             stale_plies,
             persistence: (stale_plies * params.persistence_per_ply).min(params.persistence),
-            is_partial_to_white: (takes_risks || settings.contempt != 0) && root.side == Color::White,
+            salts: std::array::from_fn(salt),
         }
     }
 
@@ -109,7 +116,6 @@ impl Endings {
     /// with contempt or a dislike of stand-offs only for the same side at the root.
     #[inline(always)]
     pub fn table_key(&self, key: u64, ply: usize) -> u64 {
-        let plies_left = if self.last_ply < MAX_PLY / 2 { self.last_ply - ply } else { 0 };
-        key ^ (2 * plies_left as u64 + u64::from(self.is_partial_to_white)).wrapping_mul(0xE703_7ED1_A0B4_28DB)
+        key ^ self.salts[ply % MAX_PLY]
     }
 }

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::{
     eval::Logits,
     platform::simd::{SCAN_GROUP, SUM_GROUP, Simd},
-    rules::{Bitboards, MAX_MOVES, Move, MoveList},
+    rules::{Bitboards, Move, MoveList},
 };
 
 /// A move in the low bits and its order key above, so that whole numbers compare as the moves should.
@@ -37,11 +37,12 @@ pub(super) struct MoveStack {
     pub list: MoveList,
     /// The policy's, for the moves in the list.
     pub logits: Logits,
-    ranked: Vec<Ranked>,
+    ranked: Vec<[Ranked; SCAN_GROUP]>,
 }
 
 /// One node's part of the [`MoveStack`]. It hands out moves from the best down, without sorting the many never asked for.
 pub(super) struct Picker {
+    /// In groups.
     start: usize,
     end: usize,
     last: Ranked,
@@ -62,12 +63,14 @@ impl MoveStack {
     /// The bonus takes what `look_up` found, so that it can be worked out for many moves at once.
     #[inline(always)]
     pub fn rank(&mut self, start: usize, look_up: impl Fn(Move) -> i16, bonus: impl Fn(Move, i16) -> i16) -> Picker {
-        if self.ranked.len() < start + MAX_MOVES + SCAN_GROUP {
-            self.ranked.resize(2 * (start + MAX_MOVES + SCAN_GROUP), Ranked::LAST);
-        }
         let count = self.list.len();
+        let end = start + count.div_ceil(SCAN_GROUP).max(1);
+        if self.ranked.len() <= end {
+            self.ranked.resize(2 * end, [Ranked::LAST; SCAN_GROUP]);
+        }
+        let room = self.ranked[start..].as_flattened_mut();
         let groups = self.list.groups::<SUM_GROUP>().iter().zip(self.logits.as_chunks::<SUM_GROUP>().0);
-        for ((&slots, &logits), ranked) in groups.zip(self.ranked[start..].as_chunks_mut::<SUM_GROUP>().0) {
+        for ((&slots, &logits), ranked) in groups.zip(room.as_chunks_mut::<SUM_GROUP>().0) {
             let (mut found, mut group) = ([0; SUM_GROUP], [Ranked::LAST; SUM_GROUP]);
             for nth in 0..SUM_GROUP {
                 found[nth] = look_up(Move::from_slot(slots[nth].into()));
@@ -78,8 +81,8 @@ impl MoveStack {
             }
             *ranked = group;
         }
-        self.ranked[start + count..][..SCAN_GROUP].fill(Ranked::LAST);
-        Picker { start, end: start + count.next_multiple_of(SCAN_GROUP), last: Ranked(i32::MAX) }
+        room[count..][..SCAN_GROUP].fill(Ranked::LAST);
+        Picker { start, end, last: Ranked(i32::MAX) }
     }
 }
 
@@ -91,9 +94,13 @@ impl Picker {
 
     #[inline(always)]
     pub fn next(&mut self, simd: impl Simd, stack: &MoveStack) -> Option<Ranked> {
-        // Less the last one and read without a sign, those below it keep their order and come above all others.
-        let groups = bytemuck::cast_slice(&stack.ranked[self.start..self.end]).as_chunks().0;
-        let next = Ranked(self.last.0.wrapping_add_unsigned(simd.greatest_from(self.last.0, groups)));
+        // Taken from one less than the last and read without a sign, those below it come before all others, highest first.
+        let origin = self.last.0.wrapping_sub(1);
+        let mut least = simd.least_below(origin, bytemuck::cast_ref(&stack.ranked[self.start]));
+        for nth in self.start + 1..self.end {
+            least = least.min(simd.least_below(origin, bytemuck::cast_ref(&stack.ranked[nth])));
+        }
+        let next = Ranked(origin.wrapping_sub_unsigned(least));
         self.last = if next < self.last { next } else { Ranked::LAST };
         (self.last != Ranked::LAST).then_some(self.last)
     }
@@ -116,7 +123,7 @@ mod tests {
             stack.logits.iter().zip(stack.list.iter()).map(|(&key, next)| (i32::from(key), next.slot())).collect();
         expected.sort_unstable_by(|one, other| other.cmp(one));
 
-        let mut picker = stack.rank(SCAN_GROUP, |_| 0, |_, found| found);
+        let mut picker = stack.rank(1, |_| 0, |_, found| found);
         let picked = std::iter::from_fn(|| with_simd!(|simd| picker.next(simd, &stack)))
             .map(|ranked| (ranked.key(), ranked.candidate().slot()));
         assert_eq!(picked.collect::<Vec<_>>(), expected);

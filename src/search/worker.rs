@@ -321,15 +321,10 @@ impl<'a, S: Simd> Worker<'a, S> {
     /// Evaluates a node for the search, and keeps the value for the nodes below it.
     #[inline(always)]
     pub fn assess(&mut self, board: &Bitboards, ply: usize) -> Value {
-        self.simd.run(
-            #[inline(always)]
-            move || {
-                let raw = self.evaluate(board, ply);
-                let eval = self.corrected(board, ply, raw);
-                self.memory.frames[ply].eval = eval;
-                eval
-            },
-        )
+        let raw = self.evaluate(board, ply);
+        let eval = self.corrected(board, ply, raw);
+        self.memory.frames[ply].eval = eval;
+        eval
     }
 
     /// Makes the best line at `ply` this move and then the best line of the next ply.

@@ -8,7 +8,8 @@ use std::io;
 use bytemuck::Pod;
 
 use super::{
-    shape::{EXTRA_BITS, Ties},
+    shape::{EXTRA_BITS, MAX_VALUE_BANKS, Ties},
+    value_net::record_bytes,
     weights::Row,
 };
 use crate::{
@@ -22,19 +23,21 @@ use crate::{
 /// No line has more entries.
 const MOST_ENTRIES: usize = 12;
 const MOST_RUNS: usize = *LINE_LENGTHS.end() + 1 - RUN_LENGTH;
-/// Every part of a record begins below this, which is a power of two so that a mask can stand for a check.
-pub(super) const TABLE_BYTES: usize = 1 << 24;
+/// There is room for any record that 16 bits can name, so that a look-up needs no check. The system supplies no pages for
+/// those that do not exist. WebAssembly would, and so pays for a mask instead.
+const RECORD_SLOTS: usize = if cfg!(target_family = "wasm") { RECORDS.next_power_of_two() } else { 1 << u16::BITS };
+const MOST_RECORD_BYTES: usize = record_bytes(MAX_VALUE_BANKS);
 /// Room for any [`Place`] in the last record.
-const SLACK_BYTES: usize = 256 * WORD + CACHE_LINE;
+const SLACK_BYTES: usize = (1 << u16::BITS) + CACHE_LINE;
+const TABLE_BYTES: usize = RECORD_SLOTS * MOST_RECORD_BYTES + SLACK_BYTES;
 const CACHE_LINE: usize = 64;
-const WORD: usize = size_of::<u64>();
 
 /// The number of the first record for lines of this length.
 const fn first_record(length: usize) -> usize {
     (3_usize.pow(length as u32) - RUN_PATTERNS) / 2
 }
 
-pub(super) const RECORDS: usize = first_record(*LINE_LENGTHS.end() + 1);
+const RECORDS: usize = first_record(*LINE_LENGTHS.end() + 1);
 
 /// Added to the lines' patterns, this gives their records' numbers.
 pub(crate) const FIRST_RECORDS: Block = {
@@ -51,13 +54,13 @@ pub(crate) struct LineTable {
     record_bytes: usize,
 }
 
-/// Where an entry is in its part of a record, in words.
+/// Where an entry is in its part of a record, in bytes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place(u8);
+pub(super) struct Place(u16);
 
 impl Place {
     pub const fn of<T>(entry: usize) -> Place {
-        Place((entry * size_of::<T>() / WORD) as u8)
+        Place((entry * size_of::<T>()) as u16)
     }
 }
 
@@ -68,7 +71,7 @@ pub(super) struct Entries<'a>(&'a [u8; SLACK_BYTES]);
 impl Entries<'_> {
     #[inline(always)]
     pub fn at<T: Pod>(self, place: Place) -> T {
-        bytemuck::pod_read_unaligned(&self.0[WORD * usize::from(place.0)..][..size_of::<T>()])
+        bytemuck::pod_read_unaligned(&self.0[usize::from(place.0)..][..size_of::<T>()])
     }
 
     /// Starts to fetch so many bytes.
@@ -80,7 +83,7 @@ impl Entries<'_> {
 
 impl LineTable {
     pub(super) fn zeroed(record_bytes: usize) -> io::Result<LineTable> {
-        Ok(LineTable { bytes: Pages::zeroed(TABLE_BYTES + SLACK_BYTES)?, record_bytes })
+        Ok(LineTable { bytes: Pages::zeroed(TABLE_BYTES)?, record_bytes })
     }
 
     /// Works out one part of every record. `weights` gives a run's entry by its number. `write` gets the line's length, its
@@ -125,10 +128,10 @@ impl LineTable {
     /// look-up need do so.
     #[inline(always)]
     pub(super) fn reader<'a>(&'a self, start: usize) -> impl Fn(&Block, usize) -> Entries<'a> + Copy {
-        let (bytes, record_bytes) = (&self.bytes[..TABLE_BYTES + SLACK_BYTES], self.record_bytes);
+        let (bytes, record_bytes) = (&self.bytes[start..TABLE_BYTES], self.record_bytes.min(MOST_RECORD_BYTES));
         move |records, line| {
-            let at = usize::from(records.0[line % 32] as u16) * record_bytes + start;
-            Entries(bytes[at % TABLE_BYTES..].first_chunk().expect("the table has slack"))
+            let at = usize::from(records.0[line % 32] as u16) % RECORD_SLOTS * record_bytes;
+            Entries(bytes[at..].first_chunk().expect("the table has slack"))
         }
     }
 }

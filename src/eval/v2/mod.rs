@@ -9,12 +9,11 @@ pub(crate) mod weights;
 use std::io;
 
 pub(super) use line_table::FIRST_RECORDS;
-use line_table::{LineTable, RECORDS, TABLE_BYTES};
+use line_table::LineTable;
 pub(super) use policy_net::CellFeatures;
 use policy_net::PolicyNet;
-use shape::MAX_VALUE_BANKS;
 use value_net::ValueNet;
-pub(super) use value_net::ValueSums;
+pub(super) use value_net::{Change, ValueSums};
 use weights::Weights;
 
 pub(super) struct Network {
@@ -25,7 +24,6 @@ pub(super) struct Network {
 
 impl Network {
     pub fn new(weights: &Weights) -> io::Result<Network> {
-        const { assert!(RECORDS * value_net::record_bytes(MAX_VALUE_BANKS) <= TABLE_BYTES) };
         let mut table = LineTable::zeroed(value_net::record_bytes(weights.shape.value_banks))?;
         Ok(Network { value: ValueNet::new(weights, &mut table), policy: PolicyNet::new(weights, &mut table), table })
     }

@@ -1,7 +1,5 @@
 //! The value: one small network looks at each of the board's 12 images, and a second layer takes the sum of what they see.
 
-use std::ops::Range;
-
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use super::{
@@ -21,6 +19,7 @@ use crate::{
 
 /// The whole number that stands for 1 in a hidden unit, and in the weights on both sides of it.
 const HIDDEN_SCALE: i32 = 1024;
+const HIGHEST_HIDDEN: i32 = HIDDEN_LIMIT * HIDDEN_SCALE;
 
 /// An image in which the lines run forwards shares its lanes with itself turned by half a circle. Any line's entries for
 /// such a pair of images are a pair for every other line too, so the table keeps them together.
@@ -74,14 +73,36 @@ fn first_entry(length: usize) -> usize {
     usize::from(length == *LINE_LENGTHS.end())
 }
 
+/// Calls a method with the type of [`Channels`] that suits the processor, and the number of them that the network fills.
+macro_rules! in_vectors {
+    ($net:ident . $method:ident($simd:ident, $($argument:expr),*)) => {
+        match $net.banks {
+            1 => $net.$method::<Lanes, 1>($simd, $($argument),*),
+            _ if S::HOLDS_BLOCKS => $net.$method::<Block, 1>($simd, $($argument),*),
+            _ => $net.$method::<Lanes, MAX_VALUE_BANKS>($simd, $($argument),*),
+        }
+    };
+}
+
+/// How a move changed one view's records.
+#[derive(Clone, Copy)]
+pub(crate) struct Change<'a> {
+    pub old: &'a Block,
+    pub new: &'a Block,
+    /// A bit for each line that differs.
+    pub lines: u32,
+}
+
 pub(crate) struct ValueNet {
     banks: usize,
     /// For each line, its entry for each pair of images.
-    places: [[Place; PAIRS]; 32],
+    places: [[Place; PAIRS.next_power_of_two()]; 32],
     scores: [Block; SCORE_SLOTS],
     /// In the order that [`Simd::dense`] takes.
     dense: [[Block; LANES / 2]; MAX_VALUE_BANKS],
     hidden_biases: [Row; SCORE_SLOTS],
+    /// The least of each hidden unit. Only the first may be negative.
+    floors: [i32; HIDDEN],
     output: Row,
 }
 
@@ -101,7 +122,7 @@ impl ValueNet {
                 },
             );
         }
-        let mut places = [[Place::default(); PAIRS]; 32];
+        let mut places = [[Place::default(); _]; 32];
         let forwards = (0..Symmetry::COUNT).filter(|&image| usize::from(GEOMETRY.placements[0][image]) < PAIRS);
         for (line, (places, placements)) in places.iter_mut().zip(&GEOMETRY.placements).enumerate() {
             for (place, image) in places.iter_mut().zip(forwards.clone()) {
@@ -127,32 +148,26 @@ impl ValueNet {
             scores: bytemuck::cast(scores),
             dense,
             hidden_biases,
+            floors: std::array::from_fn(|unit| if unit == 0 { -HIGHEST_HIDDEN } else { 0 }),
             output: weights.section(&shape.output)[0],
         }
     }
 
     #[inline(always)]
-    fn uses_blocks<S: Simd>(&self, _: S) -> bool {
-        S::HOLDS_BLOCKS && self.banks == Block::BANKS
-    }
-
-    /// The vectors that the channels fill, with limits that the compiler can see, so that it checks no index.
-    #[inline(always)]
-    fn vectors<C: Channels>(&self) -> Range<usize> {
-        0..self.banks.clamp(C::BANKS, MAX_VALUE_BANKS) / C::BANKS
+    pub fn refresh<S: Simd>(&self, simd: S, table: &LineTable, records: &Block, sums: &mut ValueSums) -> Value {
+        in_vectors!(self.refresh_in(simd, table, records, sums))
     }
 
     #[inline(always)]
-    pub fn refresh(&self, simd: impl Simd, table: &LineTable, records: &Block, sums: &mut ValueSums) {
-        match self.uses_blocks(simd) {
-            true => self.refresh_in::<Block>(simd, table, records, sums),
-            false => self.refresh_in::<Lanes>(simd, table, records, sums),
-        }
-    }
-
-    #[inline(always)]
-    fn refresh_in<C: Channels>(&self, simd: impl Simd, table: &LineTable, records: &Block, sums: &mut ValueSums) {
-        for vector in self.vectors::<C>() {
+    fn refresh_in<C: Channels, const VECTORS: usize>(
+        &self,
+        simd: impl Simd,
+        table: &LineTable,
+        records: &Block,
+        sums: &mut ValueSums,
+    ) -> Value {
+        let (score, mut products) = (score_slot(records), [0; HIDDEN]);
+        for vector in 0..VECTORS {
             let (mut totals, read) = ([[C::zeroed(); 2]; PAIRS], table.reader(POLICY_BYTES + vector * size_of::<C>()));
             for (line, places) in self.places[..LINE_COUNT].iter().enumerate() {
                 let entries = read(records, line);
@@ -161,93 +176,81 @@ impl ValueNet {
                 }
             }
             cast_slice_mut(sums)[vector] = totals;
+            products = self.add_products(simd, products, score, vector, totals);
         }
+        self.output(score, products)
     }
 
-    /// From the sums of the old records to those of the new. `changed` has a bit for each line that differs.
+    /// From the sums of the old records to those of the new, and their value. That costs nothing if it is not used.
     #[inline(always)]
-    pub fn update(
+    pub fn update<S: Simd>(
         &self,
-        simd: impl Simd,
+        simd: S,
         table: &LineTable,
-        records: [&Block; 2],
-        changed: u32,
+        change: Change,
         sums: (&ValueSums, &mut ValueSums),
-    ) {
-        match self.uses_blocks(simd) {
-            true => self.update_in::<Block>(simd, table, records, changed, sums),
-            false => self.update_in::<Lanes>(simd, table, records, changed, sums),
-        }
+    ) -> Value {
+        in_vectors!(self.update_in(simd, table, change, sums))
     }
 
     #[inline(always)]
-    fn update_in<C: Channels>(
+    fn update_in<C: Channels, const VECTORS: usize>(
         &self,
         simd: impl Simd,
         table: &LineTable,
-        [old, new]: [&Block; 2],
-        changed: u32,
+        change: Change,
         (from, to): (&ValueSums, &mut ValueSums),
-    ) {
-        for vector in self.vectors::<C>() {
+    ) -> Value {
+        let (score, mut products) = (score_slot(change.new), [0; HIDDEN]);
+        for vector in 0..VECTORS {
             let mut totals: [[C; 2]; PAIRS] = cast_slice(from)[vector];
-            let (mut lines, read) = (changed, table.reader(POLICY_BYTES + vector * size_of::<C>()));
+            let (mut lines, read) = (change.lines, table.reader(POLICY_BYTES + vector * size_of::<C>()));
             while lines != 0 {
                 let line = lines.trailing_zeros() as usize;
                 lines &= lines - 1;
-                let (old, new, places) = (read(old, line), read(new, line), &self.places[line]);
+                let (old, new, places) = (read(change.old, line), read(change.new, line), &self.places[line]);
                 for pair in 0..PAIRS {
                     totals[pair] = C::replace_pairs(simd, totals[pair], &old.at(places[pair]), &new.at(places[pair]));
                 }
             }
             cast_slice_mut(to)[vector] = totals;
+            products = self.add_products(simd, products, score, vector, totals);
         }
+        self.output(score, products)
     }
 
-    /// Starts to fetch what [`ValueNet::update`] will need of the `new` records.
+    /// Adds one vector's part of the hidden units' sums.
     #[inline(always)]
-    pub fn prefetch(&self, table: &LineTable, new: &Block, mut lines: u32) {
-        let read = table.reader(POLICY_BYTES);
-        while lines != 0 {
-            let entries = read(new, lines.trailing_zeros() as usize);
-            match self.banks {
-                1 => entries.prefetch(record_bytes(1) - POLICY_BYTES),
-                _ => entries.prefetch(record_bytes(MAX_VALUE_BANKS) - POLICY_BYTES),
-            }
-            lines &= lines - 1;
+    fn add_products<C: Channels>(
+        &self,
+        simd: impl Simd,
+        products: [i32; HIDDEN],
+        score: usize,
+        vector: usize,
+        sums: [[C; 2]; PAIRS],
+    ) -> [i32; HIDDEN] {
+        let (mut pooled, bias) = (C::zeroed(), cast_slice(std::slice::from_ref(&self.scores[score]))[vector]);
+        for sum in sums {
+            pooled = C::add_squares(simd, pooled, sum, bias);
         }
-    }
-
-    /// The hidden units' sums, before their biases.
-    #[inline(always)]
-    fn products<C: Channels>(&self, simd: impl Simd, score: usize, sums: &ValueSums) -> [i32; HIDDEN] {
-        let mut products = [0; HIDDEN];
-        for vector in self.vectors::<C>() {
-            let (mut pooled, bias) = (C::zeroed(), cast_slice(&self.scores[score].0)[vector]);
-            for &sum in &cast_slice::<_, [[C; 2]; PAIRS]>(sums)[vector] {
-                pooled = C::add_squares(simd, pooled, sum, bias);
-            }
-            products = simd.dense(products, cast_slice(&[pooled]), self.dense[vector..][..C::BANKS].as_flattened());
-        }
-        products
+        simd.dense(products, cast_slice(&[pooled]), self.dense[vector..][..C::BANKS].as_flattened())
     }
 
     #[inline(always)]
-    pub fn evaluate(&self, simd: impl Simd, records: &Block, sums: &ValueSums) -> Value {
-        let score = records.0[SCORE_LANE] as usize % SCORE_SLOTS;
-        let products = match self.uses_blocks(simd) {
-            true => self.products::<Block>(simd, score, sums),
-            false => self.products::<Lanes>(simd, score, sums),
-        };
-        let biases = &self.hidden_biases[score];
-        let (highest, mut total) = (HIDDEN_LIMIT * HIDDEN_SCALE, 0_i32);
+    fn output(&self, score: usize, products: [i32; HIDDEN]) -> Value {
+        let (biases, mut total) = (&self.hidden_biases[score], 0_i32);
         for unit in 0..HIDDEN {
             let sum = (products[unit] >> SQUARE_SCALE.ilog2()) + i32::from(biases[unit]);
-            let hidden = sum.max(if unit == 0 { -highest } else { 0 }).min(highest);
+            let hidden = sum.max(self.floors[unit]).min(HIGHEST_HIDDEN);
             total = total.wrapping_add(hidden * i32::from(self.output[unit]));
         }
         (total / (HIDDEN_SCALE * HIDDEN_SCALE / LOGIT)).clamp(-MAX_EVAL, MAX_EVAL)
     }
+}
+
+#[inline(always)]
+fn score_slot(records: &Block) -> usize {
+    records.0[SCORE_LANE] as usize % SCORE_SLOTS
 }
 
 /// A line's entry for a placement that runs forwards, with that for the opposite line run backwards.

@@ -5,7 +5,7 @@ use bytemuck::{cast, cast_slice};
 use super::{
     avx2::{Avx2, SIDE_BY_SIDE},
     block::{Block, Bytes, Lanes},
-    kernels::{BIT_LIST_SLACK, DENSE_OUTPUTS, SCAN_GROUP, SUM_GROUP, Simd},
+    kernels::{BIT_LIST_SLACK, DENSE_OUTPUTS, SUM_GROUP, Simd},
 };
 
 /// Exists only on a processor with all that [`Avx2`] needs and the AVX-512 of Ice Lake or Zen 4.
@@ -132,19 +132,6 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i16; SUM_GROUP] {
         self.0.sum_lanes(group)
-    }
-
-    /// Left to itself, the compiler gathers one lane from each of many groups.
-    #[inline(always)]
-    fn greatest_from(self, origin: i32, groups: &[[i32; SCAN_GROUP]]) -> u32 {
-        // SAFETY: `self` proves that the processor has AVX-512.
-        unsafe {
-            let mut greatest = _mm512_setzero_si512();
-            for &group in groups {
-                greatest = _mm512_max_epu32(greatest, _mm512_sub_epi32(cast(group), _mm512_set1_epi32(origin)));
-            }
-            _mm512_reduce_max_epu32(greatest)
-        }
     }
 
     #[inline(always)]

@@ -10,8 +10,8 @@ pub(crate) const DENSE_OUTPUTS: usize = 16;
 /// How many sums [`Simd::sum_lanes`] makes at once.
 pub(crate) const SUM_GROUP: usize = 8;
 
-/// [`Simd::greatest_from`] takes whole groups of so many numbers.
-pub(crate) const SCAN_GROUP: usize = 16;
+/// [`Simd::least_below`] takes so many numbers, which is more than most positions have moves.
+pub(crate) const SCAN_GROUP: usize = 64;
 
 /// The greatest size of either number of a pair in [`Simd::replace_pairs`], so that a difference of two fits a byte.
 pub(crate) const PAIR_LIMIT: i8 = 63;
@@ -138,16 +138,14 @@ pub(crate) trait Simd: Copy + Send + Sync {
         sums
     }
 
-    /// The greatest difference of a number less `origin`, which wraps and is read without a sign.
+    /// The least difference of `origin` less a number, which wraps and is read without a sign.
     #[inline(always)]
-    fn greatest_from(self, origin: i32, groups: &[[i32; SCAN_GROUP]]) -> u32 {
-        let mut greatest = [0; SCAN_GROUP];
-        for group in groups {
-            for (greatest, number) in greatest.iter_mut().zip(group) {
-                *greatest = number.wrapping_sub(origin).cast_unsigned().max(*greatest);
-            }
+    fn least_below(self, origin: i32, group: &[i32; SCAN_GROUP]) -> u32 {
+        let mut least = u32::MAX;
+        for &number in group {
+            least = least.min(origin.wrapping_sub(number).cast_unsigned());
         }
-        greatest.into_iter().fold(0, u32::max)
+        least
     }
 
     /// A dot product with a wrapping sum.
