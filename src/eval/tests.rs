@@ -77,7 +77,7 @@ proptest! {
     fn a_few_moves_get_the_logits_that_they_have_among_all(position in any_position()) {
         let (mut pushes, mut logits, mut trail) = (MoveList::new(), [0; _], Trail::new(1));
         prop_assume!(!position.board.is_decided());
-        position.board.list_pushes(&mut pushes);
+        position.board.list_pushes(Portable, &mut pushes);
         trail.begin(Portable, &TIED[1], &position.board);
         trail.policy_logits(Portable, &TIED[1], 0, &pushes, &mut logits);
         let among_all = verdicts(Portable, &TIED[1], &position);

@@ -12,6 +12,7 @@ mod moves;
 mod outcome;
 mod perft;
 mod position;
+mod steps;
 mod symmetry;
 
 pub(crate) use bitboards::{Bitboards, WINNING_SCORE};

@@ -1,10 +1,12 @@
-//! Set-wise move generation. Each of ten shapes gives a bitboard of anchor cells for each direction. The directions
-//! lie side by side in an array, which the compiler keeps in vector registers.
+//! Set-wise move generation. Each of ten shapes gives a bitboard of anchor cells for each direction.
+
+use std::hint::black_box;
 
 use super::{
     bitboards::Bitboards,
-    cell::{ALL_CELLS, CELL_COUNT, Cell, Direction},
+    cell::{ALL_CELLS, Direction},
     moves::{FIRST_PUSH_SHAPE, Move, SHAPE_COUNT},
+    steps::{AFT_SIDE, AHEAD, AllLanes, BEHIND, FORE_SIDE, Heading, LANES, LINE_ENDS, Sets},
 };
 use crate::platform::simd::{BIT_LIST_SLACK, Portable, Simd};
 
@@ -15,74 +17,8 @@ pub(crate) const MAX_MOVES: usize = Move::ACTION_COUNT / 2;
 /// A power of two, so that a mask can stand for a check.
 const LIST_ROOM: usize = MAX_MOVES.next_power_of_two();
 
-/// Six directions, padded to a whole vector. The spare lanes stay empty.
-const LANES: usize = 8;
-type Lanes = [u64; LANES];
-
-/// What it takes to look one step from every cell, in each lane's direction.
-struct Steps {
-    rotation: Lanes,
-    has_neighbour: Lanes,
-}
-
-impl Steps {
-    /// For each lane's direction turned by so many sixths of a circle.
-    const fn turned(sixths: usize) -> Steps {
-        let mut steps = Steps { rotation: [1; LANES], has_neighbour: [0; LANES] };
-        let mut lane = 0;
-        while lane < 6 {
-            let direction = Direction::ALL[lane].turned(sixths);
-            steps.rotation[lane] = direction.rotation();
-            let mut index = 0;
-            while index < CELL_COUNT {
-                if Cell::from_bit_index(index).step(direction).is_some() {
-                    steps.has_neighbour[lane] |= 1 << index;
-                }
-                index += 1;
-            }
-            lane += 1;
-        }
-        steps
-    }
-
-    /// The cells whose neighbour is one of `cells`.
-    #[inline(always)]
-    const fn next_to(&self, lane: usize, cells: u64) -> u64 {
-        self.roughly_next_to(lane, cells) & self.has_neighbour[lane]
-    }
-
-    /// The same, but with any bits for the cells that have no such neighbour, and past the board.
-    #[inline(always)]
-    const fn roughly_next_to(&self, lane: usize, cells: u64) -> u64 {
-        let rotation = self.rotation[lane];
-        cells >> rotation | cells << (CELL_COUNT as u64 - rotation)
-    }
-}
-
-static AHEAD: Steps = Steps::turned(0);
-static FORE_SIDE: Steps = Steps::turned(1);
-static AFT_SIDE: Steps = Steps::turned(2);
-static BEHIND: Steps = Steps::turned(3);
-
-/// The cells with no neighbour in each lane's direction.
-static LINE_ENDS: Lanes = {
-    let (mut ends, mut lane) = ([0; LANES], 0);
-    while lane < 6 {
-        ends[lane] = ALL_CELLS & !AHEAD.has_neighbour[lane];
-        lane += 1;
-    }
-    ends
-};
 /// In cells: three marbles against two.
 pub(crate) const LONGEST_PUSH: usize = 5;
-
-impl Direction {
-    /// The cells whose neighbour in this direction is one of `cells`.
-    #[inline(always)]
-    pub(crate) fn before(self, cells: u64) -> u64 {
-        AHEAD.next_to(self as usize, cells)
-    }
-}
 
 /// Room for the legal moves of any position, which can be filled again and again without allocating.
 ///
@@ -159,12 +95,12 @@ impl MoveList {
 
     /// Adds one quiet shape's moves, of which a direction seldom has more than `USUAL`.
     #[inline(always)]
-    fn extend<const USUAL: usize>(&mut self, simd: impl Simd, shape: usize, sets: &[Lanes; FIRST_PUSH_SHAPE]) {
+    fn extend<const USUAL: usize>(&mut self, simd: impl Simd, shape: usize, sets: &[Sets; FIRST_PUSH_SHAPE]) {
         let mut len = self.len;
         // Written out, so that each set's first move is a constant.
         macro_rules! directions {
             ($($direction:literal)*) => {$(
-                let (anchors, first) = (sets[shape][$direction], Move::first_of_set(shape, $direction));
+                let (anchors, first) = (sets[shape].0[$direction], Move::first_of_set(shape, $direction));
                 simd.list_bits::<USUAL>(anchors, first, &mut self.codes[len % LIST_ROOM..]);
                 len += anchors.count_ones() as usize;
             )*};
@@ -180,38 +116,33 @@ const PUSH_SHAPES: usize = SHAPE_COUNT - FIRST_PUSH_SHAPE;
 impl Bitboards {
     /// The heads of own pairs and triples that point in the lane's direction.
     #[inline(always)]
-    fn heads(&self, lane: usize) -> (u64, u64) {
-        let pairs = self.own & BEHIND.next_to(lane, self.own);
-        (pairs, pairs & BEHIND.next_to(lane, pairs))
+    fn heads<H: Heading>(&self, lane: H) -> (H::Cells, H::Cells) {
+        let own = lane.cells(self.own);
+        let pairs = own & lane.next_to(&BEHIND, own);
+        (pairs, pairs & lane.next_to(&BEHIND, pairs))
     }
 
     #[inline(always)]
-    fn quiet_anchors(&self, lane: usize) -> [u64; FIRST_PUSH_SHAPE] {
+    fn quiet_anchors<H: Heading>(&self, lane: H) -> [H::Cells; FIRST_PUSH_SHAPE] {
         let (pairs, triples) = self.heads(lane);
-        let free = self.own & AHEAD.next_to(lane, ALL_CELLS & !(self.own | self.foe));
-        let fore = free & FORE_SIDE.next_to(lane, free);
-        let aft = free & AFT_SIDE.next_to(lane, free);
-        let (long_fore, long_aft) = (fore & FORE_SIDE.next_to(lane, fore), aft & AFT_SIDE.next_to(lane, aft));
+        let free = lane.cells(self.own) & lane.next_to(&AHEAD, lane.cells(ALL_CELLS & !(self.own | self.foe)));
+        let (fore, aft) = (free & lane.next_to(&FORE_SIDE, free), free & lane.next_to(&AFT_SIDE, free));
+        let (long_fore, long_aft) = (fore & lane.next_to(&FORE_SIDE, fore), aft & lane.next_to(&AFT_SIDE, aft));
         [free, free & pairs, free & triples, fore, long_fore, aft, long_aft]
     }
 
     /// Pushes whose furthest foe is one of `last_foes`.
     #[inline(always)]
-    fn push_anchors(&self, lane: usize, last_foes: u64) -> [u64; PUSH_SHAPES] {
+    fn push_anchors<H: Heading>(&self, lane: H, last_foes: H::Cells) -> [H::Cells; PUSH_SHAPES] {
         let (pairs, triples) = self.heads(lane);
-        let before_one = AHEAD.next_to(lane, last_foes);
-        let before_two = AHEAD.next_to(lane, self.foe & before_one);
+        let before_one = lane.next_to(&AHEAD, last_foes);
+        let before_two = lane.next_to(&AHEAD, lane.cells(self.foe) & before_one);
         [pairs & before_one, triples & before_one, triples & before_two]
     }
 
     #[inline(always)]
-    fn any_push_anchors(&self, lane: usize) -> [u64; PUSH_SHAPES] {
-        self.push_anchors(lane, self.foe & !AHEAD.next_to(lane, self.own | self.foe))
-    }
-
-    #[inline(always)]
-    fn ejection_anchors(&self, lane: usize) -> [u64; PUSH_SHAPES] {
-        self.push_anchors(lane, self.foe & LINE_ENDS[lane])
+    fn any_push_anchors<H: Heading>(&self, lane: H) -> [H::Cells; PUSH_SHAPES] {
+        self.push_anchors(lane, lane.cells(self.foe) & !lane.next_to(&AHEAD, lane.cells(self.own | self.foe)))
     }
 
     #[inline(always)]
@@ -309,40 +240,30 @@ impl Bitboards {
     /// Replaces the list with every move.
     #[inline(always)]
     pub fn list_moves(&self, simd: impl Simd, list: &mut MoveList) {
-        self.list_pushes(list);
-        let mut sets = [[0; LANES]; FIRST_PUSH_SHAPE];
-        for lane in 0..LANES {
-            for (set, anchors) in sets.iter_mut().zip(self.quiet_anchors(lane)) {
-                set[lane] = anchors;
-            }
-        }
-        list.extend::<6>(simd, 0, &sets);
-        list.extend::<3>(simd, 1, &sets);
-        list.extend::<2>(simd, 2, &sets);
-        list.extend::<2>(simd, 3, &sets);
-        list.extend::<1>(simd, 4, &sets);
-        list.extend::<2>(simd, 5, &sets);
-        list.extend::<1>(simd, 6, &sets);
+        let (sets, pushes) = (self.quiet_anchors(AllLanes(simd)), self.any_push_anchors(AllLanes(simd)));
+        // Loading a set costs less than taking it out of a vector.
+        let sets = black_box(&sets);
+        list_sparse(simd, list, pushes);
+        list.extend::<6>(simd, 0, sets);
+        list.extend::<3>(simd, 1, sets);
+        list.extend::<2>(simd, 2, sets);
+        list.extend::<2>(simd, 3, sets);
+        list.extend::<1>(simd, 4, sets);
+        list.extend::<2>(simd, 5, sets);
+        list.extend::<1>(simd, 6, sets);
     }
 
     /// Replaces the list with every push, ejections included.
     #[inline(always)]
-    pub fn list_pushes(&self, list: &mut MoveList) {
-        list_sparse(
-            list,
-            #[inline(always)]
-            |lane| self.any_push_anchors(lane),
-        );
+    pub fn list_pushes(&self, simd: impl Simd, list: &mut MoveList) {
+        list_sparse(simd, list, self.any_push_anchors(AllLanes(simd)));
     }
 
     /// Replaces the list with every ejection.
     #[inline(always)]
-    pub fn list_ejections(&self, list: &mut MoveList) {
-        list_sparse(
-            list,
-            #[inline(always)]
-            |lane| self.ejection_anchors(lane),
-        );
+    pub fn list_ejections(&self, simd: impl Simd, list: &mut MoveList) {
+        let lanes = AllLanes(simd);
+        list_sparse(simd, list, self.push_anchors(lanes, lanes.cells(self.foe) & Sets(LINE_ENDS)));
     }
 
     /// Whether the move, which may come from any position, is legal here.
@@ -359,15 +280,10 @@ impl Bitboards {
 
 /// Most push sets are empty, so this visits only those that are not.
 #[inline(always)]
-fn list_sparse(list: &mut MoveList, anchors: impl Fn(usize) -> [u64; PUSH_SHAPES]) {
-    let mut sets = [0; PUSH_SHAPES * LANES];
-    for lane in 0..LANES {
-        [sets[lane], sets[LANES + lane], sets[2 * LANES + lane]] = anchors(lane);
-    }
-    let mut filled = 0_u32;
-    for (index, &set) in sets.iter().enumerate() {
-        filled |= u32::from(set != 0) << index;
-    }
+fn list_sparse(simd: impl Simd, list: &mut MoveList, [Sets(a), Sets(b), Sets(c)]: [Sets; PUSH_SHAPES]) {
+    let mut filled = simd.nonzero_words(a) | simd.nonzero_words(b) << LANES | simd.nonzero_words(c) << (2 * LANES);
+    let mut sets = [a, b, c];
+    let sets = sets.as_flattened_mut();
     let mut len = 0;
     while filled != 0 {
         let index = filled.trailing_zeros() as usize;

@@ -85,8 +85,8 @@ proptest! {
             let mut lists = [(); 3].map(|()| MoveList::new());
             let answers = with_simd!(path, |simd| simd.run(#[inline(always)] || {
                 board.list_moves(simd, &mut lists[0]);
-                board.list_pushes(&mut lists[1]);
-                board.list_ejections(&mut lists[2]);
+                board.list_pushes(simd, &mut lists[1]);
+                board.list_ejections(simd, &mut lists[2]);
                 (board.count_moves(simd), board.has_moves(), board.can_eject())
             }));
             prop_assert_eq!(answers, (moves.len() as u64, !moves.is_empty(), !only(Move::ejects).is_empty()));

@@ -46,8 +46,8 @@ impl<S: Simd> Worker<'_, S> {
                     |defence| defence.changes(threat) && !board.after(defence).can_eject(),
                 );
             }
-            Scope::Pushes => board.list_pushes(&mut memory.moves.list),
-            Scope::Ejections => board.list_ejections(&mut memory.moves.list),
+            Scope::Pushes => board.list_pushes(simd, &mut memory.moves.list),
+            Scope::Ejections => board.list_ejections(simd, &mut memory.moves.list),
         }
         let (frame, histories) = (&memory.frames[ply], &memory.histories);
         let counter = Move::from_slot(histories.counters[side][frame.reached_by.slot()].into());

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::{
     eval::Logits,
-    platform::simd::{SCAN_GROUP, SUM_GROUP, Simd},
+    platform::simd::{Portable, SCAN_GROUP, SUM_GROUP, Simd},
     rules::{Bitboards, Move, MoveList},
 };
 
@@ -55,7 +55,7 @@ impl MoveStack {
 
     #[cold]
     pub fn first_ejection(&mut self, board: &Bitboards) -> Move {
-        board.list_ejections(&mut self.list);
+        board.list_ejections(Portable, &mut self.list);
         self.list.iter().next().unwrap_or(Move::NONE)
     }
 
@@ -109,10 +109,7 @@ impl Picker {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        platform::simd::{Portable, with_simd},
-        rules::Layout,
-    };
+    use crate::{platform::simd::with_simd, rules::Layout};
 
     #[test]
     fn every_move_is_handed_out_once_and_in_order_whatever_its_key() {

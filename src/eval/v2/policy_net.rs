@@ -115,19 +115,31 @@ impl PolicyNet {
         } else {
             scratch.set_all(simd, &lines);
         }
-        for (group, logits) in moves.groups::<SUM_GROUP>().iter().zip(logits.as_chunks_mut::<SUM_GROUP>().0) {
-            let (mut products, mut biases) = ([Lanes::zeroed(); SUM_GROUP], [0; SUM_GROUP]);
-            for nth in 0..SUM_GROUP {
-                let terms = &self.moves[usize::from(group[nth]) % MOVE_SLOTS];
-                let of = |nth: usize| scratch.at_word(terms.cells[nth]);
-                products[nth] = simd.dot_bytes([of(0), of(1), of(2), of(3)], &self.weights[usize::from(terms.class)].0);
-                biases[nth] = terms.bias;
-            }
-            let sums = simd.sum_lanes(products);
-            for nth in 0..SUM_GROUP {
-                logits[nth] = (((i32::from(sums[nth]) * TO_LOGITS) >> 16) as i16).wrapping_add(biases[nth]);
-            }
-        }
+        self.score_from_features(simd, moves, scratch, logits);
+    }
+
+    /// Apart, since it needs every register.
+    #[inline(never)]
+    fn score_from_features(&self, simd: impl Simd, moves: &MoveList, scratch: &CellFeatures, logits: &mut Logits) {
+        simd.run(
+            #[inline(always)]
+            move || {
+                for (group, logits) in moves.groups::<SUM_GROUP>().iter().zip(logits.as_chunks_mut::<SUM_GROUP>().0) {
+                    let (mut products, mut biases) = ([Lanes::zeroed(); SUM_GROUP], [0; SUM_GROUP]);
+                    for nth in 0..SUM_GROUP {
+                        let terms = &self.moves[usize::from(group[nth]) % MOVE_SLOTS];
+                        let of = |nth: usize| scratch.at_word(terms.cells[nth]);
+                        products[nth] =
+                            simd.dot_bytes([of(0), of(1), of(2), of(3)], &self.weights[usize::from(terms.class)].0);
+                        biases[nth] = terms.bias;
+                    }
+                    let sums = simd.sum_lanes(products);
+                    for nth in 0..SUM_GROUP {
+                        logits[nth] = (((i32::from(sums[nth]) * TO_LOGITS) >> 16) as i16).wrapping_add(biases[nth]);
+                    }
+                }
+            },
+        );
     }
 }
 

@@ -37,6 +37,30 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn rotate_words(self, words: [u64; 8], counts: [u64; 8], bits: u64) -> [u64; 8] {
+        let (mut halves, counts): ([__m256i; 2], [__m256i; 2]) = (cast(words), cast(counts));
+        for (half, counts) in halves.iter_mut().zip(counts) {
+            // SAFETY: `self` proves that the processor has AVX2.
+            *half = unsafe {
+                let rest = _mm256_sub_epi64(_mm256_set1_epi64x(bits.cast_signed()), counts);
+                _mm256_or_si256(_mm256_srlv_epi64(*half, counts), _mm256_sllv_epi64(*half, rest))
+            };
+        }
+        cast(halves)
+    }
+
+    #[inline(always)]
+    fn nonzero_words(self, words: [u64; 8]) -> u32 {
+        let [low, high]: [__m256i; 2] = cast(words);
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe {
+            let low = _mm256_movemask_pd(cast(_mm256_cmpeq_epi64(low, _mm256_setzero_si256())));
+            let high = _mm256_movemask_pd(cast(_mm256_cmpeq_epi64(high, _mm256_setzero_si256())));
+            (low | high << 4).cast_unsigned() ^ 0xFF
+        }
+    }
+
+    #[inline(always)]
     fn nonzero_lanes(self, block: &Block) -> u32 {
         let &[low, high] = cast_ref::<_, [__m256i; 2]>(block);
         // SAFETY: `self` proves that the processor has AVX2.

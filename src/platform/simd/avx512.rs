@@ -66,6 +66,22 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn rotate_words(self, words: [u64; 8], counts: [u64; 8], bits: u64) -> [u64; 8] {
+        let (words, counts) = (cast(words), cast(counts));
+        // SAFETY: `self` proves that the processor has AVX-512.
+        unsafe {
+            let rest = _mm512_sub_epi64(_mm512_set1_epi64(bits.cast_signed()), counts);
+            cast(_mm512_or_si512(_mm512_srlv_epi64(words, counts), _mm512_sllv_epi64(words, rest)))
+        }
+    }
+
+    #[inline(always)]
+    fn nonzero_words(self, words: [u64; 8]) -> u32 {
+        // SAFETY: `self` proves that the processor has AVX-512.
+        unsafe { _mm512_test_epi64_mask(cast(words), cast(words)) }.into()
+    }
+
+    #[inline(always)]
     fn nonzero_lanes(self, block: &Block) -> u32 {
         // SAFETY: `self` proves that the processor has AVX-512 BW.
         unsafe { _mm512_test_epi16_mask(cast(*block), cast(*block)) }

@@ -47,6 +47,21 @@ pub(crate) trait Simd: Copy + Send + Sync {
         }
     }
 
+    /// Rotates each word to the right by its own count, as if it had so many bits. Any bits may be set past them.
+    #[inline(always)]
+    fn rotate_words(self, mut words: [u64; 8], counts: [u64; 8], bits: u64) -> [u64; 8] {
+        for (word, count) in words.iter_mut().zip(counts) {
+            *word = *word >> count | *word << (bits - count);
+        }
+        words
+    }
+
+    /// A bit for each word that is not zero.
+    #[inline(always)]
+    fn nonzero_words(self, words: [u64; 8]) -> u32 {
+        words.iter().enumerate().fold(0, |mask, (nth, &word)| mask | u32::from(word != 0) << nth)
+    }
+
     /// A bit for each lane that is not zero.
     #[inline(always)]
     fn nonzero_lanes(self, block: &Block) -> u32 {
