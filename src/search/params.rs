@@ -90,12 +90,12 @@ params! {
     persistence_per_ply = 2, 1;
     persistence = 48, 16;
     /// It also likes an open position: by so many 256ths for each pair of neighbours, after so many plies more.
-    bold_worth = 512, 128;
-    bold_plies = 30, 8;
+    bold_worth = 1400, 300;
+    bold_plies = 120, 30;
     /// That holds in full while its evaluation is this near zero, and ends so much further below, and above.
     bold_even = 60, 20;
     bold_worse = 200, 50;
-    bold_better = 120, 40;
+    bold_better = 250, 60;
 
     /// Where the leader wins at the length limit: what a lead of one marble is worth there, and each further marble.
     lead_worth = 1280, 200;
