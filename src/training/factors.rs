@@ -123,7 +123,7 @@ impl Factorisation {
     }
 
     fn add_runs(&mut self, section: &Section, ties: &Ties) {
-        self.add(section, ties.firsts.iter().map(|&run| parts_of(ties.layer, run)));
+        self.add(section, ties.firsts().into_iter().map(|run| parts_of(ties.layer, run)));
     }
 
     /// Each list of parts is for as many rows as the section has banks.

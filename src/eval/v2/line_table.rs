@@ -54,6 +54,25 @@ pub(crate) struct LineTable {
     record_bytes: usize,
 }
 
+/// The records of lines that differ only in their first run. They stay in the processor's cache while each part is filled.
+#[derive(Clone, Copy)]
+pub(super) struct Batch {
+    length: usize,
+    first_pattern: usize,
+}
+
+impl Batch {
+    pub fn all() -> impl Iterator<Item = Batch> {
+        // A batch's first pattern must renew the sums of all runs, since it has none to start from.
+        const { assert!(MOST_RUNS <= RUN_LENGTH + 1) };
+        LINE_LENGTHS.flat_map(|length| {
+            (0..3_usize.pow(length as u32))
+                .step_by(RUN_PATTERNS)
+                .map(move |first_pattern| Batch { length, first_pattern })
+        })
+    }
+}
+
 /// Where an entry is in its part of a record, in bytes.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Place(u16);
@@ -86,10 +105,11 @@ impl LineTable {
         Ok(LineTable { bytes: Pages::zeroed(TABLE_BYTES)?, record_bytes })
     }
 
-    /// Works out one part of every record. `weights` gives a run's entry by its number. `write` gets the line's length, its
-    /// entries, and the record.
+    /// Works out one part of a batch's records. `weights` gives a run's entry by its number. `write` gets the line's length,
+    /// its entries, and the record.
     pub(super) fn fill<'a>(
         &mut self,
+        Batch { length, first_pattern }: Batch,
         ties: &Ties,
         weights: impl Fn(usize) -> &'a Row,
         write: impl Fn(usize, &[Row], &mut [u8]),
@@ -97,13 +117,14 @@ impl LineTable {
         let limit = i16::from(ties.layer.limit());
         with_simd!(|simd| simd.run(
             #[inline(always)]
-            || for length in LINE_LENGTHS {
+            || {
                 let (count, runs) = (ties.layer.entries(length), length + 1 - RUN_LENGTH);
-                let records = self.bytes.chunks_exact_mut(self.record_bytes).skip(first_record(length));
+                let records = self.bytes[(first_record(length) + first_pattern) * self.record_bytes..]
+                    .chunks_exact_mut(self.record_bytes);
                 // The sums of the runs from each start on. Those of later starts hold for many patterns in a row.
                 let mut sums = [[[1_i16 << (EXTRA_BITS - 1); LANES]; MOST_ENTRIES]; MOST_RUNS + 1];
                 let mut entries = [[0; LANES]; MOST_ENTRIES];
-                for (pattern, record) in records.take(3_usize.pow(length as u32)).enumerate() {
+                for (pattern, record) in (first_pattern..first_pattern + RUN_PATTERNS).zip(records) {
                     let (mut stale, mut rest) = (1, pattern);
                     while stale < runs && rest.is_multiple_of(3) {
                         (stale, rest) = (stale + 1, rest / 3);

@@ -9,7 +9,7 @@ pub(crate) mod weights;
 use std::io;
 
 pub(super) use line_table::FIRST_RECORDS;
-use line_table::LineTable;
+use line_table::{Batch, LineTable};
 pub(super) use policy_net::CellFeatures;
 use policy_net::PolicyNet;
 use value_net::ValueNet;
@@ -25,6 +25,10 @@ pub(super) struct Network {
 impl Network {
     pub fn new(weights: &Weights) -> io::Result<Network> {
         let mut table = LineTable::zeroed(value_net::record_bytes(weights.shape.value_banks))?;
-        Ok(Network { value: ValueNet::new(weights, &mut table), policy: PolicyNet::new(weights, &mut table), table })
+        for batch in Batch::all() {
+            ValueNet::fill(weights, &mut table, batch);
+            PolicyNet::fill(weights, &mut table, batch);
+        }
+        Ok(Network { value: ValueNet::new(weights), policy: PolicyNet::new(weights), table })
     }
 }

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::{
-    line_table::{Entries, LineTable, Place},
+    line_table::{Batch, Entries, LineTable, Place},
     shape::{GEOMETRY, Layer, MOVE_CELLS, MOVE_WEIGHT_SCALE},
     weights::{Row, Weights},
 };
@@ -50,10 +50,10 @@ pub(crate) struct PolicyNet {
 }
 
 impl PolicyNet {
-    pub fn new(weights: &Weights, table: &mut LineTable) -> PolicyNet {
-        let (shape, runs) = (&weights.shape, weights.section(&weights.shape.policy_runs));
-        let narrowed = |row: &Row| Bytes(row.map(|weight| weight.clamp(-127, 127) as i8));
+    pub(super) fn fill(weights: &Weights, table: &mut LineTable, batch: Batch) {
+        let runs = weights.section(&weights.shape.policy_runs);
         table.fill(
+            batch,
             &GEOMETRY.policy_ties,
             |number| &runs[number],
             #[inline(always)]
@@ -63,6 +63,11 @@ impl PolicyNet {
                 }
             },
         );
+    }
+
+    pub fn new(weights: &Weights) -> PolicyNet {
+        let shape = &weights.shape;
+        let narrowed = |row: &Row| Bytes(row.map(|weight| weight.clamp(-127, 127) as i8));
         let mut net = PolicyNet {
             crossings: [Default::default(); 64],
             moves: bytemuck::zeroed_box(),

@@ -58,8 +58,8 @@ pub(crate) struct Ties {
     pub layer: Layer,
     /// By line length, and then by run, pattern and entry.
     numbers: [Vec<u16>; 10],
-    /// The first of each number's entries.
-    pub firsts: Vec<RunEntry>,
+    /// How many numbers there are.
+    pub count: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,7 +72,7 @@ pub(crate) struct RunEntry {
 
 impl Ties {
     fn new(layer: Layer) -> Ties {
-        let mut ties = Ties { layer, numbers: Default::default(), firsts: Vec::new() };
+        let mut ties = Ties { layer, numbers: Default::default(), count: 0 };
         for length in LINE_LENGTHS {
             let (entries, last_start, numbers) =
                 (layer.entries(length), length - RUN_LENGTH, &mut ties.numbers[length]);
@@ -80,14 +80,29 @@ impl Ties {
                 let mirror_run = (last_start - start) * RUN_PATTERNS + reversed(pattern, RUN_LENGTH);
                 for entry in 0..entries {
                     let number = numbers.get((mirror_run + 1) * entries - 1 - entry).copied().unwrap_or_else(|| {
-                        ties.firsts.push(RunEntry { length, start, pattern, entry });
-                        (ties.firsts.len() - 1) as u16
+                        ties.count += 1;
+                        (ties.count - 1) as u16
                     });
                     numbers.push(number);
                 }
             }
         }
         ties
+    }
+
+    /// The first of each number's entries.
+    pub fn firsts(&self) -> Vec<RunEntry> {
+        let mut firsts = Vec::with_capacity(self.count);
+        for length in LINE_LENGTHS {
+            let entries = self.layer.entries(length);
+            for (nth, &number) in self.numbers[length].iter().enumerate() {
+                if usize::from(number) == firsts.len() {
+                    let (run, entry) = (nth / entries, nth % entries);
+                    firsts.push(RunEntry { length, start: run / RUN_PATTERNS, pattern: run % RUN_PATTERNS, entry });
+                }
+            }
+        }
+        firsts
     }
 
     /// The numbers of the entries for a pattern of the run that begins at `start`.
@@ -215,13 +230,13 @@ pub(crate) struct Shape {
 impl Shape {
     pub fn new(value_banks: usize) -> Shape {
         let Geometry { value_ties, policy_ties, move_classes, .. } = &*GEOMETRY;
-        let rows = 0..value_ties.firsts.len() * value_banks;
+        let rows = 0..value_ties.count * value_banks;
         let value_runs = Section { rows, scale: Layer::Value.scale() << EXTRA_BITS, limit: 1.5 };
         let scores = value_runs.then(SCORE_PATTERNS * value_banks, Layer::Value.scale(), 7.9);
         let dense = scores.then(LANES * value_banks, 1024, 2.0);
         let hidden_biases = dense.then(SCORE_PATTERNS, 1024, 7.9);
         let output = hidden_biases.then(1, 1024, 7.9);
-        let policy_runs = output.then(policy_ties.firsts.len(), Layer::Policy.scale() << EXTRA_BITS, 4.0);
+        let policy_runs = output.then(policy_ties.count, Layer::Policy.scale() << EXTRA_BITS, 4.0);
         let moves = policy_runs.then(move_classes * MOVE_CELLS, MOVE_WEIGHT_SCALE, 3.0);
         let move_biases = moves.then(move_classes.div_ceil(LANES), 256, 31.0);
         Shape { value_banks, value_runs, scores, dense, hidden_biases, output, policy_runs, moves, move_biases }

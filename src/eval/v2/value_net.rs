@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use super::{
-    line_table::{LineTable, Place},
+    line_table::{Batch, LineTable, Place},
     policy_net::POLICY_BYTES,
     shape::{GEOMETRY, HIDDEN, HIDDEN_LIMIT, MAX_VALUE_BANKS},
     weights::{Row, Weights},
@@ -107,10 +107,11 @@ pub(crate) struct ValueNet {
 }
 
 impl ValueNet {
-    pub fn new(weights: &Weights, table: &mut LineTable) -> ValueNet {
+    pub(super) fn fill(weights: &Weights, table: &mut LineTable, batch: Batch) {
         let (shape, runs) = (&weights.shape, weights.section(&weights.shape.value_runs));
         for bank in 0..shape.value_banks {
             table.fill(
+                batch,
                 &GEOMETRY.value_ties,
                 |number| &runs[number * shape.value_banks + bank],
                 #[inline(always)]
@@ -122,6 +123,10 @@ impl ValueNet {
                 },
             );
         }
+    }
+
+    pub fn new(weights: &Weights) -> ValueNet {
+        let shape = &weights.shape;
         let mut places = [[Place::default(); _]; 32];
         let forwards = (0..Symmetry::COUNT).filter(|&image| usize::from(GEOMETRY.placements[0][image]) < PAIRS);
         for (line, (places, placements)) in places.iter_mut().zip(&GEOMETRY.placements).enumerate() {

@@ -30,7 +30,7 @@ impl LineCache {
         let patterns = |length| if LINE_LENGTHS.contains(&length) { 3_usize.pow(length as u32) } else { 0 };
         LineCache {
             ties,
-            banks: runs.rows.len() / ties.firsts.len(),
+            banks: runs.rows.len() / ties.count,
             first_row: runs.rows.start,
             starts: std::array::from_fn(|length| vec![UNMET; patterns(length)]),
             met: Vec::new(),
