@@ -70,8 +70,9 @@ mod tests {
             assert_eq!(boldness.bonus(&apart, ply), 0);
             boldness.bonus(&touching, ply)
         };
-        assert!(bonus(0, 100, 2) > bonus(0, 15, 2) && bonus(0, 15, 2) > 0);
-        assert_eq!(bonus(0, 100, 1), -bonus(0, 100, 2));
-        assert_eq!([bonus(0, 0, 2), bonus(500, 100, 2), bonus(-500, 100, 2)], [0; 3]);
+        let long = Params::DEFAULT.bold_plies;
+        assert!(bonus(0, long, 2) > bonus(0, long / 2, 2) && bonus(0, long / 2, 2) > 0);
+        assert_eq!(bonus(0, long, 1), -bonus(0, long, 2));
+        assert_eq!([bonus(0, 0, 2), bonus(500, long, 2), bonus(-500, long, 2)], [0; 3]);
     }
 }
