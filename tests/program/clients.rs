@@ -132,10 +132,13 @@ fn bestmove_is_two_plain_words_unless_ponder_is_on() {
 #[test]
 fn resending_the_game_keeps_what_was_learnt() {
     let position = format!("position startpos moves {}a1b2\n", "c3d3 g5f5 d3c3 f5g5 ".repeat(50));
-    let lines = replies(format!("{position}go depth 9\n{}go depth 9", position.repeat(2000)));
-    let nodes: Vec<u64> =
-        starting_with(&lines, "info depth 9").iter().map(|line| field(line, "nodes").parse().unwrap()).collect();
-    assert!(nodes[1] < nodes[0], "{nodes:?}");
+    let nodes = |between: &str| -> Vec<String> {
+        let lines = replies(format!("{position}go depth 9\n{between}go depth 9"));
+        starting_with(&lines, "info depth 9").iter().map(|line| field(line, "nodes").to_owned()).collect()
+    };
+    let undisturbed = nodes("");
+    assert_eq!(nodes(&position.repeat(2000)), undisturbed);
+    assert_ne!(nodes(&format!("ucinewgame\n{position}")), undisturbed);
 }
 
 #[test]
