@@ -9,16 +9,27 @@ use bytemuck::Pod;
 
 use super::{
     shape::{EXTRA_BITS, MAX_VALUE_BANKS, Ties},
-    value_net::record_bytes,
     weights::Row,
 };
 use crate::{
     eval::lines::{LINE_COUNT, LINE_LENGTHS, RUN_LENGTH, RUN_PATTERNS, line_length},
     platform::{
         Pages,
-        simd::{Block, LANES, Simd, prefetch, with_simd},
+        simd::{Block, Bytes, LANES, Lanes, Simd, prefetch, with_simd},
     },
+    rules::Symmetry,
 };
+
+/// The policy's part begins each record, and takes so many bytes of all but those of the longest lines.
+pub(super) const POLICY_BYTES: usize = 8 * size_of::<Bytes>();
+/// An image in which the lines run forwards shares its lanes with itself turned by half a circle. Any line's entries for
+/// such a pair of images are a pair for every other line too, so the table keeps them together.
+pub(super) const PAIRS: usize = Symmetry::COUNT / 2;
+
+/// After the policy's part, a record has an entry for each pair of images, with its banks side by side.
+const fn record_bytes(banks: usize) -> usize {
+    POLICY_BYTES + PAIRS * banks * size_of::<Lanes>()
+}
 
 /// No line has more entries.
 const MOST_ENTRIES: usize = 12;
@@ -101,8 +112,8 @@ impl Entries<'_> {
 }
 
 impl LineTable {
-    pub(super) fn zeroed(record_bytes: usize) -> io::Result<LineTable> {
-        Ok(LineTable { bytes: Pages::zeroed(TABLE_BYTES)?, record_bytes })
+    pub(super) fn zeroed(value_banks: usize) -> io::Result<LineTable> {
+        Ok(LineTable { bytes: Pages::zeroed(TABLE_BYTES)?, record_bytes: record_bytes(value_banks) })
     }
 
     /// Works out one part of a batch's records. `weights` gives a run's entry by its number. `write` gets the line's length,

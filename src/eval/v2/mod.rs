@@ -24,7 +24,7 @@ pub(super) struct Network {
 
 impl Network {
     pub fn new(weights: &Weights) -> io::Result<Network> {
-        let mut table = LineTable::zeroed(value_net::record_bytes(weights.shape.value_banks))?;
+        let mut table = LineTable::zeroed(weights.shape.value_banks)?;
         for batch in Batch::all() {
             ValueNet::fill(weights, &mut table, batch);
             PolicyNet::fill(weights, &mut table, batch);

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::{
-    line_table::{Batch, Entries, LineTable, Place},
+    line_table::{Batch, Entries, LineTable, POLICY_BYTES, Place},
     shape::{GEOMETRY, Layer, MOVE_CELLS, MOVE_WEIGHT_SCALE},
     weights::{Row, Weights},
 };
@@ -18,8 +18,6 @@ use crate::{
 
 /// The whole number that stands for a feature of 1, which is the greatest.
 const FEATURE_SCALE: i8 = Layer::Policy.scale() as i8;
-/// The policy's part begins each record, and takes so many bytes of all but those of the longest lines.
-pub(super) const POLICY_BYTES: usize = 8 * size_of::<Bytes>();
 /// More than there are.
 const CLASSES: usize = 256;
 /// A cell's features are so many words from the last cell's. Processors can index by words, but not by features.

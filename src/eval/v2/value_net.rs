@@ -3,8 +3,7 @@
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use super::{
-    line_table::{Batch, LineTable, Place},
-    policy_net::POLICY_BYTES,
+    line_table::{Batch, LineTable, PAIRS, POLICY_BYTES, Place},
     shape::{GEOMETRY, HIDDEN, HIDDEN_LIMIT, MAX_VALUE_BANKS},
     weights::{Row, Weights},
 };
@@ -21,20 +20,11 @@ use crate::{
 const HIDDEN_SCALE: i32 = 1024;
 const HIGHEST_HIDDEN: i32 = HIDDEN_LIMIT * HIDDEN_SCALE;
 
-/// An image in which the lines run forwards shares its lanes with itself turned by half a circle. Any line's entries for
-/// such a pair of images are a pair for every other line too, so the table keeps them together.
-const PAIRS: usize = Symmetry::COUNT / 2;
-
 /// The first layer's sums for one side's view: by vector of [`Channels`], and then by pair of images.
 pub(crate) type ValueSums = [[Block; 2]; PAIRS];
 
 /// More than there are patterns of the scores.
 const SCORE_SLOTS: usize = 64;
-
-/// After the policy's part, a record has an entry for each pair of images, with its banks side by side.
-pub(super) const fn record_bytes(banks: usize) -> usize {
-    POLICY_BYTES + PAIRS * banks * size_of::<Lanes>()
-}
 
 /// As many channels as are worked on at once: one bank, or both.
 trait Channels: Pod {
