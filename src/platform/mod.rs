@@ -20,7 +20,7 @@ pub(crate) use hangup::wait_for_stdout_to_close;
 pub use memory::ResourceError;
 pub(crate) use memory::{Claim, ensure_room};
 pub(crate) use pages::Pages;
-pub(crate) use threads::{MAX_THREADS, ThreadPool, core_count, thread_pool, thread_pool_with};
+pub(crate) use threads::{MAX_THREADS, ThreadPool, core_count, on_two_threads, thread_pool, thread_pool_with};
 #[cfg(target_family = "wasm")]
 pub(crate) use web::{Instant, random_seed};
 

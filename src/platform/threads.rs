@@ -1,6 +1,11 @@
 //! Starting threads, so that a machine which cannot have them says so and the process lives on.
 
-use std::{io, num::NonZeroUsize, sync::mpsc, thread};
+use std::{
+    io, iter,
+    num::NonZeroUsize,
+    sync::{Mutex, mpsc},
+    thread,
+};
 
 pub(crate) use rayon::ThreadPool;
 
@@ -14,6 +19,24 @@ const ROOM_TO_START: usize = 96 << 20;
 
 pub(crate) fn core_count() -> usize {
     thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_THREADS)
+}
+
+/// Shares a short job with a second thread, which has ended when this returns. If there can be none, the caller does it all.
+/// They begin at opposite ends, so that they do not wait for the same page.
+pub(crate) fn on_two_threads<T: Send>(parts: &mut [T], work: impl Fn(&mut T) + Sync) {
+    let parts = Mutex::new(parts.iter_mut());
+    let forwards = || iter::from_fn(|| parts.lock().ok()?.next()).for_each(&work);
+    let backwards = || iter::from_fn(|| parts.lock().ok()?.next_back()).for_each(&work);
+    thread::scope(|scope| {
+        let helper = ensure_address_space(ROOM_TO_START)
+            .and_then(|()| thread::Builder::new().spawn_scoped(scope, backwards))
+            .inspect_err(|error| log::debug!("no second thread: {error}"));
+        forwards();
+        // The scope alone would not wait for the system to end the thread.
+        if let Ok(Err(panic)) = helper.map(|helper| helper.join()) {
+            std::panic::resume_unwind(panic);
+        }
+    });
 }
 
 /// Starts the threads one at a time, each only if there is room for it.
@@ -36,4 +59,18 @@ pub(crate) fn thread_pool_with<T>(count: usize, state: impl Fn() -> T) -> Result
     let states = (0..count).map(|_| ensure_address_space(ROOM_TO_START).map(|()| state()));
     let states = states.collect::<io::Result<_>>().map_err(|error| ResourceError::Threads(error.to_string()))?;
     Ok((thread_pool(count)?, states))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_threads_do_each_part_once() {
+        for count in [0, 1, 2, 3, 1000] {
+            let mut visits = vec![0; count];
+            on_two_threads(&mut visits, |visit| *visit += 1);
+            assert_eq!(visits, vec![1; count]);
+        }
+    }
 }

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     eval::lines::{LINE_COUNT, LINE_LENGTHS, RUN_LENGTH, RUN_PATTERNS, line_length},
     platform::{
-        Pages,
+        Pages, on_two_threads,
         simd::{Block, Bytes, LANES, Lanes, Simd, prefetch, with_simd},
     },
     rules::Symmetry,
@@ -66,21 +66,51 @@ pub(crate) struct LineTable {
 }
 
 /// The records of lines that differ only in their first run. They stay in the processor's cache while each part is filled.
-#[derive(Clone, Copy)]
-pub(super) struct Batch {
+pub(super) struct Batch<'a> {
     length: usize,
     first_pattern: usize,
+    record_bytes: usize,
+    records: &'a mut [u8],
 }
 
-impl Batch {
-    pub fn all() -> impl Iterator<Item = Batch> {
+impl Batch<'_> {
+    /// Works out one part of the records. `weights` gives a run's entry by its number. `write` gets the line's length, its
+    /// entries, and the record.
+    pub fn fill<'a>(
+        &mut self,
+        ties: &Ties,
+        weights: impl Fn(usize) -> &'a Row,
+        write: impl Fn(usize, &[Row], &mut [u8]),
+    ) {
         // A batch's first pattern must renew the sums of all runs, since it has none to start from.
         const { assert!(MOST_RUNS <= RUN_LENGTH + 1) };
-        LINE_LENGTHS.flat_map(|length| {
-            (0..3_usize.pow(length as u32))
-                .step_by(RUN_PATTERNS)
-                .map(move |first_pattern| Batch { length, first_pattern })
-        })
+        let (length, limit) = (self.length, i16::from(ties.layer.limit()));
+        with_simd!(|simd| simd.run(
+            #[inline(always)]
+            || {
+                let (count, runs) = (ties.layer.entries(length), length + 1 - RUN_LENGTH);
+                // The sums of the runs from each start on. Those of later starts hold for many patterns in a row.
+                let mut sums = [[[1_i16 << (EXTRA_BITS - 1); LANES]; MOST_ENTRIES]; MOST_RUNS + 1];
+                let mut entries = [[0; LANES]; MOST_ENTRIES];
+                for (pattern, record) in (self.first_pattern..).zip(self.records.chunks_exact_mut(self.record_bytes)) {
+                    let (mut stale, mut rest) = (1, pattern);
+                    while stale < runs && rest.is_multiple_of(3) {
+                        (stale, rest) = (stale + 1, rest / 3);
+                    }
+                    for start in (0..stale).rev() {
+                        for (nth, &number) in ties.run(length, start, rest % RUN_PATTERNS).iter().enumerate() {
+                            let (later, added) = (sums[start + 1][nth], *weights(number.into()));
+                            sums[start][nth] = std::array::from_fn(|lane| later[lane].wrapping_add(added[lane]));
+                        }
+                        rest *= 3;
+                    }
+                    for (entry, sum) in entries[..count].as_flattened_mut().iter_mut().zip(sums[0].as_flattened()) {
+                        *entry = (sum >> EXTRA_BITS).max(-limit).min(limit);
+                    }
+                    write(length, &entries[..count], record);
+                }
+            }
+        ));
     }
 }
 
@@ -103,57 +133,33 @@ impl Entries<'_> {
     pub fn at<T: Pod>(self, place: Place) -> T {
         bytemuck::pod_read_unaligned(&self.0[usize::from(place.0)..][..size_of::<T>()])
     }
-
-    /// Starts to fetch so many bytes.
-    #[inline(always)]
-    pub fn prefetch(self, bytes: usize) {
-        (0..bytes / CACHE_LINE).for_each(|nth| prefetch(&self.0[nth * CACHE_LINE]));
-    }
 }
 
 impl LineTable {
-    pub(super) fn zeroed(value_banks: usize) -> io::Result<LineTable> {
-        Ok(LineTable { bytes: Pages::zeroed(TABLE_BYTES)?, record_bytes: record_bytes(value_banks) })
+    /// `fill` gets each record in one batch.
+    pub(super) fn new(value_banks: usize, fill: impl Fn(&mut Batch) + Sync) -> io::Result<LineTable> {
+        let (mut bytes, record_bytes) = (Pages::zeroed(TABLE_BYTES)?, record_bytes(value_banks));
+        let (mut batches, mut rest) = (Vec::new(), &mut bytes[..]);
+        for length in LINE_LENGTHS {
+            for first_pattern in (0..3_usize.pow(length as u32)).step_by(RUN_PATTERNS) {
+                let records;
+                (records, rest) = rest.split_at_mut(RUN_PATTERNS * record_bytes);
+                batches.push(Batch { length, first_pattern, record_bytes, records });
+            }
+        }
+        on_two_threads(&mut batches, fill);
+        Ok(LineTable { bytes, record_bytes })
     }
 
-    /// Works out one part of a batch's records. `weights` gives a run's entry by its number. `write` gets the line's length,
-    /// its entries, and the record.
-    pub(super) fn fill<'a>(
-        &mut self,
-        Batch { length, first_pattern }: Batch,
-        ties: &Ties,
-        weights: impl Fn(usize) -> &'a Row,
-        write: impl Fn(usize, &[Row], &mut [u8]),
-    ) {
-        let limit = i16::from(ties.layer.limit());
-        with_simd!(|simd| simd.run(
-            #[inline(always)]
-            || {
-                let (count, runs) = (ties.layer.entries(length), length + 1 - RUN_LENGTH);
-                let records = self.bytes[(first_record(length) + first_pattern) * self.record_bytes..]
-                    .chunks_exact_mut(self.record_bytes);
-                // The sums of the runs from each start on. Those of later starts hold for many patterns in a row.
-                let mut sums = [[[1_i16 << (EXTRA_BITS - 1); LANES]; MOST_ENTRIES]; MOST_RUNS + 1];
-                let mut entries = [[0; LANES]; MOST_ENTRIES];
-                for (pattern, record) in (first_pattern..first_pattern + RUN_PATTERNS).zip(records) {
-                    let (mut stale, mut rest) = (1, pattern);
-                    while stale < runs && rest.is_multiple_of(3) {
-                        (stale, rest) = (stale + 1, rest / 3);
-                    }
-                    for start in (0..stale).rev() {
-                        for (nth, &number) in ties.run(length, start, rest % RUN_PATTERNS).iter().enumerate() {
-                            let (later, added) = (sums[start + 1][nth], *weights(number.into()));
-                            sums[start][nth] = std::array::from_fn(|lane| later[lane].wrapping_add(added[lane]));
-                        }
-                        rest *= 3;
-                    }
-                    for (entry, sum) in entries[..count].as_flattened_mut().iter_mut().zip(sums[0].as_flattened()) {
-                        *entry = (sum >> EXTRA_BITS).max(-limit).min(limit);
-                    }
-                    write(length, &entries[..count], record);
-                }
-            }
-        ));
+    /// Starts to fetch so many bytes from `start` on, of the record of each line whose bit is set.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, start: usize, bytes: usize, records: &Block, mut lines: u32) {
+        let read = self.reader(start);
+        while lines != 0 {
+            let Entries(part) = read(records, lines.trailing_zeros() as usize);
+            (0..bytes / CACHE_LINE).for_each(|nth| prefetch(&part[nth * CACHE_LINE]));
+            lines &= lines - 1;
+        }
     }
 
     /// Looks up the part of any line's record that begins at `start`. Making this checks the table's size, so that no

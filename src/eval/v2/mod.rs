@@ -9,7 +9,7 @@ pub(crate) mod weights;
 use std::io;
 
 pub(super) use line_table::FIRST_RECORDS;
-use line_table::{Batch, LineTable};
+use line_table::LineTable;
 pub(super) use policy_net::CellFeatures;
 use policy_net::PolicyNet;
 use value_net::ValueNet;
@@ -24,11 +24,10 @@ pub(super) struct Network {
 
 impl Network {
     pub fn new(weights: &Weights) -> io::Result<Network> {
-        let mut table = LineTable::zeroed(weights.shape.value_banks)?;
-        for batch in Batch::all() {
-            ValueNet::fill(weights, &mut table, batch);
-            PolicyNet::fill(weights, &mut table, batch);
-        }
+        let table = LineTable::new(weights.shape.value_banks, |batch| {
+            ValueNet::fill(weights, batch);
+            PolicyNet::fill(weights, batch);
+        })?;
         Ok(Network { value: ValueNet::new(weights), policy: PolicyNet::new(weights), table })
     }
 }

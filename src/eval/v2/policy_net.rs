@@ -48,10 +48,9 @@ pub(crate) struct PolicyNet {
 }
 
 impl PolicyNet {
-    pub(super) fn fill(weights: &Weights, table: &mut LineTable, batch: Batch) {
+    pub(super) fn fill(weights: &Weights, batch: &mut Batch) {
         let runs = weights.section(&weights.shape.policy_runs);
-        table.fill(
-            batch,
+        batch.fill(
             &GEOMETRY.policy_ties,
             |number| &runs[number],
             #[inline(always)]
@@ -87,12 +86,8 @@ impl PolicyNet {
 
     /// Starts to fetch what [`PolicyNet::score`] will need of these lines.
     #[inline(always)]
-    pub fn prefetch(&self, table: &LineTable, records: &Block, mut lines: u32) {
-        let read = table.reader(0);
-        while lines != 0 {
-            read(records, lines.trailing_zeros() as usize).prefetch(POLICY_BYTES);
-            lines &= lines - 1;
-        }
+    pub fn prefetch(&self, table: &LineTable, records: &Block, lines: u32) {
+        table.prefetch(0, POLICY_BYTES, records, lines);
     }
 
     /// Writes each move's logit, and may write more after them.

@@ -97,11 +97,10 @@ pub(crate) struct ValueNet {
 }
 
 impl ValueNet {
-    pub(super) fn fill(weights: &Weights, table: &mut LineTable, batch: Batch) {
+    pub(super) fn fill(weights: &Weights, batch: &mut Batch) {
         let (shape, runs) = (&weights.shape, weights.section(&weights.shape.value_runs));
         for bank in 0..shape.value_banks {
-            table.fill(
-                batch,
+            batch.fill(
                 &GEOMETRY.value_ties,
                 |number| &runs[number * shape.value_banks + bank],
                 #[inline(always)]
