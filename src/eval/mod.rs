@@ -5,6 +5,7 @@ mod evaluator;
 pub(crate) mod file;
 pub(crate) mod lines;
 mod network;
+mod recent_lists;
 mod trail;
 mod v1;
 pub(crate) mod v2;

@@ -103,11 +103,15 @@ impl Network {
         }
     }
 
-    /// Starts to fetch what the policy needs for the last board, and did not at its side's last turn.
+    /// Starts to fetch what the policy needs for the last board, and did not at its side's last turn; and what the values of
+    /// the boards after it will need.
     #[inline(always)]
-    pub fn prefetch_policy(&self, line: &[Accumulator]) {
-        if let (Version::Two(v2::Network { table, policy, .. }), [.., parent, last]) = (&self.version, line) {
+    pub fn prefetch_for_moves(&self, line: &[Accumulator]) {
+        if let (Version::Two(v2::Network { table, value, policy }), [.., parent, last]) = (&self.version, line) {
             policy.prefetch(table, &last.patterns[0], parent.changed_lines | last.changed_lines);
+            if !last.has_sums[1] {
+                value.prefetch(table, &last.patterns[1], last.changed_lines);
+            }
         }
     }
 

@@ -74,6 +74,26 @@ proptest! {
     }
 
     #[test]
+    fn a_remembered_list_is_that_of_its_own_board_and_evaluator(one in any_position(), other in any_position()) {
+        let (mut trail, classic) = (Trail::new(1), Evaluator::classic());
+        // This has more moves than are remembered.
+        let open: Position = "5/1SS1S1/2S1S2/1SS1SS2/2S1S4/2SS1S2/7/6/s4 0 0 b".parse().unwrap();
+        prop_assert!(open.legal_moves().len() > 96);
+        for evaluator in [&TIED[0], &classic, &TIED[1], &UNTIED[0]] {
+            for Position { board, .. } in [one, one, other, open, open, other, one] {
+                trail.begin(Portable, evaluator, &board);
+                let (mut moves, mut fresh_moves) = (MoveList::new(), MoveList::new());
+                let (mut logits, mut fresh_logits) = ([0; _], [0; _]);
+                // All boards have one key here.
+                trail.list_with_policy(Portable, evaluator, (&board, 0), 0, (&mut moves, &mut logits));
+                board.list_moves(Portable, &mut fresh_moves);
+                trail.policy_logits(Portable, evaluator, 0, &fresh_moves, &mut fresh_logits);
+                prop_assert!(moves.iter().zip(logits).eq(fresh_moves.iter().zip(fresh_logits)));
+            }
+        }
+    }
+
+    #[test]
     fn a_few_moves_get_the_logits_that_they_have_among_all(position in any_position()) {
         let (mut pushes, mut logits, mut trail) = (MoveList::new(), [0; _], Trail::new(1));
         prop_assume!(!position.board.is_decided());

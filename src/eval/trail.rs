@@ -6,6 +6,7 @@ use super::{
     classic,
     evaluator::Evaluator,
     network::Accumulator,
+    recent_lists::{RecentLists, Subject},
     v2::CellFeatures,
     value::{Logits, Value},
 };
@@ -24,7 +25,8 @@ pub(crate) struct Trail {
     /// By ply.
     accumulators: Vec<Accumulator>,
     values: Box<[u64; REMEMBERED]>,
-    /// Tells the networks' values apart.
+    lists: RecentLists,
+    /// Tells the evaluators apart.
     salt: u64,
     features: CellFeatures,
 }
@@ -32,15 +34,21 @@ pub(crate) struct Trail {
 impl Trail {
     pub fn new(plies: usize) -> Trail {
         let accumulators = vec![Accumulator::zeroed(); plies];
-        Trail { accumulators, values: bytemuck::zeroed_box(), salt: 0, features: Zeroable::zeroed() }
+        Trail {
+            accumulators,
+            values: bytemuck::zeroed_box(),
+            lists: RecentLists::new(),
+            salt: 0,
+            features: Zeroable::zeroed(),
+        }
     }
 
     /// Evaluates the board at ply 0.
     #[inline(always)]
     pub fn begin(&mut self, simd: impl Simd, evaluator: &Evaluator, board: &Bitboards) -> Value {
-        let Some(network) = evaluator.network() else { return classic::evaluate(board) };
         // The last bit keeps the empty board's key, which is 0, from matching an empty entry.
-        self.salt = u64::from(network.checksum) << 32 | 1 << 31;
+        self.salt = evaluator.network().map_or(0, |network| u64::from(network.checksum) << 32 | 1 << 31);
+        let Some(network) = evaluator.network() else { return classic::evaluate(board) };
         network.refresh(simd, board, &mut self.accumulators[0])
     }
 
@@ -68,12 +76,26 @@ impl Trail {
         value
     }
 
-    /// Starts to fetch what [`Trail::policy_logits`] needs for all moves.
+    /// Lists every move of the last board at this ply, with the policy for them. `key` is a hash of the board.
     #[inline(always)]
-    pub fn prefetch_policy(&self, evaluator: &Evaluator, ply: usize) {
-        if let Some(network) = evaluator.network() {
-            network.prefetch_policy(&self.accumulators[..=ply]);
+    pub fn list_with_policy(
+        &mut self,
+        simd: impl Simd,
+        evaluator: &Evaluator,
+        (board, key): (&Bitboards, u64),
+        ply: usize,
+        (moves, logits): (&mut MoveList, &mut Logits),
+    ) {
+        let subject = Subject { board: *board, evaluator: self.salt };
+        if self.lists.recall(key, subject, moves, logits) {
+            return;
         }
+        if let Some(network) = evaluator.network() {
+            network.prefetch_for_moves(&self.accumulators[..=ply]);
+        }
+        board.list_moves(simd, moves);
+        self.policy_logits(simd, evaluator, ply, moves, logits);
+        self.lists.keep(key, subject, moves, logits);
     }
 
     /// The policy for moves of the last board at this ply.

@@ -82,6 +82,13 @@ impl MoveList {
         &self.codes.as_chunks().0[..self.len.div_ceil(N)]
     }
 
+    /// Becomes a list of so many moves whose first group this was.
+    #[inline(always)]
+    pub(crate) fn restore<const N: usize>(&mut self, group: &[u16; N], len: usize) {
+        self.codes[..N].copy_from_slice(group);
+        self.len = len.min(N);
+    }
+
     /// Keeps the moves that are wanted or, if none is, any one.
     #[inline(always)]
     pub(crate) fn narrow(&mut self, is_wanted: impl Fn(Move) -> bool) {

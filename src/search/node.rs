@@ -95,7 +95,6 @@ impl<S: Simd> Worker<'_, S> {
     fn search_steps(&mut self, board: &Bitboards, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
         let (table, selective) = (self.task.table, !self.is_proving(window));
         let key = self.task.endings.table_key(self.memory.frames[ply].key, ply) ^ if selective { 0 } else { PROOF_KEY };
-        table.prefetch(key);
         if let Some(value) = self.enter(board, ply, window) {
             return value;
         }
@@ -103,7 +102,10 @@ impl<S: Simd> Worker<'_, S> {
             return value;
         }
 
-        // The evaluation comes first because it hides the table's cache miss.
+        // The evaluation comes first because it hides the table's cache miss. Even a prefetch waits for its address to be
+        // translated, so the next sibling's is made here too, and shares its wait with the network's rows.
+        table.prefetch(key);
+        table.prefetch(self.memory.frames[ply].sibling_key);
         let eval = self.assess(board, ply);
         let stored = table.probe(key, ply);
         let improving = ply < 2 || eval > self.memory.frames[ply - 2].eval;
@@ -156,11 +158,22 @@ impl<S: Simd> Worker<'_, S> {
         (value >= beta).then_some(if is_decisive(value) { beta } else { value })
     }
 
-    #[inline(always)]
+    /// Apart, since most nodes end before it.
+    #[inline(never)]
     fn try_moves(&mut self, node: &Node) -> Entry {
+        self.simd.run(
+            #[inline(always)]
+            move || self.try_moves_steps(node),
+        )
+    }
+
+    #[inline(always)]
+    fn try_moves_steps(&mut self, node: &Node) -> Entry {
         let &Node { board, ply, depth, mut window, .. } = node;
-        let first =
-            node.stored.map(|stored| stored.best).filter(|&best| node.excluded == Move::NONE && board.allows(best));
+        let first = match node.stored {
+            Some(Entry { best, .. }) if node.excluded == Move::NONE && board.allows(best) => Some(best),
+            _ => None,
+        };
         let extension = match first.map(|first| self.test_singular(node, first)) {
             Some(Singular::Refuted(entry)) => return entry,
             Some(Singular::Only) => 1,
@@ -189,9 +202,12 @@ impl<S: Simd> Worker<'_, S> {
             }
             self.take(ply, &step);
             // What the next move needs from memory can arrive while this one is searched.
-            if candidates.picker.is_some() && (tried > 0 || node.expect != Expect::FailHigh) {
+            let is_last = node.selective && self.has_tried_enough(node, window.alpha, tried + 1);
+            if candidates.picker.is_some() && !is_last && (tried > 0 || node.expect != Expect::FailHigh) {
                 upcoming = self.next_candidate(node, &mut candidates);
             }
+            let next_key = upcoming.map_or(step.key, |(next, _)| next.key);
+            self.memory.frames[ply + 1].sibling_key = self.task.endings.table_key(next_key, ply + 1);
             let value = if tried == 0 {
                 -self.descend(&child, ply + 1, depth - 1 + extension, window.flipped(), node.expect.of_child())
             } else {
@@ -247,9 +263,6 @@ impl<S: Simd> Worker<'_, S> {
             let best_key = *candidates.best_key.get_or_insert(ranked.key());
             if ranked.candidate() != candidates.skipped {
                 let step = self.prepare(node.board, node.ply, ranked.candidate());
-                if node.depth > 1 {
-                    self.task.table.prefetch(self.task.endings.table_key(step.key, node.ply + 1));
-                }
                 return Some((step, best_key - ranked.key()));
             }
         }
@@ -320,7 +333,7 @@ impl<S: Simd> Worker<'_, S> {
         };
         let window = Window::above(stored.value - params.singular_margin * node.depth / 16);
         let others = Node { depth: (node.depth - 1) / 2, window, expect: Expect::FailLow, excluded: first, ..*node };
-        let value = self.try_other_moves(&others);
+        let value = self.try_moves(&others).value;
         if value <= window.alpha {
             Singular::Only
         } else if value >= node.window.beta && node.expect != Expect::Exact && !is_decisive(value) {
@@ -328,14 +341,6 @@ impl<S: Simd> Worker<'_, S> {
         } else {
             Singular::OneOfSeveral
         }
-    }
-
-    #[inline(never)]
-    fn try_other_moves(&mut self, node: &Node) -> Value {
-        self.simd.run(
-            #[inline(always)]
-            || self.try_moves(node).value,
-        )
     }
 }
 

@@ -35,8 +35,8 @@ impl<S: Simd> Worker<'_, S> {
         let memory = &mut *self.memory;
         match scope {
             Scope::All => {
-                memory.trail.prefetch_policy(evaluator, ply);
-                board.list_moves(simd, &mut memory.moves.list);
+                let scored = (&mut memory.moves.list, &mut memory.moves.logits);
+                memory.trail.list_with_policy(simd, evaluator, (board, memory.frames[ply].key), ply, scored);
             }
             Scope::Defences => {
                 board.list_moves(simd, &mut memory.moves.list);
@@ -52,8 +52,8 @@ impl<S: Simd> Worker<'_, S> {
         let (frame, histories) = (&memory.frames[ply], &memory.histories);
         let counter = Move::from_slot(histories.counters[side][frame.reached_by.slot()].into());
         let killer = frame.killer;
-        // A lone move needs no order.
-        if memory.moves.list.len() > 1 {
+        // A whole list came with its logits, and a lone move needs no order.
+        if scope != Scope::All && memory.moves.list.len() > 1 {
             memory.trail.policy_logits(simd, evaluator, ply, &memory.moves.list, &mut memory.moves.logits);
         }
         let picker = memory.moves.rank(

@@ -70,6 +70,7 @@ impl MoveStack {
         }
         let room = self.ranked[start..].as_flattened_mut();
         let groups = self.list.groups::<SUM_GROUP>().iter().zip(self.logits.as_chunks::<SUM_GROUP>().0);
+        let mut left = count as i32;
         for ((&slots, &logits), ranked) in groups.zip(room.as_chunks_mut::<SUM_GROUP>().0) {
             let (mut found, mut group) = ([0; SUM_GROUP], [Ranked::LAST; SUM_GROUP]);
             for nth in 0..SUM_GROUP {
@@ -77,11 +78,13 @@ impl MoveStack {
             }
             for nth in 0..SUM_GROUP {
                 let candidate = Move::from_slot(slots[nth].into());
-                group[nth] = Ranked::new(candidate, logits[nth].wrapping_add(bonus(candidate, found[nth])));
+                let own = Ranked::new(candidate, logits[nth].wrapping_add(bonus(candidate, found[nth])));
+                group[nth] = if (nth as i32) < left { own } else { Ranked::LAST };
             }
-            *ranked = group;
+            (*ranked, left) = (group, left - SUM_GROUP as i32);
         }
-        room[count..][..SCAN_GROUP].fill(Ranked::LAST);
+        // A read that spans two recent writes must wait for both, so the padding keeps to whole groups.
+        room[count.next_multiple_of(SUM_GROUP)..][..SCAN_GROUP].fill(Ranked::LAST);
         Picker { start, end, last: Ranked(i32::MAX) }
     }
 }

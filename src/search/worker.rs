@@ -64,6 +64,8 @@ pub(super) struct Shared {
 #[derive(Clone)]
 pub(super) struct Frame {
     pub key: u64,
+    /// The table's key of the position that is likely to be searched next at this ply. It serves only to prefetch.
+    pub sibling_key: u64,
     pub eval: Value,
     /// The move that led here; [`Move::NONE`] at the root and after a pass.
     pub reached_by: Move,
@@ -109,6 +111,7 @@ impl Memory {
     pub fn new() -> Box<Memory> {
         let frame = Frame {
             key: 0,
+            sibling_key: 0,
             eval: 0,
             reached_by: Move::NONE,
             killer: Move::NONE,

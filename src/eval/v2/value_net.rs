@@ -175,6 +175,15 @@ impl ValueNet {
         self.output(score, products)
     }
 
+    /// Starts to fetch what [`ValueNet::update`] will need of these lines.
+    #[inline(always)]
+    pub fn prefetch(&self, table: &LineTable, records: &Block, lines: u32) {
+        match self.banks {
+            1 => table.prefetch(POLICY_BYTES, PAIRS * size_of::<Lanes>(), records, lines),
+            _ => table.prefetch(POLICY_BYTES, PAIRS * size_of::<Block>(), records, lines),
+        }
+    }
+
     /// From the sums of the old records to those of the new, and their value. That costs nothing if it is not used.
     #[inline(always)]
     pub fn update<S: Simd>(
