@@ -10,7 +10,10 @@ use super::{
     value::{Calibration, Logits, Value},
 };
 use crate::{
-    platform::simd::{Block, Simd},
+    platform::{
+        cold_path,
+        simd::{Block, Simd},
+    },
     rules::{Bitboards, Move, MoveList},
 };
 
@@ -87,7 +90,10 @@ impl Network {
         child.patterns = [parent.patterns[1] + change[1], parent.patterns[0] + change[0]];
         let lanes = simd.nonzero_lanes(&change[0]);
         match &self.version {
-            Version::One(network) => advance_version_1(simd, network, lanes, parent, child),
+            Version::One(network) => {
+                cold_path();
+                advance_version_1(simd, network, lanes, parent, child)
+            }
             Version::Two(network) => {
                 (child.changed_lines, child.has_sums) = (lanes & !(1 << SCORE_LANE), [false; 2]);
                 if let Some(known) = known {

@@ -29,7 +29,7 @@ static UNTIED: LazyLock<[Evaluator; 2]> = LazyLock::new(|| [random_network(1, 50
 
 /// The value, and for each move its logit and the value after it.
 fn verdicts(simd: impl Simd, evaluator: &Evaluator, position: &Position) -> Vec<i32> {
-    let (mut trail, mut moves, mut logits) = (Trail::new(2), MoveList::new(), [0; _]);
+    let (mut trail, mut moves, mut logits) = (Trail::new().unwrap(), MoveList::new(), [0; _]);
     position.list_moves(&mut moves);
     simd.run(
         #[inline(always)]
@@ -52,7 +52,7 @@ proptest! {
     #[test]
     fn incremental_and_fresh_evaluation_agree(start in any_position(), choices in [any::<usize>(); 30]) {
         // One trail meets each network, and each line at two lengths, so that it remembers some of the boards.
-        let mut trail = Trail::new(1 + choices.len());
+        let mut trail = Trail::new().unwrap();
         for evaluator in [&TIED[0], &TIED[1], &UNTIED[0]] {
             for length in [choices[0] % choices.len(), choices.len()] {
                 let mut board = start.board;
@@ -75,12 +75,15 @@ proptest! {
 
     #[test]
     fn a_remembered_list_is_that_of_its_own_board_and_evaluator(one in any_position(), other in any_position()) {
-        let (mut trail, classic) = (Trail::new(1), Evaluator::classic());
+        let (mut trail, classic) = (Trail::new().unwrap(), Evaluator::classic());
         // This has more moves than are remembered.
         let open: Position = "5/1SS1S1/2S1S2/1SS1SS2/2S1S4/2SS1S2/7/6/s4 0 0 b".parse().unwrap();
         prop_assert!(open.legal_moves().len() > 96);
+        // And this needs both parts of a slot.
+        let loose: Position = "5/1SS1S1/2S1S2/1SS1SS2/9/8/7/6/s4 0 0 b".parse().unwrap();
+        prop_assert!((65..=96).contains(&loose.legal_moves().len()));
         for evaluator in [&TIED[0], &classic, &TIED[1], &UNTIED[0]] {
-            for Position { board, .. } in [one, one, other, open, open, other, one] {
+            for Position { board, .. } in [one, one, loose, open, open, loose, loose, other, other, one] {
                 trail.begin(Portable, evaluator, &board);
                 let (mut moves, mut fresh_moves) = (MoveList::new(), MoveList::new());
                 let (mut logits, mut fresh_logits) = ([0; _], [0; _]);
@@ -95,7 +98,7 @@ proptest! {
 
     #[test]
     fn a_few_moves_get_the_logits_that_they_have_among_all(position in any_position()) {
-        let (mut pushes, mut logits, mut trail) = (MoveList::new(), [0; _], Trail::new(1));
+        let (mut pushes, mut logits, mut trail) = (MoveList::new(), [0; _], Trail::new().unwrap());
         prop_assume!(!position.board.is_decided());
         position.board.list_pushes(Portable, &mut pushes);
         trail.begin(Portable, &TIED[1], &position.board);

@@ -1,5 +1,7 @@
 //! Evaluation along the lines of a search: each board from the one before it, or from memory.
 
+use std::io;
+
 use bytemuck::Zeroable;
 
 use super::{
@@ -11,20 +13,24 @@ use super::{
     value::{Logits, Value},
 };
 use crate::{
-    platform::simd::{Simd, prefetch},
+    platform::{
+        Pages, cold_path,
+        simd::{Simd, prefetch},
+    },
     rules::{Bitboards, Move, MoveList},
 };
 
 /// Iterations and transpositions meet half of a search's boards again. More than this would miss the cache too often.
-const REMEMBERED: usize = 1 << 14;
+const REMEMBERED: usize = 1 << 15;
 /// A remembered value takes the place of these bits of its key, which its index holds.
 const VALUE_BITS: u64 = 0xFFFF;
 
 /// One thread's state for the boards from the root to the current one. What it remembers never changes a result.
+#[derive(Zeroable)]
 pub(crate) struct Trail {
     /// By ply.
-    accumulators: Vec<Accumulator>,
-    values: Box<[u64; REMEMBERED]>,
+    accumulators: [Accumulator; Trail::PLIES],
+    values: [u64; REMEMBERED],
     lists: RecentLists,
     /// Tells the evaluators apart.
     salt: u64,
@@ -32,15 +38,10 @@ pub(crate) struct Trail {
 }
 
 impl Trail {
-    pub fn new(plies: usize) -> Trail {
-        let accumulators = vec![Accumulator::zeroed(); plies];
-        Trail {
-            accumulators,
-            values: bytemuck::zeroed_box(),
-            lists: RecentLists::new(),
-            salt: 0,
-            features: Zeroable::zeroed(),
-        }
+    pub const PLIES: usize = 128;
+
+    pub fn new() -> io::Result<Pages<Trail>> {
+        Pages::one()
     }
 
     /// Evaluates the board at ply 0.
@@ -68,7 +69,10 @@ impl Trail {
         played: Move,
         ply: usize,
     ) -> Value {
-        let Some(network) = evaluator.network() else { return classic::evaluate(board) };
+        let Some(network) = evaluator.network() else {
+            cold_path();
+            return classic::evaluate(board);
+        };
         let (entry, check) = (&mut self.values[key as usize % REMEMBERED], (key ^ self.salt) & !VALUE_BITS);
         let known = (*entry & !VALUE_BITS == check).then_some((*entry as i16).into());
         let value = network.advance(simd, board, played, &mut self.accumulators[..=ply], known);

@@ -63,13 +63,13 @@ pub(super) struct Layers {
 
 pub(super) struct Network {
     /// For each pattern of each line, the sum of its runs' rows, so that a changed line costs one row and not five.
-    rows: Pages<Row>,
+    rows: Pages<[Row]>,
     /// The second layer, in the order that [`Simd::dense`] takes.
     dense: [Block; WIDTH],
     hidden_biases: [i32; HIDDEN],
     output: [i32; HIDDEN],
     /// By [`Move::slot`].
-    policy: Pages<[Row; 2]>,
+    policy: Pages<[[Row; 2]]>,
     policy_biases: [i16; MOVE_SLOTS],
 }
 
@@ -170,7 +170,7 @@ fn add(left: &Row, right: &Row) -> Row {
     sum
 }
 
-fn sum_runs(runs: &[Row], scores: &[Row]) -> io::Result<Pages<Row>> {
+fn sum_runs(runs: &[Row], scores: &[Row]) -> io::Result<Pages<[Row]>> {
     let mut table = Pages::zeroed(FIRST_ROW[SCORE_LANE + 1])?;
     let mut runs = runs.chunks_exact(RUN_PATTERNS);
     for line in 0..LINE_COUNT {

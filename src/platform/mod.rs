@@ -24,6 +24,11 @@ pub(crate) use threads::{MAX_THREADS, ThreadPool, core_count, on_two_threads, th
 #[cfg(target_family = "wasm")]
 pub(crate) use web::{Instant, random_seed};
 
+/// Marks a branch as rare, so that the compiler moves it out of the usual one's way.
+#[cold]
+#[inline]
+pub(crate) const fn cold_path() {}
+
 #[cfg(not(target_family = "wasm"))]
 pub(crate) fn random_seed() -> u64 {
     rand::random()

@@ -6,44 +6,55 @@ use std::{
 
 use bytemuck::Zeroable;
 
-/// A large zeroed table, straight from the operating system and on huge pages where it has them. Random access to it
+const HUGE_PAGE: usize = 2 << 20;
+
+/// A large zeroed value, straight from the operating system and on huge pages where it has them. Random access to it
 /// misses the TLB less, and dropping it gives the memory back at once.
-pub(crate) struct Pages<T> {
-    entries: NonNull<[T]>,
+pub(crate) struct Pages<T: ?Sized> {
+    value: NonNull<T>,
     _region: Region,
 }
 
-// SAFETY: `Pages` owns its entries, as a `Box` would.
-unsafe impl<T: Send> Send for Pages<T> {}
+// SAFETY: `Pages` owns its value, as a `Box` would.
+unsafe impl<T: Send + ?Sized> Send for Pages<T> {}
 // SAFETY: likewise.
-unsafe impl<T: Sync> Sync for Pages<T> {}
+unsafe impl<T: Sync + ?Sized> Sync for Pages<T> {}
 
-impl<T: Zeroable> Pages<T> {
-    pub fn zeroed(len: usize) -> io::Result<Pages<T>> {
+impl<T: Zeroable> Pages<[T]> {
+    pub fn zeroed(len: usize) -> io::Result<Pages<[T]>> {
         const { assert!(align_of::<T>() <= 64) };
         let bytes = len.checked_mul(size_of::<T>()).ok_or(io::ErrorKind::OutOfMemory)?;
         let mut region = Region::zeroed(bytes)?;
         let start = NonNull::new(region.start_mut().cast()).ok_or(io::ErrorKind::OutOfMemory)?;
-        Ok(Pages { entries: NonNull::slice_from_raw_parts(start, len), _region: region })
+        Ok(Pages { value: NonNull::slice_from_raw_parts(start, len), _region: region })
     }
 }
 
-impl<T> Deref for Pages<T> {
-    type Target = [T];
-
-    #[inline(always)]
-    fn deref(&self) -> &[T] {
-        // SAFETY: the region is private to `self`, holds the entries, and is aligned to a cache line, which suits `T`.
-        // They began as zeros, which `Zeroable` says are valid, and have since been written only as `T`.
-        unsafe { self.entries.as_ref() }
+impl<T: Zeroable> Pages<T> {
+    /// A value with one huge page to itself.
+    pub fn one() -> io::Result<Pages<T>> {
+        const { assert!(align_of::<T>() <= 64 && size_of::<T>() <= HUGE_PAGE) };
+        let Pages { value, _region } = Pages::<[u8]>::zeroed(HUGE_PAGE)?;
+        Ok(Pages { value: value.cast(), _region })
     }
 }
 
-impl<T> DerefMut for Pages<T> {
+impl<T: ?Sized> Deref for Pages<T> {
+    type Target = T;
+
     #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [T] {
+    fn deref(&self) -> &T {
+        // SAFETY: the region is private to `self`, holds the value, and is aligned to a cache line, which suits `T`.
+        // It began as zeros, which `Zeroable` says are valid, and has since been written only as `T`.
+        unsafe { self.value.as_ref() }
+    }
+}
+
+impl<T: ?Sized> DerefMut for Pages<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
         // SAFETY: as in `deref`, and `self` is borrowed exclusively.
-        unsafe { self.entries.as_mut() }
+        unsafe { self.value.as_mut() }
     }
 }
 
@@ -57,7 +68,6 @@ struct Region {
 #[cfg(not(target_family = "wasm"))]
 impl Region {
     fn zeroed(bytes: usize) -> io::Result<Region> {
-        const HUGE_PAGE: usize = 2 << 20;
         let with_slack = bytes.checked_add(HUGE_PAGE).ok_or(io::ErrorKind::OutOfMemory)?;
         let map = memmap2::MmapRaw::from(memmap2::MmapMut::map_anon(with_slack)?);
         let offset = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;

@@ -55,8 +55,11 @@ pub(crate) fn thread_pool(count: usize) -> Result<ThreadPool, ResourceError> {
 }
 
 /// A pool, and a state for each of its threads. Each state is made only if there is room for it.
-pub(crate) fn thread_pool_with<T>(count: usize, state: impl Fn() -> T) -> Result<(ThreadPool, Vec<T>), ResourceError> {
-    let states = (0..count).map(|_| ensure_address_space(ROOM_TO_START).map(|()| state()));
+pub(crate) fn thread_pool_with<T>(
+    count: usize,
+    state: impl Fn() -> io::Result<T>,
+) -> Result<(ThreadPool, Vec<T>), ResourceError> {
+    let states = (0..count).map(|_| ensure_address_space(ROOM_TO_START).and_then(|()| state()));
     let states = states.collect::<io::Result<_>>().map_err(|error| ResourceError::Threads(error.to_string()))?;
     Ok((thread_pool(count)?, states))
 }

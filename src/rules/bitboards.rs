@@ -1,10 +1,12 @@
+use bytemuck::Zeroable;
+
 use super::moves::Move;
 
 /// The ejection that ends the game.
 pub(crate) const WINNING_SCORE: u32 = 6;
 
 /// The marbles and scores as the side to move sees them: all that the search copies from ply to ply.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Zeroable)]
 pub(crate) struct Bitboards {
     pub own: u64,
     pub foe: u64,

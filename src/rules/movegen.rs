@@ -8,7 +8,10 @@ use super::{
     moves::{FIRST_PUSH_SHAPE, Move, SHAPE_COUNT},
     steps::{AFT_SIDE, AHEAD, AllLanes, BEHIND, FORE_SIDE, Heading, LANES, LINE_ENDS, Sets},
 };
-use crate::platform::simd::{BIT_LIST_SLACK, Portable, Simd};
+use crate::platform::{
+    cold_path,
+    simd::{BIT_LIST_SLACK, Portable, Simd},
+};
 
 /// No position has more moves. A group needs an empty cell or a foe ahead, so fewer than half of the actions are legal
 /// at once: an action and its reverse exclude each other.
@@ -82,11 +85,17 @@ impl MoveList {
         &self.codes.as_chunks().0[..self.len.div_ceil(N)]
     }
 
-    /// Becomes a list of so many moves whose first group this was.
+    /// So many moves' slots from `start` on. Any numbers stand for those past the end.
     #[inline(always)]
-    pub(crate) fn restore<const N: usize>(&mut self, group: &[u16; N], len: usize) {
-        self.codes[..N].copy_from_slice(group);
-        self.len = len.min(N);
+    pub(crate) fn slots_from<const N: usize>(&self, start: usize) -> [u16; N] {
+        std::array::from_fn(|nth| self.codes[start + nth])
+    }
+
+    /// Takes back what [`MoveList::slots_from`] gave of a list of `len` moves, and ends no later than that.
+    #[inline(always)]
+    pub(crate) fn restore<const N: usize>(&mut self, start: usize, slots: &[u16; N], len: usize) {
+        self.codes[start..][..N].copy_from_slice(slots);
+        self.len = len.min(start + N);
     }
 
     /// Keeps the moves that are wanted or, if none is, any one.
@@ -208,7 +217,11 @@ impl Bitboards {
     #[inline(always)]
     pub fn has_moves(&self) -> bool {
         let empty = ALL_CELLS & !(self.own | self.foe);
-        self.own & Direction::East.before(empty) != 0 || self.count_moves(Portable) != 0
+        if self.own & Direction::East.before(empty) != 0 {
+            return true;
+        }
+        cold_path();
+        self.count_moves(Portable) != 0
     }
 
     /// The foes that can be ejected in the lane's direction. No line is too short for the longest push, so looking back from

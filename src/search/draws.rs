@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     eval::Value,
+    platform::cold_path,
     rules::{AtMaxPlies, Bitboards, Color, Game, NoMoves, Repetition, Rules},
 };
 
@@ -100,7 +101,11 @@ impl Endings {
 
     #[inline(always)]
     pub fn at_length_limit(&self, board: &Bitboards, ply: usize) -> Option<Value> {
-        self.reaches_length_limit(ply).then(|| match self.rules.at_max_plies {
+        if !self.reaches_length_limit(ply) {
+            return None;
+        }
+        cold_path();
+        Some(match self.rules.at_max_plies {
             AtMaxPlies::Draw => self.draw(ply),
             AtMaxPlies::Lead => self.by_lead(board, ply),
         })

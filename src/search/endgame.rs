@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     eval::Value,
-    platform::simd::Simd,
+    platform::{cold_path, simd::Simd},
     rules::{Bitboards, WINNING_SCORE},
 };
 
@@ -18,7 +18,11 @@ const AMPLE_MOVES: u64 = 20;
 /// Whether the side to move loses at once if it passes: Abalone's check.
 #[inline(always)]
 pub(super) fn faces_last_ejection(board: &Bitboards) -> bool {
-    board.foe_score + 1 >= WINNING_SCORE && board.passed().can_eject()
+    if board.foe_score + 1 < WINNING_SCORE {
+        return false;
+    }
+    cold_path();
+    board.passed().can_eject()
 }
 
 impl<S: Simd> Worker<'_, S> {
@@ -41,6 +45,7 @@ impl<S: Simd> Worker<'_, S> {
         if !is_decisive(window.alpha.max(-window.beta).max(0)) {
             return None;
         }
+        cold_path();
         let win = win_at(self.earliest_loss(&board.passed(), ply, ply + 1));
         let loss = loss_at(self.earliest_loss(board, ply, ply + 2));
         if window.alpha >= win { Some(win) } else { (window.beta <= loss).then_some(loss) }

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     eval::{LOGIT, Value},
-    platform::simd::Simd,
+    platform::{cold_path, simd::Simd},
     rules::{Bitboards, Move},
 };
 
@@ -152,6 +152,7 @@ impl<S: Simd> Worker<'_, S> {
         if !promising || self.memory.frames[node.ply].reached_by == Move::NONE {
             return None;
         }
+        cold_path();
         let depth = node.depth - (params.null_move_reduction + params.null_move_per_ply * node.depth) / PLY;
         let passed = self.play(node.board, node.ply, Move::NONE);
         let value = -self.descend(&passed, node.ply + 1, depth, node.window.flipped(), Expect::FailLow);
@@ -216,12 +217,14 @@ impl<S: Simd> Worker<'_, S> {
                 self.search_later_move(node, &child, window, reduction)
             };
             if self.aborted {
+                cold_path();
                 break;
             }
             result.value = result.value.max(value);
             if value > window.alpha {
                 (window.alpha, result.best, result.bound) = (value, candidate, Bound::Exact);
                 if node.expect == Expect::Exact {
+                    cold_path();
                     self.extend_line(ply, candidate);
                 }
                 if value >= window.beta {
@@ -308,10 +311,12 @@ impl<S: Simd> Worker<'_, S> {
         let (ply, depth, scout) = (node.ply + 1, node.depth - 1, Window::above(window.alpha).flipped());
         let mut value = -self.descend(child, ply, depth - reduction, scout, Expect::FailHigh);
         if value > window.alpha && reduction > 0 {
+            cold_path();
             let expect = if node.expect == Expect::FailHigh { Expect::FailLow } else { Expect::FailHigh };
             value = -self.descend(child, ply, depth, scout, expect);
         }
         if value > window.alpha && node.expect == Expect::Exact {
+            cold_path();
             value = -self.descend(child, ply, depth, window.flipped(), Expect::Exact);
         }
         value
@@ -331,6 +336,7 @@ impl<S: Simd> Worker<'_, S> {
         }) else {
             return Singular::OneOfSeveral;
         };
+        cold_path();
         let window = Window::above(stored.value - params.singular_margin * node.depth / 16);
         let others = Node { depth: (node.depth - 1) / 2, window, expect: Expect::FailLow, excluded: first, ..*node };
         let value = self.try_moves(&others).value;

@@ -35,7 +35,8 @@ impl Searcher {
     pub const MAX_HASH: usize = TranspositionTable::MAX_MEBIBYTES;
 
     pub fn new(mebibytes: usize) -> Result<Searcher, ResourceError> {
-        Ok(Searcher { table: TranspositionTable::new(mebibytes)?, main: Memory::new(), helpers: None })
+        let main = Memory::new().map_err(|error| ResourceError::Allocation(error.to_string()))?;
+        Ok(Searcher { table: TranspositionTable::new(mebibytes)?, main, helpers: None })
     }
 
     /// Replaces the table with an empty one, or keeps it on failure.
@@ -88,7 +89,7 @@ impl Searcher {
         limits: &Limits,
         observer: &mut dyn Observer,
     ) -> Report {
-        self.table.begin_search();
+        self.table.begin_search(self.helpers.is_some());
         let mut task = Task::new(game, settings, limits, &self.table);
         if settings.is_analysis {
             task.turn_to_least_image();

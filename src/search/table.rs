@@ -47,8 +47,9 @@ impl Packed {
         Packed(fields | depth << 28 | (entry.bound as u64) << 35 | age << 37 | key << CHECK_SHIFT)
     }
 
+    /// An empty entry matches some keys too.
     fn matches(self, key: u64) -> bool {
-        (self.0 ^ key << CHECK_SHIFT) >> CHECK_SHIFT == 0 && self.0 != 0
+        self.0 >> CHECK_SHIFT == key << CHECK_SHIFT >> CHECK_SHIFT
     }
 
     fn age(self) -> u64 {
@@ -71,11 +72,13 @@ type Bucket = [AtomicU64; 4];
 const JOURNAL_LENGTH: usize = 1 << 16;
 
 pub(super) struct TranspositionTable {
-    buckets: Pages<Bucket>,
+    buckets: Pages<[Bucket]>,
     age: u64,
     /// The first buckets that were filled, so that clearing after a short search is as quick as the search.
-    journal: Pages<AtomicU32>,
+    journal: Pages<[AtomicU32]>,
     filled: AtomicUsize,
+    /// Whether this search has several threads.
+    is_shared: bool,
     /// Until the system has supplied every page.
     claim: Option<Claim>,
 }
@@ -92,6 +95,7 @@ impl TranspositionTable {
             age: 0,
             journal: Pages::zeroed(JOURNAL_LENGTH).map_err(refused)?,
             filled: AtomicUsize::new(0),
+            is_shared: false,
             claim: Some(Claim::new((mebibytes as u64) << 20)),
         })
     }
@@ -122,8 +126,8 @@ impl TranspositionTable {
         self.age = 0;
     }
 
-    pub fn begin_search(&mut self) {
-        self.age = (self.age + 1) % AGES;
+    pub fn begin_search(&mut self, is_shared: bool) {
+        (self.age, self.is_shared) = ((self.age + 1) % AGES, is_shared);
     }
 
     /// The share of entries that this search wrote, per mille, from a sample.
@@ -145,7 +149,8 @@ impl TranspositionTable {
     #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         let mut slots = self.buckets[self.index(key)].iter().map(|slot| Packed(slot.load(Relaxed)));
-        let entry = slots.find(|packed| packed.matches(key))?.entry();
+        // A bucket fills from the front, so an empty entry hides none behind it.
+        let entry = slots.find(|packed| packed.matches(key)).filter(|packed| packed.0 != 0)?.entry();
         Some(Entry { value: seen_from(entry.value, ply as i32), ..entry })
     }
 
@@ -185,9 +190,17 @@ impl TranspositionTable {
 
     #[inline(always)]
     fn note_filled(&self, index: usize) {
-        if self.filled.load(Relaxed) < JOURNAL_LENGTH
-            && let Some(record) = self.journal.get(self.filled.fetch_add(1, Relaxed))
-        {
+        let mut nth = self.filled.load(Relaxed);
+        if nth >= JOURNAL_LENGTH {
+            return;
+        }
+        // An atomic addition waits for every earlier write, so a lone thread does without.
+        if self.is_shared {
+            nth = self.filled.fetch_add(1, Relaxed);
+        } else {
+            self.filled.store(nth + 1, Relaxed);
+        }
+        if let Some(record) = self.journal.get(nth) {
             record.store(index as u32, Relaxed);
         }
     }

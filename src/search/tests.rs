@@ -88,9 +88,11 @@ fn a_clock_with_no_increment_lasts_a_thousand_plies() {
 fn clearing_makes_a_search_repeat_exactly() {
     let (daisy, settings, mut searcher) = (game("belgian", ""), settings(), Searcher::new(16).unwrap());
     let first = searcher.search(&daisy, &settings, &Limits::nodes(20_000));
-    // The short search is undone from the table's journal, and the long one by clearing it all.
-    for nodes in [5000, 400_000] {
+    // The short searches are undone from the table's journal, and the long one by clearing it all.
+    for (nodes, threads) in [(5000, 1), (100_000, 2), (400_000, 1)] {
+        searcher.set_threads(threads).unwrap();
         searcher.search(&game("belgian", "a1b2"), &settings, &Limits::nodes(nodes));
+        searcher.set_threads(1).unwrap();
         searcher.clear();
         assert_eq!(searcher.search(&daisy, &settings, &Limits::nodes(20_000)).lines, first.lines);
     }

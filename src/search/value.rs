@@ -1,9 +1,9 @@
 //! Values past the static evaluation's range: a game won or lost so many plies from the root.
 
-use crate::eval::Value;
+use crate::eval::{Trail, Value};
 
 /// No line of the search is longer.
-pub(super) const MAX_PLY: usize = 128;
+pub(super) const MAX_PLY: usize = Trail::PLIES;
 /// The last iteration.
 pub(super) const MAX_DEPTH: u32 = 100;
 

@@ -1,6 +1,7 @@
 //! One thread's state, and the steps that every node takes.
 
 use std::{
+    io,
     sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     time::Duration,
 };
@@ -23,7 +24,7 @@ use super::{
 };
 use crate::{
     eval::{Evaluator, Trail, Value},
-    platform::{Instant, simd::Simd},
+    platform::{Instant, Pages, cold_path, simd::Simd},
     rules::{Bitboards, Move, Position, WINNING_SCORE},
 };
 
@@ -62,6 +63,7 @@ pub(super) struct Shared {
 
 /// What the search keeps for one ply of the current line.
 #[derive(Clone)]
+#[repr(align(64))]
 pub(super) struct Frame {
     pub key: u64,
     /// The table's key of the position that is likely to be searched next at this ply. It serves only to prefetch.
@@ -94,7 +96,7 @@ pub(super) struct Step {
 /// What a thread keeps from one search to the next.
 pub(super) struct Memory {
     pub frames: [Frame; MAX_PLY + 2],
-    pub trail: Trail,
+    pub trail: Pages<Trail>,
     /// The best line from each ply.
     pub lines: [[Move; MAX_PLY]; MAX_PLY + 1],
     pub histories: Histories,
@@ -108,7 +110,7 @@ impl Memory {
         self.frames.iter_mut().for_each(|frame| frame.killer = Move::NONE);
     }
 
-    pub fn new() -> Box<Memory> {
+    pub fn new() -> io::Result<Box<Memory>> {
         let frame = Frame {
             key: 0,
             sibling_key: 0,
@@ -120,13 +122,13 @@ impl Memory {
             line_length: 0,
             moves_from: 0,
         };
-        Box::new(Memory {
+        Ok(Box::new(Memory {
             frames: std::array::from_fn(|_| frame.clone()),
-            trail: Trail::new(MAX_PLY),
+            trail: Trail::new()?,
             lines: [[Move::NONE; MAX_PLY]; MAX_PLY + 1],
             histories: Histories::zeroed(),
             moves: MoveStack::new(),
-        })
+        }))
     }
 }
 
@@ -255,6 +257,7 @@ impl<'a, S: Simd> Worker<'a, S> {
         self.memory.frames[ply].line_length = 0;
         self.memory.frames[ply + 1].moves_from = self.memory.frames[ply].moves_from;
         if self.aborted {
+            cold_path();
             return Some(0);
         }
         // The compiler would not inline `or_else` here, and so would leave out the vector instructions.
@@ -269,12 +272,15 @@ impl<'a, S: Simd> Worker<'a, S> {
     pub fn ending(&self, board: &Bitboards, ply: usize) -> Option<Value> {
         let endings = &self.task.endings;
         if board.foe_score >= WINNING_SCORE {
+            cold_path();
             Some(loss_at(ply))
         } else if !board.has_moves() {
             Some(endings.without_moves(ply))
         } else if endings.draws_by_repetition() && self.is_repetition(board, ply) {
+            cold_path();
             Some(endings.repetition(ply))
         } else if ply >= MAX_PLY - 1 {
+            cold_path();
             Some(endings.draw(ply))
         } else {
             endings.at_length_limit(board, ply)
@@ -288,6 +294,7 @@ impl<'a, S: Simd> Worker<'a, S> {
         let Frame { key, repeats_from, earlier_keys, reached_by, .. } = frames[ply];
         let mut earlier = ply;
         while earlier_keys & key_bit(key) != 0 && earlier >= repeats_from + 2 {
+            cold_path();
             earlier -= 2;
             if frames[earlier].key == key {
                 return true;
@@ -304,7 +311,11 @@ impl<'a, S: Simd> Worker<'a, S> {
 
     #[inline(always)]
     fn win_in_one(&mut self, board: &Bitboards, ply: usize, window: Window) -> Option<Value> {
-        if board.own_score + 1 < WINNING_SCORE || !board.can_eject() {
+        if board.own_score + 1 < WINNING_SCORE {
+            return None;
+        }
+        cold_path();
+        if !board.can_eject() {
             return None;
         }
         if !window.is_null() {

@@ -15,7 +15,7 @@ use crate::{
     eval::lines::{LINE_COUNT, LINE_LENGTHS, RUN_LENGTH, RUN_PATTERNS, line_length},
     platform::{
         Pages, on_two_threads,
-        simd::{Block, Bytes, LANES, Lanes, Simd, prefetch, with_simd},
+        simd::{Block, Bytes, CACHE_LINE, LANES, Lanes, Simd, prefetch, with_simd},
     },
     rules::Symmetry,
 };
@@ -41,7 +41,6 @@ const MOST_RECORD_BYTES: usize = record_bytes(MAX_VALUE_BANKS);
 /// Room for any [`Place`] in the last record.
 const SLACK_BYTES: usize = (1 << u16::BITS) + CACHE_LINE;
 const TABLE_BYTES: usize = RECORD_SLOTS * MOST_RECORD_BYTES + SLACK_BYTES;
-const CACHE_LINE: usize = 64;
 
 /// The number of the first record for lines of this length.
 const fn first_record(length: usize) -> usize {
@@ -61,7 +60,7 @@ pub(crate) const FIRST_RECORDS: Block = {
 };
 
 pub(crate) struct LineTable {
-    bytes: Pages<u8>,
+    bytes: Pages<[u8]>,
     record_bytes: usize,
 }
 

@@ -1,6 +1,10 @@
 //! The operations that each set of instructions does in its own way, and their portable forms.
 
 use super::block::{Block, Bytes, LANES, Lanes};
+use crate::platform::cold_path;
+
+/// In bytes.
+pub(crate) const CACHE_LINE: usize = 64;
 
 /// How many entries [`Simd::list_bits`] may write, whatever the number of bits.
 pub(crate) const BIT_LIST_SLACK: usize = 64;
@@ -43,6 +47,7 @@ pub(crate) trait Simd: Copy + Send + Sync {
         }
         let mut nth = USUAL;
         while bits != 0 {
+            cold_path();
             (bits, nth) = (write(nth, bits), nth + 1);
         }
     }
@@ -182,14 +187,22 @@ impl Simd for Portable {
     }
 }
 
-/// Starts to bring a value into the cache.
+/// [`prefetch`] for a value that takes several cache lines.
 #[inline(always)]
-pub(crate) fn prefetch<T>(value: &T) {
+pub(crate) fn prefetch_all<T>(value: &T) {
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+        prefetch(std::ptr::from_ref(value).wrapping_byte_add(offset));
+    }
+}
+
+/// Starts to bring the cache line at this address into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program can see.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+        _mm_prefetch::<_MM_HINT_T0>(value.cast());
     }
     #[cfg(target_arch = "aarch64")]
     // SAFETY: a prefetch never faults, and changes nothing that a program can see.

@@ -17,6 +17,7 @@ mod wasm;
 
 pub(crate) use block::{Block, Bytes, LANES, Lanes};
 pub(crate) use kernels::{
-    BIT_LIST_SLACK, DENSE_OUTPUTS, PAIR_LIMIT, Portable, SCAN_GROUP, SQUARE_SCALE, SUM_GROUP, Simd, prefetch,
+    BIT_LIST_SLACK, CACHE_LINE, DENSE_OUTPUTS, PAIR_LIMIT, Portable, SCAN_GROUP, SQUARE_SCALE, SUM_GROUP, Simd,
+    prefetch, prefetch_all,
 };
 pub(crate) use path::{Path, with_simd};
