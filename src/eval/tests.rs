@@ -2,7 +2,11 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 
-use super::{file::NetworkFile, v2::shape::Shape, *};
+use super::{
+    file::NetworkFile,
+    v2::{shape::Shape, weights::Weights},
+    *,
+};
 use crate::{
     platform::simd::{LANES, Path, Portable, Simd, with_simd},
     rules::{
@@ -11,21 +15,37 @@ use crate::{
     },
 };
 
-/// A file of either version with random weights of up to this size, as one from elsewhere could have.
-fn random_network(version: u32, largest: i16) -> Evaluator {
+/// A file with random weights of up to this size, as one from elsewhere could have. Only version 2 names a width.
+fn random_file(width: Option<usize>, largest: i16) -> Vec<u8> {
     use rand::{Rng, SeedableRng};
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-    let (shape, count): (&[u32], _) = match version {
-        1 => (&[], 23_023 * 64),
-        _ => (&[32, 16, 16], Shape::new(2).row_count() * LANES),
+    let (version, shape, count) = match width {
+        None => (1, vec![], 23_023 * 64),
+        Some(width) => (2, vec![width as u32, 16, 16], Shape::new(width).weight_count()),
     };
     let weights: Vec<_> = (0..count).map(|_| rng.random_range(-largest..=largest)).collect();
-    Evaluator::from_bytes(&NetworkFile::encode(version, Calibration::PLAIN, shape, &weights)).unwrap()
+    NetworkFile::encode(version, Calibration::PLAIN, &shape, &weights)
 }
 
-static TIED: LazyLock<[Evaluator; 3]> =
-    LazyLock::new(|| [Evaluator::built_in(), random_network(2, 200), random_network(2, i16::MAX)]);
-static UNTIED: LazyLock<[Evaluator; 2]> = LazyLock::new(|| [random_network(1, 50), random_network(1, i16::MAX)]);
+fn random_network(width: Option<usize>, largest: i16) -> Evaluator {
+    Evaluator::from_bytes(&random_file(width, largest)).unwrap()
+}
+
+/// No sum wraps in the first three.
+static TIED: LazyLock<[Evaluator; 5]> = LazyLock::new(|| {
+    let random = [(32, 200), (8, 200), (32, i16::MAX), (8, i16::MAX)];
+    let [a, b, c, d] = random.map(|(width, largest)| random_network(Some(width), largest));
+    [Evaluator::built_in(), a, b, c, d]
+});
+static UNTIED: LazyLock<[Evaluator; 2]> = LazyLock::new(|| [random_network(None, 50), random_network(None, i16::MAX)]);
+
+/// The narrow one of [`TIED`] at width 16, where the channels that it lacks have no effect.
+static WIDENED: LazyLock<Evaluator> = LazyLock::new(|| {
+    let narrow = Weights::decode(&NetworkFile::new(&random_file(Some(8), 200)).unwrap()).unwrap();
+    let mut rows = narrow.rows;
+    rows.splice(narrow.shape.dense.rows.end..narrow.shape.dense.rows.end, [[0; LANES]; 8]);
+    Evaluator::from_bytes(&Weights { shape: Shape::new(16), rows, ..narrow }.encode()).unwrap()
+});
 
 /// The value, and for each move its logit and the value after it.
 fn verdicts(simd: impl Simd, evaluator: &Evaluator, position: &Position) -> Vec<i32> {
@@ -53,7 +73,7 @@ proptest! {
     fn incremental_and_fresh_evaluation_agree(start in any_position(), choices in [any::<usize>(); 30]) {
         // One trail meets each network, and each line at two lengths, so that it remembers some of the boards.
         let mut trail = Trail::new().unwrap();
-        for evaluator in [&TIED[0], &TIED[1], &UNTIED[0]] {
+        for evaluator in [&TIED[0], &TIED[1], &TIED[2], &WIDENED, &UNTIED[0]] {
             for length in [choices[0] % choices.len(), choices.len()] {
                 let mut board = start.board;
                 trail.begin(Portable, evaluator, &board);
@@ -119,6 +139,11 @@ proptest! {
     }
 
     #[test]
+    fn folding_changes_no_number(position in any_position()) {
+        prop_assert_eq!(verdicts(Portable, &TIED[2], &position), verdicts(Portable, &WIDENED, &position));
+    }
+
+    #[test]
     fn all_images_have_one_value_and_one_policy(position in any_position()) {
         let logits = |evaluator: &Evaluator, position: &Position, back: Symmetry| {
             let moves = position.legal_moves().into_iter().map(|next| Some(back.of_move(next).slot()));
@@ -126,7 +151,7 @@ proptest! {
             logits.sort_unstable();
             logits
         };
-        for evaluator in &TIED[..2] {
+        for evaluator in &TIED[..3] {
             let original = logits(evaluator, &position, Symmetry::nth(0));
             for symmetry in Symmetry::all() {
                 prop_assert_eq!(&logits(evaluator, &symmetry.of_position(&position), symmetry.inverse()), &original);
@@ -142,6 +167,14 @@ fn a_marble_is_worth_about_100_at_the_start() {
     for evaluator in [Evaluator::built_in(), Evaluator::classic()] {
         let gain = evaluator.calibration().centi_marbles(evaluator.value(&ahead.board) - evaluator.value(&level.board));
         assert!((65..=150).contains(&gain), "{gain}");
+    }
+}
+
+#[test]
+fn a_file_of_each_width_is_written_as_it_was_read() {
+    for width in [8, 16, 32] {
+        let file = random_file(Some(width), i16::MAX);
+        assert!(Weights::decode(&NetworkFile::new(&file).unwrap()).unwrap().encode() == file, "{width}");
     }
 }
 

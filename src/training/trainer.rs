@@ -17,17 +17,14 @@ pub(crate) use super::{
     model::Loss,
     samples::{Anchor, Targets},
 };
-use crate::{
-    eval::{
-        Calibration, Evaluator, NetworkError, expected_points,
-        file::NetworkFile,
-        v2::{
-            self,
-            shape::{MAX_VALUE_BANKS, Shape},
-            weights::Weights,
-        },
+use crate::eval::{
+    Calibration, Evaluator, NetworkError, expected_points,
+    file::NetworkFile,
+    v2::{
+        self,
+        shape::{FULL_WIDTH, Shape},
+        weights::Weights,
     },
-    platform::simd::LANES,
 };
 
 /// One game in so many is held out. Positions of one game are too alike to be split between the two sets.
@@ -118,13 +115,12 @@ impl Trainer {
         let file = start.map(NetworkFile::new).transpose()?;
         let weights =
             file.as_ref().filter(|file| file.version() == v2::weights::VERSION).map(Weights::decode).transpose()?;
-        let banks = recipe.width.map(|width| width / LANES);
         let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
         let (optimiser, teacher) =
-            match weights.filter(|weights| banks.is_none_or(|banks| banks == weights.shape.value_banks)) {
+            match weights.filter(|weights| recipe.width.is_none_or(|width| width == weights.shape.width)) {
                 Some(weights) => (Optimiser::continuing(&weights), None),
                 None => (
-                    Optimiser::random(Shape::new(banks.unwrap_or(MAX_VALUE_BANKS)), &mut rng),
+                    Optimiser::random(Shape::new(recipe.width.unwrap_or(FULL_WIDTH)), &mut rng),
                     start.map(Evaluator::from_bytes).transpose()?,
                 ),
             };

@@ -174,8 +174,9 @@ fn training_starts_from_a_network_of_any_version_or_width() {
     assert!(first_loss(&["--from", "built-in"]) < from_nothing / 2.0);
     let version_1 = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/network-v1.nnue");
     assert_ne!(first_loss(&["--from", version_1]), from_nothing);
-    let sizes = ["16", "32"].map(|width| (first_loss(&["--from", "built-in", "--width", width]), bytes(&net).len()).1);
-    assert!(sizes[0] < sizes[1] && sumito::Evaluator::named(&net).is_ok());
+    let sizes =
+        ["8", "16", "32"].map(|width| (first_loss(&["--from", "built-in", "--width", width]), bytes(&net).len()).1);
+    assert!(sizes[0] < sizes[1] && sizes[1] < sizes[2] && sumito::Evaluator::named(&net).is_ok());
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// The value network's channels [default: those of --from, or else 32]
-    #[arg(long, value_name = "N", value_parser = PossibleValuesParser::new(["16", "32"]).try_map(|width| width.parse::<usize>()))]
+    #[arg(long, value_name = "N", value_parser = PossibleValuesParser::new(["8", "16", "32"]).try_map(|width| width.parse::<usize>()))]
     width: Option<usize>,
     /// Passes over the data; 0 only fits the scale of scores and `wdl` to all of its games
     #[arg(long, value_name = "N", default_value_t = 5)]

@@ -26,18 +26,13 @@ pub(super) const POLICY_BYTES: usize = 8 * size_of::<Bytes>();
 /// such a pair of images are a pair for every other line too, so the table keeps them together.
 pub(super) const PAIRS: usize = Symmetry::COUNT / 2;
 
-/// After the policy's part, a record has an entry for each pair of images, with its banks side by side.
-const fn record_bytes(banks: usize) -> usize {
-    POLICY_BYTES + PAIRS * banks * size_of::<Lanes>()
-}
-
 /// No line has more entries.
 const MOST_ENTRIES: usize = 12;
 const MOST_RUNS: usize = *LINE_LENGTHS.end() + 1 - RUN_LENGTH;
 /// There is room for any record that 16 bits can name, so that a look-up needs no check. The system supplies no pages for
 /// those that do not exist. WebAssembly would, and so pays for a mask instead.
 const RECORD_SLOTS: usize = if cfg!(target_family = "wasm") { RECORDS.next_power_of_two() } else { 1 << u16::BITS };
-const MOST_RECORD_BYTES: usize = record_bytes(MAX_VALUE_BANKS);
+const MOST_RECORD_BYTES: usize = POLICY_BYTES + PAIRS * MAX_VALUE_BANKS * size_of::<Lanes>();
 /// Room for any [`Place`] in the last record.
 const SLACK_BYTES: usize = (1 << u16::BITS) + CACHE_LINE;
 const TABLE_BYTES: usize = RECORD_SLOTS * MOST_RECORD_BYTES + SLACK_BYTES;
@@ -135,9 +130,9 @@ impl Entries<'_> {
 }
 
 impl LineTable {
-    /// `fill` gets each record in one batch.
-    pub(super) fn new(value_banks: usize, fill: impl Fn(&mut Batch) + Sync) -> io::Result<LineTable> {
-        let (mut bytes, record_bytes) = (Pages::zeroed(TABLE_BYTES)?, record_bytes(value_banks));
+    /// The value's part of a record has `value_bytes`. `fill` gets each record in one batch.
+    pub(super) fn new(value_bytes: usize, fill: impl Fn(&mut Batch) + Sync) -> io::Result<LineTable> {
+        let (mut bytes, record_bytes) = (Pages::zeroed(TABLE_BYTES)?, POLICY_BYTES + value_bytes);
         let (mut batches, mut rest) = (Vec::new(), &mut bytes[..]);
         for length in LINE_LENGTHS {
             for first_pattern in (0..3_usize.pow(length as u32)).step_by(RUN_PATTERNS) {

@@ -1,5 +1,7 @@
 //! Networks of version 2. Their weights are tied under the board's symmetries, so all 12 images of a position get one value.
 
+mod channels;
+mod folding;
 mod line_table;
 mod policy_net;
 pub(crate) mod shape;
@@ -24,7 +26,7 @@ pub(super) struct Network {
 
 impl Network {
     pub fn new(weights: &Weights) -> io::Result<Network> {
-        let table = LineTable::new(weights.shape.value_banks, |batch| {
+        let table = LineTable::new(ValueNet::part_bytes(weights.shape.width), |batch| {
             ValueNet::fill(weights, batch);
             PolicyNet::fill(weights, batch);
         })?;

@@ -13,6 +13,10 @@ use crate::{
 
 /// The value layer's channels come in banks of [`LANES`].
 pub(crate) const MAX_VALUE_BANKS: usize = 2;
+/// How many of those channels a network may have.
+pub(crate) const WIDTHS: [usize; 3] = [HALF_BANK, LANES, FULL_WIDTH];
+pub(crate) const HALF_BANK: usize = LANES / 2;
+pub(crate) const FULL_WIDTH: usize = MAX_VALUE_BANKS * LANES;
 pub(crate) const HIDDEN: usize = DENSE_OUTPUTS;
 /// Hidden units are clipped to this. The first may also be as far below zero, which makes it a linear evaluation.
 pub(crate) const HIDDEN_LIMIT: i32 = 8;
@@ -195,6 +199,8 @@ fn cells_of(known: Move) -> [Cell; MOVE_CELLS] {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Section {
     pub rows: Range<usize>,
+    /// How many weights of each row are in use. A file has only those.
+    pub lanes: usize,
     /// The whole number that stands for 1.
     pub scale: i32,
     /// The greatest size that training gives a weight, so that no sum overflows.
@@ -203,13 +209,14 @@ pub(crate) struct Section {
 
 impl Section {
     fn then(&self, rows: usize, scale: i32, limit: f32) -> Section {
-        Section { rows: self.rows.end..self.rows.end + rows, scale, limit }
+        Section { rows: self.rows.end..self.rows.end + rows, lanes: LANES, scale, limit }
     }
 }
 
 /// Where each weight is in a file.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Shape {
+    pub width: usize,
     pub value_banks: usize,
     /// By the entry's number, and then by bank.
     pub value_runs: Section,
@@ -228,23 +235,29 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    pub fn new(value_banks: usize) -> Shape {
+    pub fn new(width: usize) -> Shape {
         let Geometry { value_ties, policy_ties, move_classes, .. } = &*GEOMETRY;
+        let (value_banks, lanes) = (width.div_ceil(LANES), width.min(LANES));
         let rows = 0..value_ties.count * value_banks;
-        let value_runs = Section { rows, scale: Layer::Value.scale() << EXTRA_BITS, limit: 1.5 };
-        let scores = value_runs.then(SCORE_PATTERNS * value_banks, Layer::Value.scale(), 7.9);
-        let dense = scores.then(LANES * value_banks, 1024, 2.0);
+        let value_runs = Section { rows, lanes, scale: Layer::Value.scale() << EXTRA_BITS, limit: 1.5 };
+        let scores = Section { lanes, ..value_runs.then(SCORE_PATTERNS * value_banks, Layer::Value.scale(), 7.9) };
+        let dense = scores.then(width, 1024, 2.0);
         let hidden_biases = dense.then(SCORE_PATTERNS, 1024, 7.9);
         let output = hidden_biases.then(1, 1024, 7.9);
         let policy_runs = output.then(policy_ties.count, Layer::Policy.scale() << EXTRA_BITS, 4.0);
         let moves = policy_runs.then(move_classes * MOVE_CELLS, MOVE_WEIGHT_SCALE, 3.0);
         let move_biases = moves.then(move_classes.div_ceil(LANES), 256, 31.0);
-        Shape { value_banks, value_runs, scores, dense, hidden_biases, output, policy_runs, moves, move_biases }
+        Shape { width, value_banks, value_runs, scores, dense, hidden_biases, output, policy_runs, moves, move_biases }
     }
 
     pub fn sections(&self) -> [&Section; 8] {
         let Shape { value_runs, scores, dense, hidden_biases, output, policy_runs, moves, move_biases, .. } = self;
         [value_runs, scores, dense, hidden_biases, output, policy_runs, moves, move_biases]
+    }
+
+    /// The number of weights in a file.
+    pub fn weight_count(&self) -> usize {
+        self.sections().iter().map(|section| section.rows.len() * section.lanes).sum()
     }
 
     pub fn row_count(&self) -> usize {

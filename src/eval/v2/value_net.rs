@@ -1,10 +1,12 @@
 //! The value: one small network looks at each of the board's 12 images, and a second layer takes the sum of what they see.
 
-use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
 
 use super::{
+    channels::{Channels, Folded},
+    folding::{self, FOLDED_PAIRS, fold},
     line_table::{Batch, LineTable, PAIRS, POLICY_BYTES, Place},
-    shape::{GEOMETRY, HIDDEN, HIDDEN_LIMIT, MAX_VALUE_BANKS},
+    shape::{FULL_WIDTH, GEOMETRY, HALF_BANK, HIDDEN, HIDDEN_LIMIT, MAX_VALUE_BANKS, Shape},
     weights::{Row, Weights},
 };
 use crate::{
@@ -12,7 +14,7 @@ use crate::{
         lines::{LINE_COUNT, LINE_LENGTHS, SCORE_LANE, line_length},
         value::{LOGIT, MAX_EVAL, Value},
     },
-    platform::simd::{Block, LANES, Lanes, SQUARE_SCALE, Simd},
+    platform::simd::{Block, CACHE_LINE, LANES, Lanes, SQUARE_SCALE, Simd},
     rules::Symmetry,
 };
 
@@ -26,50 +28,20 @@ pub(crate) type ValueSums = [[Block; 2]; PAIRS];
 /// More than there are patterns of the scores.
 const SCORE_SLOTS: usize = 64;
 
-/// As many channels as are worked on at once: one bank, or both.
-trait Channels: Pod {
-    const BANKS: usize = size_of::<Self>() / size_of::<Lanes>();
-
-    fn replace_pairs(simd: impl Simd, sums: [Self; 2], old: &Self, new: &Self) -> [Self; 2];
-    fn add_squares(simd: impl Simd, total: Self, sums: [Self; 2], bias: Self) -> Self;
-}
-
-impl Channels for Lanes {
-    #[inline(always)]
-    fn replace_pairs(simd: impl Simd, sums: [Lanes; 2], old: &Lanes, new: &Lanes) -> [Lanes; 2] {
-        simd.replace_pairs(sums, old, new)
-    }
-
-    #[inline(always)]
-    fn add_squares(simd: impl Simd, total: Lanes, sums: [Lanes; 2], bias: Lanes) -> Lanes {
-        simd.add_squares(total, sums, bias)
-    }
-}
-
-impl Channels for Block {
-    #[inline(always)]
-    fn replace_pairs(simd: impl Simd, sums: [Block; 2], old: &Block, new: &Block) -> [Block; 2] {
-        simd.replace_block_pairs(sums, old, new)
-    }
-
-    #[inline(always)]
-    fn add_squares(simd: impl Simd, total: Block, sums: [Block; 2], bias: Block) -> Block {
-        simd.add_block_squares(total, sums, bias)
-    }
-}
-
 /// The longest lines have half as many entries, and leave room before them for the policy's ninth.
 fn first_entry(length: usize) -> usize {
     usize::from(length == *LINE_LENGTHS.end())
 }
 
-/// Calls a method with the type of [`Channels`] that suits the processor, and the number of them that the network fills.
+/// Calls a method with the type of [`Channels`] that suits the processor, the number of them that the network fills, and
+/// the number of pairs that it has sums for.
 macro_rules! in_vectors {
     ($net:ident . $method:ident($simd:ident, $($argument:expr),*)) => {
-        match $net.banks {
-            1 => $net.$method::<Lanes, 1>($simd, $($argument),*),
-            _ if S::HOLDS_BLOCKS => $net.$method::<Block, 1>($simd, $($argument),*),
-            _ => $net.$method::<Lanes, MAX_VALUE_BANKS>($simd, $($argument),*),
+        match $net.width {
+            HALF_BANK => $net.$method::<Folded, 1, FOLDED_PAIRS>($simd, $($argument),*),
+            LANES => $net.$method::<Lanes, 1, PAIRS>($simd, $($argument),*),
+            _ if S::HOLDS_BLOCKS => $net.$method::<Block, 1, PAIRS>($simd, $($argument),*),
+            _ => $net.$method::<Lanes, MAX_VALUE_BANKS, PAIRS>($simd, $($argument),*),
         }
     };
 }
@@ -83,10 +55,37 @@ pub(crate) struct Change<'a> {
     pub lines: u32,
 }
 
+/// Where a line finds its entries.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+struct Places {
+    /// By pair of images.
+    entries: [Place; PAIRS],
+    is_swapped: bool,
+}
+
+impl Places {
+    fn of(line: usize, shape: &Shape) -> Places {
+        let (mut places, placements) = (Places::default(), &GEOMETRY.placements);
+        let entries: Vec<_> = if shape.width == HALF_BANK {
+            let entries;
+            (entries, places.is_swapped) = folding::entries_of(line);
+            entries.into()
+        } else {
+            let forwards = (0..Symmetry::COUNT).filter(|&image| usize::from(placements[0][image]) < PAIRS);
+            forwards.map(|image| placements[line][image].into()).collect()
+        };
+        for (place, entry) in places.entries.iter_mut().zip(entries) {
+            *place = Place::of::<Lanes>((first_entry(line_length(line)) + entry) * shape.value_banks);
+        }
+        places
+    }
+}
+
 pub(crate) struct ValueNet {
-    banks: usize,
-    /// For each line, its entry for each pair of images.
-    places: [[Place; PAIRS.next_power_of_two()]; 32],
+    width: usize,
+    /// By line.
+    places: [Places; 32],
     scores: [Block; SCORE_SLOTS],
     /// In the order that [`Simd::dense`] takes.
     dense: [[Block; LANES / 2]; MAX_VALUE_BANKS],
@@ -97,6 +96,11 @@ pub(crate) struct ValueNet {
 }
 
 impl ValueNet {
+    /// The size of its part of a record: an entry for each pair of images, with its banks side by side.
+    pub(super) const fn part_bytes(width: usize) -> usize {
+        (PAIRS * width * size_of::<i16>()).next_multiple_of(CACHE_LINE)
+    }
+
     pub(super) fn fill(weights: &Weights, batch: &mut Batch) {
         let (shape, runs) = (&weights.shape, weights.section(&weights.shape.value_runs));
         for bank in 0..shape.value_banks {
@@ -106,6 +110,12 @@ impl ValueNet {
                 #[inline(always)]
                 |length, entries, record| {
                     let pairs = cast_slice_mut(&mut record[POLICY_BYTES..]);
+                    if shape.width == HALF_BANK {
+                        for (nth, &[turned, mirrored]) in folding::stored(length).iter().enumerate() {
+                            pairs[first_entry(length) + nth] = fold(pair(entries, turned), pair(entries, mirrored));
+                        }
+                        return;
+                    }
                     for forwards in 0..entries.len() / 2 {
                         pairs[(first_entry(length) + forwards) * shape.value_banks + bank] = pair(entries, forwards);
                     }
@@ -116,30 +126,26 @@ impl ValueNet {
 
     pub fn new(weights: &Weights) -> ValueNet {
         let shape = &weights.shape;
-        let mut places = [[Place::default(); _]; 32];
-        let forwards = (0..Symmetry::COUNT).filter(|&image| usize::from(GEOMETRY.placements[0][image]) < PAIRS);
-        for (line, (places, placements)) in places.iter_mut().zip(&GEOMETRY.placements).enumerate() {
-            for (place, image) in places.iter_mut().zip(forwards.clone()) {
-                let entry = first_entry(line_length(line)) + usize::from(placements[image]);
-                *place = Place::of::<Lanes>(entry * shape.value_banks);
-            }
-        }
+        let (mut places, is_folded) = ([Places::default(); 32], shape.width == HALF_BANK);
+        places[..LINE_COUNT].iter_mut().enumerate().for_each(|(line, places)| *places = Places::of(line, shape));
         let mut dense = [[Block::zeroed(); LANES / 2]; MAX_VALUE_BANKS];
-        for (channel, row) in weights.section(&shape.dense).iter().enumerate() {
-            for (unit, &weight) in row.iter().enumerate() {
-                dense.as_flattened_mut()[channel / 2].0[2 * unit + channel % 2] = weight;
+        for lane in 0..shape.value_banks * LANES {
+            let channel = if is_folded { lane / 2 } else { lane };
+            for (unit, &weight) in weights.section(&shape.dense)[channel].iter().enumerate() {
+                dense.as_flattened_mut()[lane / 2].0[2 * unit + lane % 2] = weight;
             }
         }
         let (mut scores, mut hidden_biases) =
             ([[Lanes::zeroed(); MAX_VALUE_BANKS]; SCORE_SLOTS], [[0; LANES]; SCORE_SLOTS]);
         for (nth, &row) in weights.section(&shape.scores).iter().enumerate() {
-            scores[nth / shape.value_banks][nth % shape.value_banks] = Lanes(row);
+            scores[nth / shape.value_banks][nth % shape.value_banks] =
+                if is_folded { fold(Lanes(row), Lanes(row)) } else { Lanes(row) };
         }
         hidden_biases[..shape.hidden_biases.rows.len()].copy_from_slice(weights.section(&shape.hidden_biases));
         ValueNet {
-            banks: shape.value_banks,
+            width: shape.width,
             places,
-            scores: bytemuck::cast(scores),
+            scores: cast(scores),
             dense,
             hidden_biases,
             floors: std::array::from_fn(|unit| if unit == 0 { -HIGHEST_HIDDEN } else { 0 }),
@@ -153,7 +159,7 @@ impl ValueNet {
     }
 
     #[inline(always)]
-    fn refresh_in<C: Channels, const VECTORS: usize>(
+    fn refresh_in<C: Channels, const VECTORS: usize, const SUMS: usize>(
         &self,
         simd: impl Simd,
         table: &LineTable,
@@ -162,11 +168,12 @@ impl ValueNet {
     ) -> Value {
         let (score, mut products) = (score_slot(records), [0; HIDDEN]);
         for vector in 0..VECTORS {
-            let (mut totals, read) = ([[C::zeroed(); 2]; PAIRS], table.reader(POLICY_BYTES + vector * size_of::<C>()));
+            let (mut totals, read) = ([[C::zeroed(); 2]; SUMS], table.reader(POLICY_BYTES + vector * size_of::<C>()));
             for (line, places) in self.places[..LINE_COUNT].iter().enumerate() {
                 let entries = read(records, line);
-                for pair in 0..PAIRS {
-                    totals[pair] = C::replace_pairs(simd, totals[pair], &C::zeroed(), &entries.at(places[pair]));
+                for (pair, total) in totals.iter_mut().enumerate() {
+                    let entry = entries.at(places.entries[pair]);
+                    *total = C::replace_pairs(simd, *total, &C::zeroed(), &entry, places.is_swapped);
                 }
             }
             cast_slice_mut(sums)[vector] = totals;
@@ -178,9 +185,10 @@ impl ValueNet {
     /// Starts to fetch what [`ValueNet::update`] will need of these lines.
     #[inline(always)]
     pub fn prefetch(&self, table: &LineTable, records: &Block, lines: u32) {
-        match self.banks {
-            1 => table.prefetch(POLICY_BYTES, PAIRS * size_of::<Lanes>(), records, lines),
-            _ => table.prefetch(POLICY_BYTES, PAIRS * size_of::<Block>(), records, lines),
+        match self.width {
+            HALF_BANK => table.prefetch(POLICY_BYTES, ValueNet::part_bytes(HALF_BANK), records, lines),
+            LANES => table.prefetch(POLICY_BYTES, ValueNet::part_bytes(LANES), records, lines),
+            _ => table.prefetch(POLICY_BYTES, ValueNet::part_bytes(FULL_WIDTH), records, lines),
         }
     }
 
@@ -197,7 +205,7 @@ impl ValueNet {
     }
 
     #[inline(always)]
-    fn update_in<C: Channels, const VECTORS: usize>(
+    fn update_in<C: Channels, const VECTORS: usize, const SUMS: usize>(
         &self,
         simd: impl Simd,
         table: &LineTable,
@@ -206,14 +214,15 @@ impl ValueNet {
     ) -> Value {
         let (score, mut products) = (score_slot(change.new), [0; HIDDEN]);
         for vector in 0..VECTORS {
-            let mut totals: [[C; 2]; PAIRS] = cast_slice(from)[vector];
+            let mut totals: [[C; 2]; SUMS] = cast_slice(from)[vector];
             let (mut lines, read) = (change.lines, table.reader(POLICY_BYTES + vector * size_of::<C>()));
             while lines != 0 {
                 let line = lines.trailing_zeros() as usize;
                 lines &= lines - 1;
                 let (old, new, places) = (read(change.old, line), read(change.new, line), &self.places[line]);
-                for pair in 0..PAIRS {
-                    totals[pair] = C::replace_pairs(simd, totals[pair], &old.at(places[pair]), &new.at(places[pair]));
+                for (pair, total) in totals.iter_mut().enumerate() {
+                    let place = places.entries[pair];
+                    *total = C::replace_pairs(simd, *total, &old.at(place), &new.at(place), places.is_swapped);
                 }
             }
             cast_slice_mut(to)[vector] = totals;
@@ -224,13 +233,13 @@ impl ValueNet {
 
     /// Adds one vector's part of the hidden units' sums.
     #[inline(always)]
-    fn add_products<C: Channels>(
+    fn add_products<C: Channels, const SUMS: usize>(
         &self,
         simd: impl Simd,
         products: [i32; HIDDEN],
         score: usize,
         vector: usize,
-        sums: [[C; 2]; PAIRS],
+        sums: [[C; 2]; SUMS],
     ) -> [i32; HIDDEN] {
         let (mut pooled, bias) = (C::zeroed(), cast_slice(std::slice::from_ref(&self.scores[score]))[vector]);
         for sum in sums {

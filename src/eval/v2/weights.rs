@@ -1,6 +1,6 @@
 //! A network's quantised weights, to and from the body of its file.
 
-use super::shape::{HIDDEN, MAX_VALUE_BANKS, Section, Shape};
+use super::shape::{HIDDEN, Section, Shape, WIDTHS};
 use crate::{
     eval::{
         file::{NetworkError, NetworkFile},
@@ -18,26 +18,39 @@ pub(crate) type Row = [i16; LANES];
 #[derive(Clone, PartialEq)]
 pub(crate) struct Weights {
     pub shape: Shape,
+    /// Any numbers fill the lanes that are not in use.
     pub rows: Vec<Row>,
     pub calibration: Calibration,
 }
 
-fn widths(value_banks: usize) -> [u32; SHAPE_WORDS] {
-    [value_banks * LANES, HIDDEN, LANES].map(|width| width as u32)
+fn shape_words(width: usize) -> [u32; SHAPE_WORDS] {
+    [width, HIDDEN, LANES].map(|width| width as u32)
 }
 
 impl Weights {
     pub fn decode(file: &NetworkFile) -> Result<Weights, NetworkError> {
         let named = file.shape::<SHAPE_WORDS>()?;
-        let banks = (1..=MAX_VALUE_BANKS).find(|&banks| widths(banks) == named);
-        let shape = Shape::new(banks.ok_or_else(|| NetworkError::Shape(named.to_vec()))?);
+        let width = WIDTHS.into_iter().find(|&width| shape_words(width) == named);
+        let shape = Shape::new(width.ok_or_else(|| NetworkError::Shape(named.to_vec()))?);
         let mut rows = vec![[0; LANES]; shape.row_count()];
-        let calibration = file.read_weights(SHAPE_WORDS, rows.as_flattened_mut())?;
+        let calibration = file.read_weights(SHAPE_WORDS, &mut rows.as_flattened_mut()[..shape.weight_count()])?;
+        // From the end, so that spreading short rows out overwrites none that has yet to move.
+        let (weights, mut end) = (rows.as_flattened_mut(), shape.weight_count());
+        for section in shape.sections().into_iter().rev() {
+            for row in section.rows.clone().rev() {
+                weights.copy_within(end - section.lanes..end, row * LANES);
+                end -= section.lanes;
+            }
+        }
         Ok(Weights { shape, rows, calibration })
     }
 
     pub fn encode(&self) -> Vec<u8> {
-        NetworkFile::encode(VERSION, self.calibration, &widths(self.shape.value_banks), self.rows.as_flattened())
+        let mut in_use = Vec::new();
+        for section in self.shape.sections() {
+            self.section(section).iter().for_each(|row| in_use.extend(&row[..section.lanes]));
+        }
+        NetworkFile::encode(VERSION, self.calibration, &shape_words(self.shape.width), &in_use)
     }
 
     pub fn section(&self, section: &Section) -> &[Row] {

@@ -97,6 +97,16 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn swapped_change(self, old: &Lanes, new: &Lanes, swaps: bool) -> Lanes {
+        static ORDERS: [[[u8; 16]; 2]; 2] = [
+            [[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]; 2],
+            [[2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13]; 2],
+        ];
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe { cast(_mm256_shuffle_epi8(_mm256_sub_epi16(cast(*new), cast(*old)), cast(ORDERS[usize::from(swaps)]))) }
+    }
+
+    #[inline(always)]
     fn add_squares(self, total: Lanes, [whole, high]: [Lanes; 2], bias: Lanes) -> Lanes {
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {

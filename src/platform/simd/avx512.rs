@@ -103,6 +103,11 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn swapped_change(self, old: &Lanes, new: &Lanes, swaps: bool) -> Lanes {
+        self.0.swapped_change(old, new, swaps)
+    }
+
+    #[inline(always)]
     fn replace_pairs(self, sums: [Lanes; 2], old: &Lanes, new: &Lanes) -> [Lanes; 2] {
         self.0.replace_pairs(sums, old, new)
     }

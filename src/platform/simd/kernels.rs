@@ -98,6 +98,14 @@ pub(crate) trait Simd: Copy + Send + Sync {
         [whole, high]
     }
 
+    /// `new` less `old`, which wraps. If `swaps`, each even lane changes places with the next.
+    #[inline(always)]
+    fn swapped_change(self, old: &Lanes, new: &Lanes, swaps: bool) -> Lanes {
+        let change: [i16; LANES] = std::array::from_fn(|lane| new.0[lane].wrapping_sub(old.0[lane]));
+        let words: [u32; LANES / 2] = bytemuck::cast(change);
+        bytemuck::cast(words.map(|word| word.rotate_left(i16::BITS * u32::from(swaps))))
+    }
+
     /// Adds to `total` the squares of the low and the high sum of [`Simd::replace_pairs`]. First each gets the bias, is
     /// halved, and is clipped to the range from 0 to 127. Sums wrap.
     #[inline(always)]

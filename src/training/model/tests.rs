@@ -8,7 +8,7 @@ use crate::{
         file::NetworkFile,
         lines::PATTERNS,
         v2::{
-            shape::{MAX_VALUE_BANKS, Shape},
+            shape::{FULL_WIDTH, HALF_BANK, Shape},
             weights::Weights,
         },
     },
@@ -30,10 +30,15 @@ fn game() -> impl Iterator<Item = (Position, Example)> {
 
 #[test]
 fn the_gradient_matches_finite_differences() {
+    check_gradient(Shape::new(FULL_WIDTH), 1);
+    check_gradient(Shape::new(HALF_BANK), 2);
+}
+
+/// The seed must leave no unit on the edge of being clipped, where the loss has no one slope.
+fn check_gradient(shape: Shape, seed: u64) {
     const POLICY_WEIGHT: f32 = 0.5;
     const NUDGE: f32 = 0.001;
-    let shape = Shape::new(MAX_VALUE_BANKS);
-    let mut model = Optimiser::random(shape.clone(), &mut ChaCha8Rng::seed_from_u64(1)).model;
+    let mut model = Optimiser::random(shape.clone(), &mut ChaCha8Rng::seed_from_u64(seed)).model;
     // The moves' weights start at zero, where nothing would flow back through them.
     for (nth, weight) in bytemuck::cast_slice_mut::<_, f32>(&mut model[shape.moves.rows.clone()]).iter_mut().enumerate()
     {
@@ -66,19 +71,27 @@ fn the_gradient_matches_finite_differences() {
 
 #[test]
 fn the_trainer_and_the_engine_run_the_same_network() {
-    let weights = Weights::decode(&NetworkFile::new(BUILT_IN_NETWORK).unwrap()).unwrap();
+    compare_with_engine(BUILT_IN_NETWORK);
+    compare_with_engine(
+        &std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/network-v2-narrow.nnue")).unwrap(),
+    );
+}
+
+fn compare_with_engine(file: &[u8]) {
+    let (weights, engine) =
+        (Weights::decode(&NetworkFile::new(file).unwrap()).unwrap(), Evaluator::from_bytes(file).unwrap());
     let optimiser = Optimiser::continuing(&weights);
-    assert!(optimiser.quantise(weights.calibration).encode() == BUILT_IN_NETWORK);
+    assert!(optimiser.quantise(weights.calibration).encode() == file);
     let (mut pass, mut moves) = (Pass::new(&weights.shape), MoveList::new());
     for (position, _) in game() {
         let patterns = PATTERNS.of(&position.board)[0];
         let in_floats = pass.value.forward(&optimiser.model, &patterns) * LOGIT as f32;
-        let in_integers = Evaluator::built_in().value(&position.board) as f32;
+        let in_integers = engine.value(&position.board) as f32;
         assert!((in_floats - in_integers).abs() < 24.0, "{in_floats} and {in_integers}");
 
         position.list_moves(&mut moves);
         pass.policy.forward(&optimiser.model, &patterns, &moves);
-        for (in_floats, in_integers) in pass.policy.chances.iter().zip(Evaluator::built_in().policy(&position)) {
+        for (in_floats, in_integers) in pass.policy.chances.iter().zip(engine.policy(&position)) {
             assert!(
                 in_floats.0 == in_integers.0 && (in_floats.1 / in_integers.1).ln().abs() < 0.4,
                 "{in_floats:?} and {in_integers:?}"

@@ -60,7 +60,7 @@ impl ValuePass {
                 pooled.add(clipped.times(*clipped));
             }
             self.pooled[bank] = pooled;
-            for (&weights, &input) in model[shape.dense.rows.start + bank * LANES..].iter().zip(&self.pooled[bank].0) {
+            for (&weights, &input) in model[shape.dense.rows.clone()][bank * LANES..].iter().zip(&self.pooled[bank].0) {
                 hidden.add_scaled(weights, input);
             }
         }
@@ -86,7 +86,7 @@ impl ValuePass {
         gradient[shape.hidden_biases.rows.start + self.score].add(of_hidden);
         for bank in 0..banks {
             let mut of_pooled = Floats::ZERO;
-            for channel in 0..LANES {
+            for channel in 0..shape.value_runs.lanes {
                 let row = shape.dense.rows.start + bank * LANES + channel;
                 gradient[row].add_scaled(of_hidden, self.pooled[bank].0[channel]);
                 of_pooled.0[channel] = 2.0 * model[row].times(of_hidden).sum();
