@@ -19,6 +19,8 @@ pub(crate) const MAX_MOVES: usize = Move::ACTION_COUNT / 2;
 
 /// A power of two, so that a mask can stand for a check.
 const LIST_ROOM: usize = MAX_MOVES.next_power_of_two();
+/// Room for any bits in each direction, so that one mask serves a whole shape.
+const LIST_SLACK: usize = 6 * BIT_LIST_SLACK;
 
 /// In cells: three marbles against two.
 pub(crate) const LONGEST_PUSH: usize = 5;
@@ -35,7 +37,7 @@ pub(crate) const LONGEST_PUSH: usize = 5;
 /// ```
 #[derive(Clone)]
 pub struct MoveList {
-    codes: [u16; LIST_ROOM + BIT_LIST_SLACK],
+    codes: [u16; LIST_ROOM + LIST_SLACK],
     len: usize,
 }
 
@@ -54,7 +56,7 @@ impl std::fmt::Debug for MoveList {
 impl MoveList {
     /// An empty list.
     pub fn new() -> MoveList {
-        MoveList { codes: [0; LIST_ROOM + BIT_LIST_SLACK], len: 0 }
+        MoveList { codes: [0; _], len: 0 }
     }
 
     /// How many moves it holds.
@@ -112,12 +114,12 @@ impl MoveList {
     /// Adds one quiet shape's moves, of which a direction seldom has more than `USUAL`.
     #[inline(always)]
     fn extend<const USUAL: usize>(&mut self, simd: impl Simd, shape: usize, sets: &[Sets; FIRST_PUSH_SHAPE]) {
-        let mut len = self.len;
+        let mut len = self.len % LIST_ROOM;
         // Written out, so that each set's first move is a constant.
         macro_rules! directions {
             ($($direction:literal)*) => {$(
                 let (anchors, first) = (sets[shape].0[$direction], Move::first_of_set(shape, $direction));
-                simd.list_bits::<USUAL>(anchors, first, &mut self.codes[len % LIST_ROOM..]);
+                simd.list_bits::<USUAL>(anchors, first, &mut self.codes[len..]);
                 len += anchors.count_ones() as usize;
             )*};
         }

@@ -1,6 +1,6 @@
 use std::{fmt, sync::LazyLock};
 
-use super::cell::{CELL_COUNT, Cell, Direction};
+use super::cell::{ALL_CELLS, CELL_COUNT, Cell, Direction};
 
 /// The size of a table that any [`Move::slot`] can index.
 pub(crate) const MOVE_SLOTS: usize = 4096;
@@ -72,24 +72,46 @@ pub enum MoveKind {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(u16);
 
-/// The cells whose owner a move changes. Both are empty for a slot that holds no move.
+/// The cells whose owner a move changes.
 #[derive(Clone, Copy)]
 pub(crate) struct Toggles {
     pub own: u64,
     pub foe: u64,
 }
 
-static TOGGLES: [Toggles; MOVE_SLOTS] = {
-    let mut table = [Toggles { own: 0, foe: 0 }; MOVE_SLOTS];
+/// The last slot before the pushes.
+const LAST_QUIET: usize = Move::first_of_set(FIRST_PUSH_SHAPE, 0) as usize - 1;
+
+/// A table of every move's toggles would not stay in the processor's cache. But the board is a torus, so a set's moves
+/// differ only by a rotation of the bits, until a foe falls off.
+struct Effects {
+    /// By set, as if the anchor were bit 0.
+    own: [u64; MOVE_SLOTS / 64],
+    /// By set, the anchors with which its move fits on the board.
+    anchors: [u64; MOVE_SLOTS / 64],
+    /// By slot, from [`LAST_QUIET`] on.
+    foe: [u64; MOVE_SLOTS - LAST_QUIET],
+}
+
+static EFFECTS: Effects = {
+    let mut effects = Effects { own: [0; _], anchors: [0; _], foe: [0; _] };
     let mut slot = 64;
     while slot < 64 * (1 + 6 * SHAPE_COUNT) {
         if let Some(toggles) = Move(slot as u16).work_out_toggles() {
-            table[slot] = toggles;
+            effects.own[slot / 64] = rotated(toggles.own, CELL_COUNT - slot % 64);
+            effects.anchors[slot / 64] |= 1 << (slot % 64);
+            effects.foe[slot.saturating_sub(LAST_QUIET)] = toggles.foe;
         }
         slot += 1;
     }
-    table
+    effects
 };
+
+/// To the left, by no more than the number of cells.
+#[inline(always)]
+const fn rotated(cells: u64, bits: usize) -> u64 {
+    (cells << bits | cells.wrapping_shr(CELL_COUNT.wrapping_sub(bits) as u32)) & ALL_CELLS
+}
 
 /// The move behind each action number, were there nothing to push.
 static ACTIONS: LazyLock<Vec<Move>> = LazyLock::new(|| {
@@ -195,12 +217,13 @@ impl Move {
 
     /// Whether the slot holds a move that fits on the board.
     pub(crate) fn exists(self) -> bool {
-        self.toggles().own != 0
+        EFFECTS.anchors[self.slot() / 64] >> (self.slot() % 64) & 1 != 0
     }
 
     #[inline(always)]
     pub(crate) fn toggles(self) -> Toggles {
-        TOGGLES[self.slot()]
+        let slot = self.slot();
+        Toggles { own: rotated(EFFECTS.own[slot / 64], slot % 64), foe: EFFECTS.foe[slot.saturating_sub(LAST_QUIET)] }
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     eval::{
-        lines::{LINE_COUNT, crossings},
+        lines::crossings,
         value::{LOGIT, Logits},
     },
     platform::simd::{Block, Bytes, Lanes, SUM_GROUP, Simd},
@@ -101,17 +101,14 @@ impl PolicyNet {
         logits: &mut Logits,
     ) {
         let read = table.reader(0);
-        let mut lines = [read(records, 0); 32];
-        for (line, entries) in lines[..LINE_COUNT].iter_mut().enumerate() {
-            *entries = read(records, line);
-        }
+        let lines = |line: usize| read(records, line);
         if moves.len() <= SUM_GROUP {
             for cell in moves.iter().flat_map(|candidate| self.moves[candidate.slot()].cells) {
                 let cell = usize::from(cell) / WORDS % 64;
-                scratch.set(simd, cell, &lines, self.crossings[cell]);
+                scratch.set(simd, cell, lines, self.crossings[cell]);
             }
         } else {
-            scratch.set_all(simd, &lines);
+            scratch.set_all(simd, lines);
         }
         self.score_from_features(simd, moves, scratch, logits);
     }
@@ -153,15 +150,21 @@ impl CellFeatures {
     }
 
     #[inline(always)]
-    fn set(&mut self, simd: impl Simd, cell: usize, lines: &[Entries; 32], crossings: [(u8, Place); 3]) {
-        let entry = |nth: usize| lines[usize::from(crossings[nth].0) % 32].at(crossings[nth].1);
+    fn set<'a>(
+        &mut self,
+        simd: impl Simd,
+        cell: usize,
+        lines: impl Fn(usize) -> Entries<'a>,
+        crossings: [(u8, Place); 3],
+    ) {
+        let entry = |nth: usize| lines(crossings[nth].0.into()).at(crossings[nth].1);
         let features = simd.clipped_sum([entry(0), entry(1), entry(2)], FEATURE_SCALE);
         self.0[cell * WORDS..][..WORDS].copy_from_slice(&bytemuck::cast::<_, [u64; WORDS]>(features));
     }
 
     /// Written out for each cell, so that its places are constants.
     #[inline(always)]
-    fn set_all(&mut self, simd: impl Simd, lines: &[Entries; 32]) {
+    fn set_all<'a>(&mut self, simd: impl Simd, lines: impl Fn(usize) -> Entries<'a> + Copy) {
         macro_rules! cells {
             ($($row:literal)*) => { $(cells!($row: 0 1 2 3 4 5 6 7 8);)* };
             ($row:literal: $($diagonal:literal)*) => {$(
