@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::value::Logits;
 use crate::{
-    platform::simd::prefetch_all,
+    platform::simd::{prefetch, prefetch_all},
     rules::{Bitboards, MoveList},
 };
 
@@ -59,17 +59,23 @@ pub(super) struct RecentLists {
 }
 
 fn slot_and_tag(key: u64) -> (usize, u16) {
-    (key as usize % SLOTS, (key >> 48) as u16)
+    (key as usize % SLOTS, (key >> 32) as u16)
 }
 
 impl RecentLists {
+    /// Starts to fetch a board's slot, which holds its list or soon will.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        let (slot, _) = slot_and_tag(key);
+        prefetch(&self.tags[slot]);
+        prefetch_all(&self.lists[slot].0);
+    }
+
     /// Whether it had them. `key` is a hash of the board.
     #[inline(always)]
     pub fn recall(&self, key: u64, subject: Subject, moves: &mut MoveList, logits: &mut Logits) -> bool {
         let (slot, tag) = slot_and_tag(key);
         let (head, tail) = &self.lists[slot];
-        // After a miss, this is where the new list will go.
-        prefetch_all(head);
         if self.tags[slot] != tag || head.subject != subject {
             return false;
         }

@@ -80,6 +80,15 @@ impl Trail {
         value
     }
 
+    /// Starts to fetch what [`Trail::list_with_policy`] will need, and the values after those moves.
+    #[inline(always)]
+    pub fn prefetch_for_moves(&self, evaluator: &Evaluator, key: u64, ply: usize) {
+        self.lists.prefetch(key);
+        if let Some(network) = evaluator.network() {
+            network.prefetch_for_moves(&self.accumulators[..=ply]);
+        }
+    }
+
     /// Lists every move of the last board at this ply, with the policy for them. `key` is a hash of the board.
     #[inline(always)]
     pub fn list_with_policy(
@@ -93,9 +102,6 @@ impl Trail {
         let subject = Subject { board: *board, evaluator: self.salt };
         if self.lists.recall(key, subject, moves, logits) {
             return;
-        }
-        if let Some(network) = evaluator.network() {
-            network.prefetch_for_moves(&self.accumulators[..=ply]);
         }
         board.list_moves(simd, moves);
         self.policy_logits(simd, evaluator, ply, moves, logits);

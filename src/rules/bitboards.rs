@@ -5,6 +5,13 @@ use super::moves::Move;
 /// The ejection that ends the game.
 pub(crate) const WINNING_SCORE: u32 = 6;
 
+/// Hashes a word with an odd number. Each half of a wide product depends on many bits, and the two together on all.
+#[inline(always)]
+pub(crate) fn mix(value: u64, odd: u64) -> u64 {
+    let product = u128::from(value) * u128::from(odd);
+    (product >> 64) as u64 ^ product as u64
+}
+
 /// The marbles and scores as the side to move sees them: all that the search copies from ply to ply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Zeroable)]
 pub(crate) struct Bitboards {
@@ -49,13 +56,8 @@ impl Bitboards {
     /// A hash of the marbles and scores.
     #[inline(always)]
     pub fn key(&self) -> u64 {
-        // Each half of a wide product depends on many bits, and the two together on all.
-        let fold = |value: u64, odd: u64| {
-            let product = u128::from(value) * u128::from(odd);
-            (product >> 64) as u64 ^ product as u64
-        };
-        let own = fold(self.own | u64::from(self.own_score) << 61, 0x9E37_79B9_7F4A_7C15);
-        let foe = fold(self.foe | u64::from(self.foe_score) << 61, 0xD6E8_FEB8_6659_FD93);
-        fold(own ^ foe.rotate_left(29), 0xC2B2_AE3D_27D4_EB4F)
+        let own = mix(self.own | u64::from(self.own_score) << 61, 0x9E37_79B9_7F4A_7C15);
+        let foe = mix(self.foe | u64::from(self.foe_score) << 61, 0xD6E8_FEB8_6659_FD93);
+        mix(own ^ foe.rotate_left(29), 0xC2B2_AE3D_27D4_EB4F)
     }
 }

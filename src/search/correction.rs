@@ -8,22 +8,31 @@ use super::{
 };
 use crate::{
     eval::{MAX_EVAL, Value},
-    platform::simd::Simd,
-    rules::{Bitboards, MOVE_SLOTS, WINNING_SCORE},
+    platform::simd::{Simd, prefetch},
+    rules::{Bitboards, MOVE_SLOTS, Move, WINNING_SCORE},
 };
 
+#[inline(always)]
+fn correction_indexes(board: &Bitboards, reached_by: Move) -> [usize; 3] {
+    let hash = |marbles: u64| (marbles.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - MOVE_SLOTS.ilog2())) as usize;
+    [hash(board.own), hash(board.foe), reached_by.slot()]
+}
+
 impl<S: Simd> Worker<'_, S> {
+    /// Starts to fetch what [`Worker::corrected`] will need for this board.
     #[inline(always)]
-    fn correction_indexes(&self, board: &Bitboards, ply: usize) -> [usize; 3] {
-        let hash = |marbles: u64| (marbles.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - MOVE_SLOTS.ilog2())) as usize;
-        [hash(board.own), hash(board.foe), self.memory.frames[ply].reached_by.slot()]
+    pub fn prefetch_correction(&self, board: &Bitboards, ply: usize, reached_by: Move) {
+        let tables = &self.memory.histories.corrections[self.side(ply)];
+        for (table, index) in tables.iter().zip(correction_indexes(board, reached_by)) {
+            prefetch(&table[index]);
+        }
     }
 
     /// The evaluation as the search uses it.
     #[inline(always)]
     pub fn corrected(&self, board: &Bitboards, ply: usize, eval: Value) -> Value {
         let (params, tables) = (self.params(), &self.memory.histories.corrections[self.side(ply)]);
-        let [own, foe, last] = self.correction_indexes(board, ply);
+        let [own, foe, last] = correction_indexes(board, self.memory.frames[ply].reached_by);
         let correction = i32::from(tables[0][own]) * params.correction_own
             + i32::from(tables[1][foe]) * params.correction_foe
             + i32::from(tables[2][last]) * params.correction_move;
@@ -59,7 +68,7 @@ impl<S: Simd> Worker<'_, S> {
         }
         let step = (error * result.depth * self.params().correction_rate / 64)
             .clamp(-FULL_CORRECTION / 4, FULL_CORRECTION / 4);
-        let (indexes, side) = (self.correction_indexes(board, ply), self.side(ply));
+        let (indexes, side) = (correction_indexes(board, self.memory.frames[ply].reached_by), self.side(ply));
         for (table, index) in self.memory.histories.corrections[side].iter_mut().zip(indexes) {
             table[index] += (step - i32::from(table[index]) * step.abs() / FULL_CORRECTION) as i16;
         }

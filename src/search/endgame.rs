@@ -2,7 +2,7 @@
 
 use super::{
     ordering::Scope,
-    value::{is_decisive, loss_at, win_at},
+    value::{loss_at, win_at},
     window::Window,
     worker::Worker,
 };
@@ -39,13 +39,9 @@ impl<S: Simd> Worker<'_, S> {
         if must_defend { Scope::Defences } else { Scope::All }
     }
 
-    /// Mate-distance pruning: the bound for a node whose window lies beyond the fastest win or loss from it.
+    /// Mate-distance pruning: the bound for a node whose decisive window lies beyond the fastest win or loss from it.
     #[inline(always)]
     pub fn out_of_reach(&self, board: &Bitboards, ply: usize, window: Window) -> Option<Value> {
-        if !is_decisive(window.alpha.max(-window.beta).max(0)) {
-            return None;
-        }
-        cold_path();
         let win = win_at(self.earliest_loss(&board.passed(), ply, ply + 1));
         let loss = loss_at(self.earliest_loss(board, ply, ply + 2));
         if window.alpha >= win { Some(win) } else { (window.beta <= loss).then_some(loss) }

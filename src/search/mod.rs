@@ -6,6 +6,7 @@ mod correction;
 mod draws;
 mod endgame;
 mod history;
+mod key;
 mod limits;
 mod node;
 mod observer;

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::{
     endgame::faces_last_ejection,
     history::FULL_HISTORY,
+    key::search_key,
     ordering::Scope,
     params::PLY,
     picker::Picker,
@@ -93,13 +94,19 @@ impl<S: Simd> Worker<'_, S> {
 
     #[inline(always)]
     fn search_steps(&mut self, board: &Bitboards, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
-        let (table, selective) = (self.task.table, !self.is_proving(window));
-        let key = self.task.endings.table_key(self.memory.frames[ply].key, ply) ^ if selective { 0 } else { PROOF_KEY };
         if let Some(value) = self.enter(board, ply, window) {
             return value;
         }
-        if let Some(value) = self.out_of_reach(board, ply, window) {
-            return value;
+        let (table, mut selective) = (self.task.table, true);
+        let mut key = self.task.endings.table_key(self.memory.frames[ply].key, ply);
+        if window.is_decisive() {
+            cold_path();
+            if let Some(value) = self.out_of_reach(board, ply, window) {
+                return value;
+            }
+            if self.is_proving(window) {
+                (key, selective) = (key ^ PROOF_KEY, false);
+            }
         }
 
         // The evaluation comes first because it hides the table's cache miss. Even a prefetch waits for its address to be
@@ -107,22 +114,31 @@ impl<S: Simd> Worker<'_, S> {
         table.prefetch(key);
         table.prefetch(self.memory.frames[ply].sibling_key);
         let eval = self.assess(board, ply);
-        let stored = table.probe(key, ply);
         let improving = ply < 2 || eval > self.memory.frames[ply - 2].eval;
-        let mut node =
-            Node { board, ply, depth, window, expect, eval, improving, selective, stored, excluded: Move::NONE };
-        if let Some(value) = node.stored_value() {
-            return value;
+        let margin = self.reverse_futility_margin(depth, improving);
+        if eval - margin < window.beta {
+            self.prefetch_for_moves(board, ply, depth);
+        }
+        let stored = table.probe(key, ply);
+        // The transposition table's (TT) cut-off.
+        if let Some(stored) = stored
+            && stored.depth >= depth
+            && stored.settles(window.beta)
+            && expect != Expect::Exact
+        {
+            return stored.value;
         }
 
         self.memory.frames[ply + 1].killer = Move::NONE;
-        if expect != Expect::Exact && !is_decisive(window.beta) && !faces_last_ejection(board) {
-            if let Some(value) = self.reverse_futility(&node) {
-                return value;
-            }
-            if let Some(value) = self.null_move(&node) {
-                return value;
-            }
+        let may_guess = expect != Expect::Exact && !is_decisive(window.beta) && !faces_last_ejection(board);
+        let estimate = estimate(eval, stored);
+        if may_guess && estimate - margin >= window.beta {
+            return (estimate + window.beta) / 2;
+        }
+        let mut node =
+            Node { board, ply, depth, window, expect, eval, improving, selective, stored, excluded: Move::NONE };
+        if may_guess && let Some(value) = self.null_move(&node, estimate) {
+            return value;
         }
         node.depth -= i32::from(node.deserves_iir());
 
@@ -134,21 +150,31 @@ impl<S: Simd> Worker<'_, S> {
         result.value
     }
 
-    /// Reverse futility pruning (RFP): a position far above beta will stay above it.
+    /// Starts to fetch what a node's moves will need, so that those waits overlap with that for its entry in the table.
     #[inline(always)]
-    fn reverse_futility(&self, node: &Node) -> Option<Value> {
-        let (params, estimate) = (self.params(), node.estimate());
-        let margin = params.reverse_futility_base + params.reverse_futility_per_ply * node.depth
-            - params.reverse_futility_improving * i32::from(node.improving);
-        (node.depth <= params.reverse_futility_depth && estimate - margin >= node.window.beta)
-            .then_some((estimate + node.window.beta) / 2)
+    fn prefetch_for_moves(&self, board: &Bitboards, ply: usize, depth: i32) {
+        if depth > 1 {
+            // A pass leads to the same page of the table as each quiet move.
+            let passed = search_key(&board.passed(), self.side(ply + 1));
+            self.task.table.prefetch(self.task.endings.table_key(passed, ply + 1));
+        }
+        self.memory.trail.prefetch_for_moves(self.task.evaluator, self.memory.frames[ply].key, ply);
+    }
+
+    /// Reverse futility pruning (RFP): near the horizon, a position so far above beta will stay above it.
+    #[inline(always)]
+    fn reverse_futility_margin(&self, depth: i32, improving: bool) -> Value {
+        let params = self.params();
+        let margin = params.reverse_futility_base + params.reverse_futility_per_ply * depth
+            - params.reverse_futility_improving * i32::from(improving);
+        if depth <= params.reverse_futility_depth { margin } else { 2 * INFINITY }
     }
 
     /// Null-move pruning (NMP): if passing still reaches beta, so will a move.
     #[inline(always)]
-    fn null_move(&mut self, node: &Node) -> Option<Value> {
+    fn null_move(&mut self, node: &Node, estimate: Value) -> Option<Value> {
         let (params, beta) = (self.params(), node.window.beta);
-        let promising = node.depth >= params.null_move_depth && node.estimate() >= beta + params.null_move_margin;
+        let promising = node.depth >= params.null_move_depth && estimate >= beta + params.null_move_margin;
         if !promising || self.memory.frames[node.ply].reached_by == Move::NONE {
             return None;
         }
@@ -358,21 +384,14 @@ enum Singular {
     Refuted(Entry),
 }
 
+/// The evaluation, or the table's value where that is known to be nearer the truth.
+#[inline(always)]
+fn estimate(eval: Value, stored: Option<Entry>) -> Value {
+    let better = stored.filter(|stored| stored.settles(eval) && !is_decisive(stored.value));
+    better.map_or(eval, |stored| stored.value)
+}
+
 impl Node<'_> {
-    /// The transposition table's (TT) cut-off.
-    #[inline(always)]
-    fn stored_value(&self) -> Option<Value> {
-        let stored = self.stored.filter(|stored| stored.depth >= self.depth && stored.settles(self.window.beta))?;
-        (self.expect != Expect::Exact).then_some(stored.value)
-    }
-
-    /// The evaluation, or the table's value where that is known to be nearer the truth.
-    #[inline(always)]
-    fn estimate(&self) -> Value {
-        let better = self.stored.filter(|stored| stored.settles(self.eval) && !is_decisive(stored.value));
-        better.map_or(self.eval, |stored| stored.value)
-    }
-
     /// Internal iterative reduction (IIR): a deep node that should have a best move, yet has none stored, was not
     /// important in the last iteration.
     #[inline(always)]

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::{
     boldness::Boldness,
     endgame::faces_last_ejection,
+    key::search_key,
     node::Expect,
     observer::Progress,
     params::PLY,
@@ -105,7 +106,7 @@ impl<S: Simd> Worker<'_, S> {
                 let root = &mut self.memory.frames[0];
                 root.eval = self.memory.trail.begin(self.simd, task.evaluator, board);
                 self.boldness = Boldness::new(board, root.eval, task.endings.stale_plies, task.params);
-                (root.key, root.repeats_from) = (task.root.key(), 1);
+                (root.key, root.repeats_from) = (search_key(board, task.root.side.index()), 1);
                 (self.memory.frames[1].moves_from, self.memory.frames[1].killer) = (0, Move::NONE);
                 let Memory { trail, moves: MoveStack { list, logits, .. }, .. } = &mut *self.memory;
                 board.list_moves(self.simd, list);

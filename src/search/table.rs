@@ -68,6 +68,9 @@ impl Packed {
 
 type Bucket = [AtomicU64; 4];
 
+/// In the smallest page of memory.
+const PAGE_BUCKETS: usize = 4096 / size_of::<Bucket>();
+
 /// Past this many, clearing everything is no slower than the search was.
 const JOURNAL_LENGTH: usize = 1 << 16;
 
@@ -107,7 +110,7 @@ impl TranspositionTable {
     /// Has the system supply every page now, rather than during a timed search.
     pub fn commit(&mut self) {
         if self.claim.take().is_some() {
-            for bucket in self.buckets.iter_mut().step_by(4096 / size_of::<Bucket>()) {
+            for bucket in self.buckets.iter_mut().step_by(PAGE_BUCKETS) {
                 // A plain store could be optimised away.
                 std::hint::black_box(bucket[0].fetch_add(std::hint::black_box(0), Relaxed));
             }
@@ -132,18 +135,22 @@ impl TranspositionTable {
 
     /// The share of entries that this search wrote, per mille, from a sample.
     pub fn fullness(&self) -> u32 {
-        let sample = self.buckets[..250].iter().flatten().map(|slot| Packed(slot.load(Relaxed)));
+        // Pages fill unevenly, so it takes from many.
+        let buckets = self.buckets.iter().step_by(self.buckets.len() / 250).take(250);
+        let sample = buckets.flatten().map(|slot| Packed(slot.load(Relaxed)));
         sample.filter(|packed| packed.0 != 0 && packed.age() == self.age).count() as u32
     }
 
+    /// The key's top bits pick a page, and those next to its check a bucket in it. Many keys share their top bits.
     #[inline(always)]
     fn index(&self, key: u64) -> usize {
-        ((u128::from(key) * self.buckets.len() as u128) >> 64) as usize
+        let in_page = (key >> (u64::BITS - CHECK_SHIFT)) as usize % PAGE_BUCKETS;
+        ((u128::from(key) * self.buckets.len() as u128) >> 64) as usize ^ in_page
     }
 
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        prefetch(&self.buckets[self.index(key)]);
+        prefetch(self.buckets.as_ptr().wrapping_add(self.index(key)));
     }
 
     #[inline(always)]

@@ -178,6 +178,15 @@ fn the_table_counts_a_win_from_where_it_is_probed() {
 }
 
 #[test]
+fn the_table_knows_its_fullness_though_its_pages_fill_unevenly() {
+    use rand::{Rng, SeedableRng};
+    let (table, mut rng) = (TranspositionTable::new(1).unwrap(), rand_chacha::ChaCha8Rng::seed_from_u64(1));
+    let entry = Entry { best: Move::NONE, value: 0, depth: 1, bound: Bound::Exact };
+    (0..500_000).for_each(|_| table.store(rng.random::<u64>() | 1 << 63, 0, entry));
+    assert!((480..=520).contains(&table.fullness()), "{}", table.fullness());
+}
+
+#[test]
 fn a_lead_grows_into_a_win_as_the_limit_nears() {
     let score = |move_number: u32, at_max_plies| {
         let game = game(&format!("5/2ss2/1ssss2/2sssss1/4ss3/3SSSS1/1SSSSS1/SSSSS1/5 1 0 b 200 {move_number}"), "");

@@ -1,3 +1,4 @@
+use super::value::is_loss;
 use crate::eval::Value;
 
 /// The values between which a search must be exact.
@@ -20,5 +21,11 @@ impl Window {
 
     pub fn is_null(self) -> bool {
         self.beta - self.alpha == 1
+    }
+
+    /// Whether it asks only about a win or a loss.
+    #[inline(always)]
+    pub fn is_decisive(self) -> bool {
+        is_loss(self.beta.min(-self.alpha))
     }
 }

@@ -13,6 +13,7 @@ use super::{
     clock::Allowance,
     draws::Endings,
     history::Histories,
+    key::search_key,
     limits::Limits,
     observer::Observer,
     orientation::Orientation,
@@ -222,8 +223,9 @@ impl<'a, S: Simd> Worker<'a, S> {
     #[inline(always)]
     pub fn prepare(&self, board: &Bitboards, ply: usize, played: Move) -> Step {
         let child = board.after(played);
-        let key = child.key_with_side(self.side(ply + 1));
+        let key = search_key(&child, self.side(ply + 1));
         self.memory.trail.prefetch(key);
+        self.prefetch_correction(&child, ply + 1, played);
         Step { played, child, key }
     }
 
