@@ -4,6 +4,7 @@
 
 `research` needs the Python package: pip install ./scripts/python
 NATIVE and BASELINE may name other builds for `speed` to run in turn with this one, such as the last release.
+`searches` runs BASELINE too, and each file that NETWORKS lists as PATH does. BOOK may name its file of FENs.
 """
 
 from __future__ import annotations
@@ -24,8 +25,8 @@ LAG_MILLISECONDS = 1
 
 
 class Pipe:
-    def __init__(self) -> None:
-        self.child = subprocess.Popen([SUMITO], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    def __init__(self, program: str = SUMITO) -> None:
+        self.child = subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     def ask(self, lines: str, last: str) -> list[str]:
         assert self.child.stdin and self.child.stdout
@@ -84,6 +85,33 @@ def speed(_: Path) -> None:
     for name, results in runs.items():
         perft, nodes, bench = (statistics.median(column) for column in zip(*results, strict=True))
         print(f"{name}: perft 5 at {perft / 1e9:.2f} G/s; bench {nodes} nodes at {bench / 1e6:.2f} M/s")
+
+
+def searches(folder: Path) -> None:
+    """The speed of play, with the default table. A process can be slow for life, so each does only a few searches."""
+    fens = Path(os.environ["BOOK"]).read_text().splitlines() if "BOOK" in os.environ else positions(folder)[::150]
+    fens = [fen for fen in fens if fen.strip() and not fen.startswith("#")][:96]
+    networks = ["<built-in>", *filter(None, os.environ.get("NETWORKS", "").split(os.pathsep))]
+    builds = {"baseline": (os.environ["BASELINE"], "<built-in>")} if "BASELINE" in os.environ else {}
+    builds |= {network: (SUMITO, network) for network in networks}
+    nodes, milliseconds = dict.fromkeys(builds, 0), dict.fromkeys(builds, 0.0)
+    for first in 2 * list(range(0, len(fens), 4)):
+        engines = {name: Pipe(program) for name, (program, _network) in builds.items()}
+        for name, engine in engines.items():
+            replies = engine.ask(f"setoption name EvalFile value {builds[name][1]}\nisready", "readyok")
+            assert len(replies) == 1, replies[0]
+            engine.ask("go nodes 20000", "bestmove")
+        for fen in fens[first : first + 4]:
+            for name, engine in engines.items():
+                engine.ask(f"ucinewgame\nposition fen {fen}\nisready", "readyok")
+                started = time.perf_counter()
+                nodes[name] += after(engine.ask("go nodes 200000", "bestmove")[-2], "nodes")
+                milliseconds[name] += 1000 * (time.perf_counter() - started)
+        for engine in engines.values():
+            engine.close()
+    speeds = {name: nodes[name] / milliseconds[name] / 1000 for name in builds}
+    for name, rate in speeds.items():
+        print(f"{name}: {rate:.2f} M nodes a second, {rate / next(iter(speeds.values())):.3f} times the first")
 
 
 def threads(_: Path) -> None:
@@ -211,7 +239,7 @@ def referee(folder: Path) -> None:
     print(f"ms a move: {1000 * own / plies:.3f} of the referee's CPU; {1000 * whole / plies:.3f} with the engines")
 
 
-BENCHMARKS: list[Callable[[Path], None]] = [speed, threads, latency, clock, memory, research, referee]
+BENCHMARKS: list[Callable[[Path], None]] = [speed, searches, threads, latency, clock, memory, research, referee]
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
