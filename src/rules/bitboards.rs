@@ -1,15 +1,26 @@
 use bytemuck::Zeroable;
 
-use super::moves::Move;
+use super::{cell::CELL_COUNT, moves::Move};
 
 /// The ejection that ends the game.
 pub(crate) const WINNING_SCORE: u32 = 6;
 
 /// Hashes a word with an odd number. Each half of a wide product depends on many bits, and the two together on all.
 #[inline(always)]
-pub(crate) fn mix(value: u64, odd: u64) -> u64 {
+fn mix(value: u64, odd: u64) -> u64 {
     let product = u128::from(value) * u128::from(odd);
     (product >> 64) as u64 ^ product as u64
+}
+
+#[inline(always)]
+fn with_score(marbles: u64, score: u32) -> u64 {
+    marbles | u64::from(score) << CELL_COUNT
+}
+
+/// What the side to move adds to a hash: 0 is Black, and 1 White.
+#[inline(always)]
+pub(crate) fn side_key(side: usize) -> u64 {
+    (side as u64).wrapping_mul(0xA076_1D64_78BD_642F)
 }
 
 /// The marbles and scores as the side to move sees them: all that the search copies from ply to ply.
@@ -50,14 +61,24 @@ impl Bitboards {
     /// A hash of the marbles, the scores and the side to move: 0 for Black and 1 for White.
     #[inline(always)]
     pub fn key_with_side(&self, side: usize) -> u64 {
-        self.key() ^ (side as u64).wrapping_mul(0xA076_1D64_78BD_642F)
+        self.key() ^ side_key(side)
     }
 
     /// A hash of the marbles and scores.
     #[inline(always)]
     pub fn key(&self) -> u64 {
-        let own = mix(self.own | u64::from(self.own_score) << 61, 0x9E37_79B9_7F4A_7C15);
-        let foe = mix(self.foe | u64::from(self.foe_score) << 61, 0xD6E8_FEB8_6659_FD93);
-        mix(own ^ foe.rotate_left(29), 0xC2B2_AE3D_27D4_EB4F)
+        mix(self.own_key() ^ self.foe_key(0).rotate_left(29), 0xC2B2_AE3D_27D4_EB4F)
+    }
+
+    /// A hash of the mover's marbles and score.
+    #[inline(always)]
+    pub fn own_key(&self) -> u64 {
+        mix(with_score(self.own, self.own_score), 0x9E37_79B9_7F4A_7C15)
+    }
+
+    /// A hash of the other side's marbles and score, and of `seed`.
+    #[inline(always)]
+    pub fn foe_key(&self, seed: u64) -> u64 {
+        mix(seed ^ with_score(self.foe, self.foe_score), 0xD6E8_FEB8_6659_FD93)
     }
 }

@@ -15,7 +15,7 @@ mod position;
 mod steps;
 mod symmetry;
 
-pub(crate) use bitboards::{Bitboards, WINNING_SCORE, mix};
+pub(crate) use bitboards::{Bitboards, WINNING_SCORE, side_key};
 pub(crate) use cell::{CELL_COUNT, cells_in};
 pub use cell::{Cell, Direction};
 pub use color::Color;

@@ -29,7 +29,7 @@ impl<S: Simd> Worker<'_, S> {
     /// Whether the window asks only about a win or loss so near that every move can be tried.
     #[inline(always)]
     pub fn is_proving(&self, window: Window) -> bool {
-        window.alpha.max(-window.beta) >= win_at(self.proven_plies)
+        window.distance_from_zero() >= win_at(self.proven_plies)
     }
 
     /// All moves, less those that lose at once.

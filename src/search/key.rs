@@ -1,6 +1,6 @@
 //! The search's hash of a position. It picks a place in the table and in a thread's caches, and finds repetitions.
 
-use crate::rules::{Bitboards, mix};
+use crate::rules::{Bitboards, side_key};
 
 /// These depend on the mover's marbles alone, and pick the table's page of memory. So the positions after a node's quiet
 /// moves share a page, whose address the processor need translate only once.
@@ -9,10 +9,8 @@ const SHARED_BITS: u64 = !(u64::MAX >> 14);
 /// `side` is 0 if Black is to move, and 1 if White.
 #[inline(always)]
 pub(super) fn search_key(board: &Bitboards, side: usize) -> u64 {
-    let own = mix(board.own | u64::from(board.own_score) << 61, 0x9E37_79B9_7F4A_7C15)
-        .wrapping_add(side as u64 * 0xA076_1D64_78BD_642F);
-    let both = mix(own ^ (board.foe | u64::from(board.foe_score) << 61), 0xD6E8_FEB8_6659_FD93);
-    own & SHARED_BITS | both & !SHARED_BITS
+    let own = board.own_key().wrapping_add(side_key(side));
+    own & SHARED_BITS | board.foe_key(own) & !SHARED_BITS
 }
 
 #[cfg(test)]

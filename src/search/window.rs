@@ -23,9 +23,15 @@ impl Window {
         self.beta - self.alpha == 1
     }
 
+    /// How far its nearer end is from zero. It is negative if zero is inside.
+    #[inline(always)]
+    pub fn distance_from_zero(self) -> Value {
+        self.alpha.max(-self.beta)
+    }
+
     /// Whether it asks only about a win or a loss.
     #[inline(always)]
     pub fn is_decisive(self) -> bool {
-        is_loss(self.beta.min(-self.alpha))
+        is_loss(-self.distance_from_zero())
     }
 }
