@@ -6,6 +6,12 @@ use std::{cmp::Ordering, fmt};
 pub(crate) const CELL_COUNT: usize = 61;
 pub(super) const ALL_CELLS: u64 = (1 << CELL_COUNT) - 1;
 
+/// Moves cells round the torus: to the left, by no more than their number. The bits past the board are then arbitrary.
+#[inline(always)]
+pub(super) const fn roughly_rotated(cells: u64, bits: u64) -> u64 {
+    cells << bits | cells.wrapping_shr((CELL_COUNT as u64).wrapping_sub(bits) as u32)
+}
+
 /// One of the six directions, anticlockwise from east.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {

@@ -1,6 +1,6 @@
 use std::{fmt, sync::LazyLock};
 
-use super::cell::{ALL_CELLS, CELL_COUNT, Cell, Direction};
+use super::cell::{ALL_CELLS, CELL_COUNT, Cell, Direction, roughly_rotated};
 
 /// The size of a table that any [`Move::slot`] can index.
 pub(crate) const MOVE_SLOTS: usize = 4096;
@@ -107,10 +107,9 @@ static EFFECTS: Effects = {
     effects
 };
 
-/// To the left, by no more than the number of cells.
 #[inline(always)]
 const fn rotated(cells: u64, bits: usize) -> u64 {
-    (cells << bits | cells.wrapping_shr(CELL_COUNT.wrapping_sub(bits) as u32)) & ALL_CELLS
+    roughly_rotated(cells, bits as u64) & ALL_CELLS
 }
 
 /// The move behind each action number, were there nothing to push.

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, Not};
 
-use super::cell::{ALL_CELLS, CELL_COUNT, Cell, Direction};
+use super::cell::{ALL_CELLS, CELL_COUNT, Cell, Direction, roughly_rotated};
 use crate::platform::simd::Simd;
 
 /// Six directions, padded to a whole vector. The spare lanes stay empty.
@@ -44,8 +44,7 @@ impl Steps {
     /// The same, but with any bits for the cells that have no such neighbour, and past the board.
     #[inline(always)]
     pub const fn roughly_next_to(&self, lane: usize, cells: u64) -> u64 {
-        let rotation = self.rotation[lane];
-        cells >> rotation | cells << (CELL_COUNT as u64 - rotation)
+        roughly_rotated(cells, CELL_COUNT as u64 - self.rotation[lane])
     }
 }
 
