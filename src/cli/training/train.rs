@@ -11,13 +11,20 @@ use crate::cli::{
     shared::{Jobs, progress_bar},
 };
 use crate::{
-    eval::{BUILT_IN_NETWORK, Evaluator, NetworkError, file, v2::weights::Weights},
+    eval::{
+        BUILT_IN_NETWORK, Evaluator, NetworkError, file,
+        v2::{shape::WIDTHS, weights::Weights},
+    },
     platform::atomic_file::{self, AtomicFile},
     training::{
         reader::{DataError, GameReader},
         trainer::{Anchor, Dataset, Loss, Recipe, Targets, Trainer},
     },
 };
+
+fn width_parser() -> impl TypedValueParser<Value = usize> {
+    PossibleValuesParser::new(WIDTHS.map(|width| width.to_string())).try_map(|width| width.parse::<usize>())
+}
 
 /// Trains a network on the games of `sumito datagen`.
 ///
@@ -36,7 +43,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// The value network's channels [default: those of --from, or else 32]
-    #[arg(long, value_name = "N", value_parser = PossibleValuesParser::new(["8", "16", "32"]).try_map(|width| width.parse::<usize>()))]
+    #[arg(long, value_name = "N", value_parser = width_parser())]
     width: Option<usize>,
     /// Passes over the data; 0 only fits the scale of scores and `wdl` to all of its games
     #[arg(long, value_name = "N", default_value_t = 5)]

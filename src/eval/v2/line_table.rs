@@ -8,14 +8,14 @@ use std::io;
 use bytemuck::Pod;
 
 use super::{
-    shape::{EXTRA_BITS, MAX_VALUE_BANKS, Ties},
+    shape::{EXTRA_BITS, FULL_WIDTH, Ties},
     weights::Row,
 };
 use crate::{
     eval::lines::{LINE_COUNT, LINE_LENGTHS, RUN_LENGTH, RUN_PATTERNS, line_length},
     platform::{
         Pages, on_two_threads,
-        simd::{Block, Bytes, CACHE_LINE, LANES, Lanes, Simd, prefetch, with_simd},
+        simd::{Block, Bytes, CACHE_LINE, LANES, Simd, prefetch, with_simd},
     },
     rules::Symmetry,
 };
@@ -26,13 +26,18 @@ pub(super) const POLICY_BYTES: usize = 8 * size_of::<Bytes>();
 /// such a pair of images are a pair for every other line too, so the table keeps them together.
 pub(super) const PAIRS: usize = Symmetry::COUNT / 2;
 
+/// The size of the value's part of a record: an entry for each pair of images, with its banks side by side.
+pub(super) const fn value_bytes(width: usize) -> usize {
+    (PAIRS * width * size_of::<i16>()).next_multiple_of(CACHE_LINE)
+}
+
 /// No line has more entries.
 const MOST_ENTRIES: usize = 12;
 const MOST_RUNS: usize = *LINE_LENGTHS.end() + 1 - RUN_LENGTH;
 /// There is room for any record that 16 bits can name, so that a look-up needs no check. The system supplies no pages for
 /// those that do not exist. WebAssembly would, and so pays for a mask instead.
 const RECORD_SLOTS: usize = if cfg!(target_family = "wasm") { RECORDS.next_power_of_two() } else { 1 << u16::BITS };
-const MOST_RECORD_BYTES: usize = POLICY_BYTES + PAIRS * MAX_VALUE_BANKS * size_of::<Lanes>();
+const MOST_RECORD_BYTES: usize = POLICY_BYTES + value_bytes(FULL_WIDTH);
 /// Room for any [`Place`] in the last record.
 const SLACK_BYTES: usize = (1 << u16::BITS) + CACHE_LINE;
 const TABLE_BYTES: usize = RECORD_SLOTS * MOST_RECORD_BYTES + SLACK_BYTES;
@@ -130,9 +135,9 @@ impl Entries<'_> {
 }
 
 impl LineTable {
-    /// The value's part of a record has `value_bytes`. `fill` gets each record in one batch.
-    pub(super) fn new(value_bytes: usize, fill: impl Fn(&mut Batch) + Sync) -> io::Result<LineTable> {
-        let (mut bytes, record_bytes) = (Pages::zeroed(TABLE_BYTES)?, POLICY_BYTES + value_bytes);
+    /// For a network of this width. `fill` gets each record in one batch.
+    pub(super) fn new(width: usize, fill: impl Fn(&mut Batch) + Sync) -> io::Result<LineTable> {
+        let (mut bytes, record_bytes) = (Pages::zeroed(TABLE_BYTES)?, POLICY_BYTES + value_bytes(width));
         let (mut batches, mut rest) = (Vec::new(), &mut bytes[..]);
         for length in LINE_LENGTHS {
             for first_pattern in (0..3_usize.pow(length as u32)).step_by(RUN_PATTERNS) {

@@ -26,7 +26,7 @@ pub(super) struct Network {
 
 impl Network {
     pub fn new(weights: &Weights) -> io::Result<Network> {
-        let table = LineTable::new(ValueNet::part_bytes(weights.shape.width), |batch| {
+        let table = LineTable::new(weights.shape.width, |batch| {
             ValueNet::fill(weights, batch);
             PolicyNet::fill(weights, batch);
         })?;

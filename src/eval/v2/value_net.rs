@@ -5,7 +5,7 @@ use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
 use super::{
     channels::{Channels, Folded},
     folding::{self, FOLDED_PAIRS, fold},
-    line_table::{Batch, LineTable, PAIRS, POLICY_BYTES, Place},
+    line_table::{Batch, LineTable, PAIRS, POLICY_BYTES, Place, value_bytes},
     shape::{FULL_WIDTH, GEOMETRY, HALF_BANK, HIDDEN, HIDDEN_LIMIT, MAX_VALUE_BANKS, Shape},
     weights::{Row, Weights},
 };
@@ -14,7 +14,7 @@ use crate::{
         lines::{LINE_COUNT, LINE_LENGTHS, SCORE_LANE, line_length},
         value::{LOGIT, MAX_EVAL, Value},
     },
-    platform::simd::{Block, CACHE_LINE, LANES, Lanes, SQUARE_SCALE, Simd},
+    platform::simd::{Block, LANES, Lanes, SQUARE_SCALE, Simd},
     rules::Symmetry,
 };
 
@@ -96,11 +96,6 @@ pub(crate) struct ValueNet {
 }
 
 impl ValueNet {
-    /// The size of its part of a record: an entry for each pair of images, with its banks side by side.
-    pub(super) const fn part_bytes(width: usize) -> usize {
-        (PAIRS * width * size_of::<i16>()).next_multiple_of(CACHE_LINE)
-    }
-
     pub(super) fn fill(weights: &Weights, batch: &mut Batch) {
         let (shape, runs) = (&weights.shape, weights.section(&weights.shape.value_runs));
         for bank in 0..shape.value_banks {
@@ -186,9 +181,9 @@ impl ValueNet {
     #[inline(always)]
     pub fn prefetch(&self, table: &LineTable, records: &Block, lines: u32) {
         match self.width {
-            HALF_BANK => table.prefetch(POLICY_BYTES, ValueNet::part_bytes(HALF_BANK), records, lines),
-            LANES => table.prefetch(POLICY_BYTES, ValueNet::part_bytes(LANES), records, lines),
-            _ => table.prefetch(POLICY_BYTES, ValueNet::part_bytes(FULL_WIDTH), records, lines),
+            HALF_BANK => table.prefetch(POLICY_BYTES, value_bytes(HALF_BANK), records, lines),
+            LANES => table.prefetch(POLICY_BYTES, value_bytes(LANES), records, lines),
+            _ => table.prefetch(POLICY_BYTES, value_bytes(FULL_WIDTH), records, lines),
         }
     }
 

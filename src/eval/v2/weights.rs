@@ -27,6 +27,18 @@ fn shape_words(width: usize) -> [u32; SHAPE_WORDS] {
     [width, HIDDEN, LANES].map(|width| width as u32)
 }
 
+/// Moves a file's weights, which lie end to end, to the starts of their rows.
+fn spread_out(weights: &mut [i16], shape: &Shape) {
+    // From the end, so as to overwrite no row that has yet to move.
+    let mut end = shape.weight_count();
+    for section in shape.sections().into_iter().rev() {
+        for row in section.rows.clone().rev() {
+            weights.copy_within(end - section.lanes..end, row * LANES);
+            end -= section.lanes;
+        }
+    }
+}
+
 impl Weights {
     pub fn decode(file: &NetworkFile) -> Result<Weights, NetworkError> {
         let named = file.shape::<SHAPE_WORDS>()?;
@@ -34,13 +46,8 @@ impl Weights {
         let shape = Shape::new(width.ok_or_else(|| NetworkError::Shape(named.to_vec()))?);
         let mut rows = vec![[0; LANES]; shape.row_count()];
         let calibration = file.read_weights(SHAPE_WORDS, &mut rows.as_flattened_mut()[..shape.weight_count()])?;
-        // From the end, so that spreading short rows out overwrites none that has yet to move.
-        let (weights, mut end) = (rows.as_flattened_mut(), shape.weight_count());
-        for section in shape.sections().into_iter().rev() {
-            for row in section.rows.clone().rev() {
-                weights.copy_within(end - section.lanes..end, row * LANES);
-                end -= section.lanes;
-            }
+        if shape.width < LANES {
+            spread_out(rows.as_flattened_mut(), &shape);
         }
         Ok(Weights { shape, rows, calibration })
     }
