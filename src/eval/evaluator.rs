@@ -111,9 +111,9 @@ impl Evaluator {
             Some(network) => with_simd!(|simd| simd.run(
                 #[inline(always)]
                 || {
-                    let mut state = Accumulator::zeroed();
-                    network.refresh(simd, &position.board, &mut state);
-                    network.policy_logits(simd, &state, &moves, &mut Zeroable::zeroed(), &mut logits);
+                    let mut line = [Accumulator::zeroed()];
+                    network.refresh(simd, &position.board, &mut line[0]);
+                    network.policy_logits(simd, &mut line, &moves, &mut Zeroable::zeroed(), &mut logits);
                 }
             )),
         }

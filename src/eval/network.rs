@@ -22,9 +22,10 @@ use crate::{
 pub(super) struct Accumulator {
     /// For version 2, the numbers of their records.
     patterns: [Block; 2],
-    /// A bit for each line that the last move changed.
+    /// A bit for each line that the last move changed, and in version 1 for the score too.
     changed_lines: u32,
-    /// A view's sums are worked out only once a board needs them whose value is not remembered.
+    /// A view's sums are worked out only once a board needs them whose value is not remembered. Version 1 works out both
+    /// views together, for a policy too, and sets only the first flag.
     has_sums: [bool; 2],
     sums: [ValueSums; 2],
     version_1: v1::Layers,
@@ -65,7 +66,7 @@ impl Network {
         match &self.version {
             Version::One(network) => {
                 network.refresh(&state.patterns, &mut state.version_1);
-                network.evaluate(simd, &mut state.version_1)
+                network.evaluate(simd, &state.version_1)
             }
             Version::Two(v2::Network { table, value, .. }) => {
                 state.patterns = [state.patterns[0] + FIRST_RECORDS, state.patterns[1] + FIRST_RECORDS];
@@ -92,7 +93,8 @@ impl Network {
         match &self.version {
             Version::One(network) => {
                 cold_path();
-                advance_version_1(simd, network, lanes, parent, child)
+                (child.changed_lines, child.has_sums) = (lanes, [false; 2]);
+                known.unwrap_or_else(|| evaluate_version_1(simd, network, line))
             }
             Version::Two(network) => {
                 (child.changed_lines, child.has_sums) = (lanes & !(1 << SCORE_LANE), [false; 2]);
@@ -113,31 +115,40 @@ impl Network {
     /// the boards after it will need.
     #[inline(always)]
     pub fn prefetch_for_moves(&self, line: &[Accumulator]) {
-        if let (Version::Two(v2::Network { table, value, policy }), [.., parent, last]) = (&self.version, line) {
-            policy.prefetch(table, &last.patterns[0], parent.changed_lines | last.changed_lines);
-            if !last.has_sums[1] {
-                value.prefetch(table, &last.patterns[1], last.changed_lines);
+        let [.., parent, last] = line else { return };
+        match &self.version {
+            Version::One(network) => {
+                cold_path();
+                if !last.has_sums[0] {
+                    network.prefetch(&last.patterns, last.changed_lines);
+                }
+            }
+            Version::Two(v2::Network { table, value, policy }) => {
+                policy.prefetch(table, &last.patterns[0], parent.changed_lines | last.changed_lines);
+                if !last.has_sums[1] {
+                    value.prefetch(table, &last.patterns[1], last.changed_lines);
+                }
             }
         }
     }
 
+    /// The moves are those of the last board of `line`.
     #[inline(always)]
     pub fn policy_logits(
         &self,
         simd: impl Simd,
-        state: &Accumulator,
+        line: &mut [Accumulator],
         moves: &MoveList,
         scratch: &mut CellFeatures,
         logits: &mut Logits,
     ) {
         match &self.version {
             Version::One(network) => {
-                for (logit, candidate) in logits.iter_mut().zip(moves.iter()) {
-                    *logit = network.policy_logit(simd, &state.version_1, candidate);
-                }
+                cold_path();
+                policy_of_version_1(simd, network, line, moves, logits);
             }
             Version::Two(v2::Network { table, policy, .. }) => {
-                policy.score(simd, (table, &state.patterns[0]), moves, scratch, logits)
+                policy.score(simd, (table, &line[line.len() - 1].patterns[0]), moves, scratch, logits)
             }
         }
     }
@@ -178,20 +189,44 @@ fn catch_up(simd: impl Simd, network: &v2::Network, line: &mut [Accumulator]) {
     );
 }
 
+/// Works out the layers of each board since the last that has them, and returns those of the last board.
+#[inline(always)]
+fn catch_up_version_1<'a>(network: &v1::Network, line: &'a mut [Accumulator]) -> &'a v1::Layers {
+    let done = line.iter().rposition(|state| state.has_sums[0]).unwrap_or_default();
+    for ply in done + 1..line.len() {
+        let [.., parent, child] = &mut line[..=ply] else { unreachable!("two boards") };
+        let patterns = [&parent.patterns, &child.patterns];
+        network.update(patterns, child.changed_lines, &parent.version_1, &mut child.version_1);
+        child.has_sums[0] = true;
+    }
+    &line[line.len() - 1].version_1
+}
+
 /// Apart, so that it takes no registers from version 2.
 #[inline(never)]
-fn advance_version_1(
+fn evaluate_version_1(simd: impl Simd, network: &v1::Network, line: &mut [Accumulator]) -> Value {
+    simd.run(
+        #[inline(always)]
+        move || network.evaluate(simd, catch_up_version_1(network, line)),
+    )
+}
+
+/// Apart, for the same reason.
+#[inline(never)]
+fn policy_of_version_1(
     simd: impl Simd,
     network: &v1::Network,
-    lanes: u32,
-    parent: &Accumulator,
-    child: &mut Accumulator,
-) -> Value {
+    line: &mut [Accumulator],
+    moves: &MoveList,
+    logits: &mut Logits,
+) {
     simd.run(
         #[inline(always)]
         move || {
-            network.update([&parent.patterns, &child.patterns], lanes, &parent.version_1, &mut child.version_1);
-            network.evaluate(simd, &mut child.version_1)
+            let layers = catch_up_version_1(network, line);
+            for (logit, candidate) in logits.iter_mut().zip(moves.iter()) {
+                *logit = network.policy_logit(simd, layers, candidate);
+            }
         },
-    )
+    );
 }

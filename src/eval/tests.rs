@@ -72,9 +72,12 @@ proptest! {
     #[test]
     fn incremental_and_fresh_evaluation_agree(start in any_position(), choices in [any::<usize>(); 30]) {
         // One trail meets each network, and each line at two lengths, so that it remembers some of the boards.
+        // Another line comes between, so that the sums left from the first visit are wrong for the second.
+        let mut other = choices;
+        other.reverse();
         let mut trail = Trail::new().unwrap();
         for evaluator in [&TIED[0], &TIED[1], &TIED[2], &WIDENED, &UNTIED[0]] {
-            for length in [choices[0] % choices.len(), choices.len()] {
+            for (choices, length) in [(choices, choices[0] % choices.len()), (other, other.len()), (choices, choices.len())] {
                 let mut board = start.board;
                 trail.begin(Portable, evaluator, &board);
                 for (ply, choice) in (1..=length).zip(choices) {
@@ -88,6 +91,14 @@ proptest! {
                     }
                     let value = trail.advance(Portable, evaluator, (&board, board.key()), played, ply);
                     prop_assert_eq!(value, evaluator.value(&board));
+                    // Only now and then, so that some policies follow several remembered boards.
+                    if choice % 4 == 0 {
+                        let (mut moves, mut logits) = (MoveList::new(), [0; _]);
+                        board.list_moves(Portable, &mut moves);
+                        trail.policy_logits(Portable, evaluator, ply, &moves, &mut logits);
+                        let fresh = verdicts(Portable, evaluator, &Position { board, ..start });
+                        prop_assert_eq!(&logits.map(i32::from)[..moves.len()], &fresh[1..=moves.len()]);
+                    }
                 }
             }
         }

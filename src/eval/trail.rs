@@ -120,7 +120,9 @@ impl Trail {
     ) {
         match evaluator.network() {
             None => classic::policy_logits(moves, logits),
-            Some(network) => network.policy_logits(simd, &self.accumulators[ply], moves, &mut self.features, logits),
+            Some(network) => {
+                network.policy_logits(simd, &mut self.accumulators[..=ply], moves, &mut self.features, logits)
+            }
         }
     }
 }

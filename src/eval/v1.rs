@@ -15,7 +15,7 @@ use super::{
 use crate::{
     platform::{
         Pages,
-        simd::{Block, DENSE_OUTPUTS, Simd},
+        simd::{Block, DENSE_OUTPUTS, Simd, prefetch_all},
     },
     rules::{MOVE_SLOTS, Move},
 };
@@ -59,6 +59,20 @@ const FIRST_ROW: [usize; 32] = {
 pub(super) struct Layers {
     sums: [Row; 2],
     activations: [Row; 2],
+}
+
+impl Layers {
+    #[inline(always)]
+    fn activate(&mut self) {
+        let activations = self.activations.as_flattened_mut();
+        for (activation, &sums) in activations.iter_mut().zip(self.sums.as_flattened()) {
+            *activation = sums.zip_with(sums, |sum, _| {
+                // Shifted so that the high half of the square has the activation's scale.
+                let clipped = sum.clamp(0, SUM_SCALE as i16) << 4;
+                ((i32::from(clipped) * i32::from(clipped)) >> 16) as i16
+            });
+        }
+    }
 }
 
 pub(super) struct Network {
@@ -113,6 +127,19 @@ impl Network {
                 *sums = add(sums, self.row(patterns, lane));
             }
         }
+        layers.activate();
+    }
+
+    /// Starts to fetch the rows that [`Network::update`] will add.
+    #[inline(always)]
+    pub fn prefetch(&self, patterns: &[Block; 2], mut lanes: u32) {
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize;
+            lanes &= lanes - 1;
+            for patterns in patterns {
+                prefetch_all(self.row(patterns, lane));
+            }
+        }
     }
 
     /// `lanes` has a bit for each that differs between the parent's patterns and the child's.
@@ -130,19 +157,12 @@ impl Network {
             }
         }
         child.sums = sums;
+        child.activate();
     }
 
     #[inline(always)]
-    pub fn evaluate(&self, simd: impl Simd, layers: &mut Layers) -> Value {
-        let activations = layers.activations.as_flattened_mut();
-        for (activation, &sums) in activations.iter_mut().zip(layers.sums.as_flattened()) {
-            *activation = sums.zip_with(sums, |sum, _| {
-                // Shifted so that the high half of the square has the activation's scale.
-                let clipped = sum.clamp(0, SUM_SCALE as i16) << 4;
-                ((i32::from(clipped) * i32::from(clipped)) >> 16) as i16
-            });
-        }
-        let products = simd.dense([0; HIDDEN], bytemuck::cast_slice(activations), &self.dense);
+    pub fn evaluate(&self, simd: impl Simd, layers: &Layers) -> Value {
+        let products = simd.dense([0; HIDDEN], bytemuck::cast_slice(&layers.activations), &self.dense);
         let mut total = 0_i32;
         for ((product, bias), weight) in products.into_iter().zip(self.hidden_biases).zip(self.output) {
             let hidden = (product.wrapping_add(bias) >> WEIGHT_SCALE.ilog2()).clamp(0, HIDDEN_LIMIT * ACTIVATION_SCALE);
