@@ -110,11 +110,7 @@ impl Evaluator {
             None => classic::policy_logits(&moves, &mut logits),
             Some(network) => with_simd!(|simd| simd.run(
                 #[inline(always)]
-                || {
-                    let mut line = [Accumulator::zeroed()];
-                    network.refresh(simd, &position.board, &mut line[0]);
-                    network.policy_logits(simd, &mut line, &moves, &mut Zeroable::zeroed(), &mut logits);
-                }
+                || network.exact_logits(simd, &position.board, &moves, &mut logits)
             )),
         }
         let logits = logits[..moves.len()].iter().map(|&logit| f32::from(logit) / LOGIT as f32);

@@ -28,7 +28,7 @@ pub(super) struct Accumulator {
     /// views together, for a policy too, and sets only the first flag.
     has_sums: [bool; 2],
     sums: [ValueSums; 2],
-    version_1: v1::Layers,
+    version_1: v1::Sums,
 }
 
 pub(super) struct Network {
@@ -132,6 +132,17 @@ impl Network {
         }
     }
 
+    /// The policy for one board, without the rounding that version 1 has in a search.
+    #[inline(always)]
+    pub fn exact_logits(&self, simd: impl Simd, board: &Bitboards, moves: &MoveList, logits: &mut Logits) {
+        let mut line = [Accumulator::zeroed()];
+        self.refresh(simd, board, &mut line[0]);
+        match &self.version {
+            Version::One(network) => network.exact_logits(&line[0].version_1, moves, logits),
+            Version::Two(_) => self.policy_logits(simd, &mut line, moves, &mut Zeroable::zeroed(), logits),
+        }
+    }
+
     /// The moves are those of the last board of `line`.
     #[inline(always)]
     pub fn policy_logits(
@@ -189,9 +200,9 @@ fn catch_up(simd: impl Simd, network: &v2::Network, line: &mut [Accumulator]) {
     );
 }
 
-/// Works out the layers of each board since the last that has them, and returns those of the last board.
+/// Works out the sums of each board since the last that has them, and returns those of the last board.
 #[inline(always)]
-fn catch_up_version_1<'a>(network: &v1::Network, line: &'a mut [Accumulator]) -> &'a v1::Layers {
+fn catch_up_version_1<'a>(network: &v1::Network, line: &'a mut [Accumulator]) -> &'a v1::Sums {
     let done = line.iter().rposition(|state| state.has_sums[0]).unwrap_or_default();
     for ply in done + 1..line.len() {
         let [.., parent, child] = &mut line[..=ply] else { unreachable!("two boards") };
@@ -222,11 +233,6 @@ fn policy_of_version_1(
 ) {
     simd.run(
         #[inline(always)]
-        move || {
-            let layers = catch_up_version_1(network, line);
-            for (logit, candidate) in logits.iter_mut().zip(moves.iter()) {
-                *logit = network.policy_logit(simd, layers, candidate);
-            }
-        },
+        move || network.rounded_logits(simd, catch_up_version_1(network, line), moves, logits),
     );
 }

@@ -38,6 +38,8 @@ static TIED: LazyLock<[Evaluator; 5]> = LazyLock::new(|| {
     [Evaluator::built_in(), a, b, c, d]
 });
 static UNTIED: LazyLock<[Evaluator; 2]> = LazyLock::new(|| [random_network(None, 50), random_network(None, i16::MAX)]);
+static TRAINED_VERSION_1: LazyLock<Evaluator> =
+    LazyLock::new(|| Evaluator::named(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/network-v1.nnue")).unwrap());
 
 /// The narrow one of [`TIED`] at width 16, where the channels that it lacks have no effect.
 static WIDENED: LazyLock<Evaluator> = LazyLock::new(|| {
@@ -139,6 +141,16 @@ proptest! {
     }
 
     #[test]
+    fn a_search_orders_by_nearly_the_exact_policy_of_version_1(position in any_position()) {
+        prop_assume!(!position.board.is_decided());
+        let rounded = verdicts(Portable, &TRAINED_VERSION_1, &position);
+        let exact = TRAINED_VERSION_1.policy(&position).into_iter().map(|(_, chance)| chance.ln());
+        let errors = exact.zip(&rounded[1..]).map(|(exact, &logit)| logit as f32 / LOGIT as f32 - exact);
+        let spread = errors.clone().fold(f32::MIN, f32::max) - errors.fold(f32::MAX, f32::min);
+        prop_assert!(spread < 0.6, "{spread}");
+    }
+
+    #[test]
     fn every_path_gives_the_same_numbers(position in any_position()) {
         for evaluator in TIED.iter().chain(&*UNTIED).chain([&Evaluator::classic()]) {
             let portable = verdicts(Portable, evaluator, &position);
@@ -206,4 +218,12 @@ fn a_bad_network_file_is_refused_with_its_cause() {
         let refusal = Evaluator::from_bytes(&bytes).err().unwrap().to_string();
         assert!(refusal.contains(cause), "{refusal}");
     }
+}
+
+#[test]
+fn a_version_1_network_keeps_its_policy() {
+    let position: Position = "2S2/4S1/1sSS3/3ss3/2sSSS3/1ssSS3/sssSss1/1S1ssS/5 1 2 b 10 35".parse().unwrap();
+    let per_mille: Vec<_> =
+        TRAINED_VERSION_1.policy(&position)[..8].iter().map(|(_, chance)| (1000.0 * chance).round() as u32).collect();
+    assert_eq!(per_mille, [75, 43, 36, 9, 101, 22, 90, 4]);
 }

@@ -20,6 +20,25 @@ impl Avx2 {
             && is_x86_feature_detected!("popcnt");
         found.then_some(Avx2(()))
     }
+
+    /// The wrapping sum of each one's 32-bit numbers.
+    #[inline(always)]
+    pub(super) fn sum_words(self, [a, b, c, d, e, f, g, h]: [__m256i; SUM_GROUP]) -> [i32; SUM_GROUP] {
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe {
+            // Each round interleaves twice as many sums, with half as many terms each.
+            let [ab, cd, ef, gh] = [
+                _mm256_add_epi32(_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)),
+                _mm256_add_epi32(_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d)),
+                _mm256_add_epi32(_mm256_unpacklo_epi32(e, f), _mm256_unpackhi_epi32(e, f)),
+                _mm256_add_epi32(_mm256_unpacklo_epi32(g, h), _mm256_unpackhi_epi32(g, h)),
+            ];
+            let first = _mm256_add_epi32(_mm256_unpacklo_epi64(ab, cd), _mm256_unpackhi_epi64(ab, cd));
+            let second = _mm256_add_epi32(_mm256_unpacklo_epi64(ef, gh), _mm256_unpackhi_epi64(ef, gh));
+            let crossed = _mm256_permute2x128_si256::<0x21>(first, second);
+            cast(_mm256_add_epi32(_mm256_blend_epi32::<0xF0>(first, second), crossed))
+        }
+    }
 }
 
 /// Interleaves the two halves that a pack leaves.
@@ -160,14 +179,16 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn dot(self, left: &[Block], right: &[Block]) -> i32 {
+    fn dots<const N: usize>(self, inputs: &[Block; N], group: &[[Block; N]; SUM_GROUP]) -> [i32; SUM_GROUP] {
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
-            let mut sums = _mm256_setzero_si256();
-            for (&a, &b) in cast_slice::<_, __m256i>(left).iter().zip(cast_slice::<_, __m256i>(right)) {
-                sums = _mm256_add_epi32(sums, _mm256_madd_epi16(a, b));
+            let mut sums = [_mm256_setzero_si256(); SUM_GROUP];
+            for (nth, &input) in cast_slice::<_, __m256i>(inputs).iter().enumerate() {
+                for (sum, weights) in sums.iter_mut().zip(group) {
+                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(input, cast_slice(weights)[nth]));
+                }
             }
-            cast::<_, [i32; 8]>(sums).into_iter().fold(0, i32::wrapping_add)
+            self.sum_words(sums)
         }
     }
 }

@@ -156,14 +156,18 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn dot(self, left: &[Block], right: &[Block]) -> i32 {
+    fn dots<const N: usize>(self, inputs: &[Block; N], group: &[[Block; N]; SUM_GROUP]) -> [i32; SUM_GROUP] {
         // SAFETY: `self` proves that the processor has AVX-512 BW.
         unsafe {
-            let mut sums = _mm512_setzero_si512();
-            for (&a, &b) in cast_slice::<_, __m512i>(left).iter().zip(cast_slice::<_, __m512i>(right)) {
-                sums = _mm512_add_epi32(sums, _mm512_madd_epi16(a, b));
+            let mut halves = [_mm256_setzero_si256(); SUM_GROUP];
+            for (half, weights) in halves.iter_mut().zip(group) {
+                let mut sums = _mm512_setzero_si512();
+                for (&a, &b) in cast_slice::<_, __m512i>(inputs).iter().zip(cast_slice::<_, __m512i>(weights)) {
+                    sums = _mm512_add_epi32(sums, _mm512_madd_epi16(a, b));
+                }
+                *half = _mm256_add_epi32(_mm512_castsi512_si256(sums), _mm512_extracti64x4_epi64::<1>(sums));
             }
-            _mm512_reduce_add_epi32(sums)
+            self.0.sum_words(halves)
         }
     }
 }

@@ -11,7 +11,7 @@ pub(crate) const BIT_LIST_SLACK: usize = 64;
 /// The outputs of [`Simd::dense`].
 pub(crate) const DENSE_OUTPUTS: usize = 16;
 
-/// How many sums [`Simd::sum_lanes`] makes at once.
+/// How many sums [`Simd::sum_lanes`] and [`Simd::dots`] make at once.
 pub(crate) const SUM_GROUP: usize = 8;
 
 /// [`Simd::least_below`] takes so many numbers, which is more than most positions have moves.
@@ -176,11 +176,15 @@ pub(crate) trait Simd: Copy + Send + Sync {
         least
     }
 
-    /// A dot product with a wrapping sum.
+    /// The dot product of the inputs with each one's weights. Sums wrap.
     #[inline(always)]
-    fn dot(self, left: &[Block], right: &[Block]) -> i32 {
-        let pairs = bytemuck::cast_slice::<_, i16>(left).iter().zip(bytemuck::cast_slice::<_, i16>(right));
-        pairs.fold(0, |sum, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
+    fn dots<const N: usize>(self, inputs: &[Block; N], group: &[[Block; N]; SUM_GROUP]) -> [i32; SUM_GROUP] {
+        let mut sums = [0_i32; SUM_GROUP];
+        for (sum, weights) in sums.iter_mut().zip(group) {
+            let pairs = bytemuck::cast_slice::<_, i16>(inputs).iter().zip(bytemuck::cast_slice::<_, i16>(weights));
+            *sum = pairs.fold(0, |sum, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b)));
+        }
+        sums
     }
 }
 

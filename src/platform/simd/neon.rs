@@ -104,15 +104,16 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn dot(self, left: &[Block], right: &[Block]) -> i32 {
+    fn dots<const N: usize>(self, inputs: &[Block; N], group: &[[Block; N]; SUM_GROUP]) -> [i32; SUM_GROUP] {
+        let inputs = cast_slice::<_, [int16x8_t; 2]>(inputs);
         // SAFETY: the target has NEON.
-        unsafe {
+        group.each_ref().map(|weights| unsafe {
             let mut sums = [[vdupq_n_s32(0); 2]; 2];
-            for (a, b) in cast_slice::<_, [int16x8_t; 2]>(left).iter().zip(cast_slice::<_, [int16x8_t; 2]>(right)) {
+            for (a, b) in inputs.iter().zip(cast_slice::<_, [int16x8_t; 2]>(weights)) {
                 sums = [multiply_add(sums[0], a[0], b[0]), multiply_add(sums[1], a[1], b[1])];
             }
             vaddvq_s32(vaddq_s32(vaddq_s32(sums[0][0], sums[0][1]), vaddq_s32(sums[1][0], sums[1][1])))
-        }
+        })
     }
 }
 

@@ -1,23 +1,23 @@
 //! Networks of version 1, which have one wide first layer for value and policy, and no tied weights.
 
+mod policy;
+
 use std::io;
 
 use bytemuck::Zeroable;
 
+use self::policy::Policy;
 use super::{
     file::{NetworkError, NetworkFile},
-    lines::{
-        DOWNWARD_LINES, LINE_COUNT, RUN_LENGTH, RUN_PATTERNS, SCORE_LANE, SCORE_PATTERNS, line_length, policy_moves,
-        reversed,
-    },
-    value::{Calibration, LOGIT, MAX_EVAL, Value},
+    lines::{DOWNWARD_LINES, LINE_COUNT, RUN_LENGTH, RUN_PATTERNS, SCORE_LANE, SCORE_PATTERNS, line_length, reversed},
+    value::{Calibration, LOGIT, Logits, MAX_EVAL, Value},
 };
 use crate::{
     platform::{
         Pages,
-        simd::{Block, DENSE_OUTPUTS, Simd, prefetch_all},
+        simd::{Block, SUM_GROUP, Simd, prefetch_all},
     },
-    rules::{MOVE_SLOTS, Move},
+    rules::MoveList,
 };
 
 pub(super) const VERSION: u32 = 1;
@@ -26,7 +26,8 @@ pub(super) const VERSION: u32 = 1;
 const WIDTH: usize = 64;
 const ROW_BLOCKS: usize = WIDTH / 32;
 type Row = [Block; ROW_BLOCKS];
-const HIDDEN: usize = DENSE_OUTPUTS;
+type BothViews = [Block; 2 * ROW_BLOCKS];
+const HIDDEN: usize = 16;
 const HIDDEN_LIMIT: i32 = 8;
 /// The mover's first unit also goes straight to the output, times this.
 const SHORTCUT: i32 = 2;
@@ -53,38 +54,35 @@ const FIRST_ROW: [usize; 32] = {
     first[SCORE_LANE + 1] = first[SCORE_LANE] + SCORE_PATTERNS;
     first
 };
+/// A power of two, so that an index needs no check.
+const ROWS: usize = FIRST_ROW[SCORE_LANE + 1].next_power_of_two();
 
-/// The first layer's state for one board. Each pair has the view of the side to move first.
+/// The first layer's sums for one board, with the view of the side to move first.
 #[derive(Clone, Zeroable)]
-pub(super) struct Layers {
-    sums: [Row; 2],
-    activations: [Row; 2],
-}
+pub(super) struct Sums([Row; 2]);
 
-impl Layers {
+impl Sums {
     #[inline(always)]
-    fn activate(&mut self) {
-        let activations = self.activations.as_flattened_mut();
-        for (activation, &sums) in activations.iter_mut().zip(self.sums.as_flattened()) {
-            *activation = sums.zip_with(sums, |sum, _| {
+    fn activations(&self) -> BothViews {
+        let mut activations: BothViews = bytemuck::cast(self.0);
+        for block in &mut activations {
+            *block = block.zip_with(*block, |sum, _| {
                 // Shifted so that the high half of the square has the activation's scale.
                 let clipped = sum.clamp(0, SUM_SCALE as i16) << 4;
                 ((i32::from(clipped) * i32::from(clipped)) >> 16) as i16
             });
         }
+        activations
     }
 }
 
 pub(super) struct Network {
     /// For each pattern of each line, the sum of its runs' rows, so that a changed line costs one row and not five.
     rows: Pages<[Row]>,
-    /// The second layer, in the order that [`Simd::dense`] takes.
-    dense: [Block; WIDTH],
+    dense: [[BothViews; SUM_GROUP]; HIDDEN / SUM_GROUP],
     hidden_biases: [i32; HIDDEN],
     output: [i32; HIDDEN],
-    /// By [`Move::slot`].
-    policy: Pages<[[Row; 2]]>,
-    policy_biases: [i16; MOVE_SLOTS],
+    policy: Policy,
 }
 
 impl Network {
@@ -94,40 +92,31 @@ impl Network {
         let mut rest = rows.as_slice();
         let [runs, scores, dense, output, policy, biases] =
             SECTIONS.map(|rows| rest.split_off(..rows).unwrap_or_default());
-        let [dense, output, biases]: [&[i16]; 3] = [dense, output, biases].map(bytemuck::cast_slice);
+        let [output, biases]: [&[i16]; 2] = [output, biases].map(bytemuck::cast_slice);
         let mut network = Network {
             rows: sum_runs(runs, scores)?,
             dense: Zeroable::zeroed(),
             hidden_biases: std::array::from_fn(|unit| i32::from(output[unit]) * ACTIVATION_SCALE),
             output: std::array::from_fn(|unit| output[HIDDEN + unit].into()),
-            policy: Pages::zeroed(MOVE_SLOTS)?,
-            policy_biases: [0; MOVE_SLOTS],
+            policy: Policy::new(bytemuck::cast_slice(policy), biases)?,
         };
-        for (unit, inputs) in dense.chunks_exact(2 * WIDTH).enumerate() {
-            for (block, pair) in network.dense.iter_mut().zip(inputs.chunks_exact(2)) {
-                block.0[2 * unit..][..2].copy_from_slice(pair);
-            }
-        }
-        for (known, (&rows, &bias)) in policy_moves().into_iter().zip(policy.as_chunks().0.iter().zip(biases)) {
-            (network.policy[known.slot()], network.policy_biases[known.slot()]) = (rows, bias);
-        }
+        network.dense.as_flattened_mut().copy_from_slice(bytemuck::cast_slice(dense));
         Ok((network, calibration))
     }
 
     #[inline(always)]
     fn row(&self, patterns: &Block, lane: usize) -> &Row {
-        &self.rows[FIRST_ROW[lane] + usize::from(patterns.0[lane] as u16)]
+        &self.rows[..ROWS][(FIRST_ROW[lane] + usize::from(patterns.0[lane] as u16)) % ROWS]
     }
 
     #[inline(always)]
-    pub fn refresh(&self, patterns: &[Block; 2], layers: &mut Layers) {
-        for (sums, patterns) in layers.sums.iter_mut().zip(patterns) {
+    pub fn refresh(&self, patterns: &[Block; 2], views: &mut Sums) {
+        for (sums, patterns) in views.0.iter_mut().zip(patterns) {
             *sums = Row::zeroed();
             for lane in 0..=SCORE_LANE {
                 *sums = add(sums, self.row(patterns, lane));
             }
         }
-        layers.activate();
     }
 
     /// Starts to fetch the rows that [`Network::update`] will add.
@@ -144,8 +133,8 @@ impl Network {
 
     /// `lanes` has a bit for each that differs between the parent's patterns and the child's.
     #[inline(always)]
-    pub fn update(&self, [before, after]: [&[Block; 2]; 2], mut lanes: u32, parent: &Layers, child: &mut Layers) {
-        let mut sums = [parent.sums[1], parent.sums[0]];
+    pub fn update(&self, [before, after]: [&[Block; 2]; 2], mut lanes: u32, parent: &Sums, child: &mut Sums) {
+        let mut sums = [parent.0[1], parent.0[0]];
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize;
             lanes &= lanes - 1;
@@ -156,28 +145,33 @@ impl Network {
                 }
             }
         }
-        child.sums = sums;
-        child.activate();
+        child.0 = sums;
     }
 
     #[inline(always)]
-    pub fn evaluate(&self, simd: impl Simd, layers: &Layers) -> Value {
-        let products = simd.dense([0; HIDDEN], bytemuck::cast_slice(&layers.activations), &self.dense);
+    pub fn evaluate(&self, simd: impl Simd, sums: &Sums) -> Value {
+        let (activations, [first, second]) = (sums.activations(), &self.dense);
+        let products: [i32; HIDDEN] = bytemuck::cast([simd.dots(&activations, first), simd.dots(&activations, second)]);
         let mut total = 0_i32;
         for ((product, bias), weight) in products.into_iter().zip(self.hidden_biases).zip(self.output) {
             let hidden = (product.wrapping_add(bias) >> WEIGHT_SCALE.ilog2()).clamp(0, HIDDEN_LIMIT * ACTIVATION_SCALE);
             total = total.wrapping_add(hidden * weight);
         }
-        let shortcut = i32::from(layers.sums[0][0].0[0]) * SHORTCUT * LOGIT / SUM_SCALE;
+        let shortcut = i32::from(sums.0[0][0].0[0]) * SHORTCUT * LOGIT / SUM_SCALE;
         (total / (ACTIVATION_SCALE * WEIGHT_SCALE / LOGIT) + shortcut).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
+    /// See [`Policy::rounded_logits`].
     #[inline(always)]
-    pub fn policy_logit(&self, simd: impl Simd, layers: &Layers, candidate: Move) -> i16 {
-        let product = simd.dot(layers.activations.as_flattened(), self.policy[candidate.slot()].as_flattened());
-        let logit = (product >> (ACTIVATION_SCALE * WEIGHT_SCALE / LOGIT).ilog2())
-            + i32::from(self.policy_biases[candidate.slot()]);
-        logit.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+    pub fn rounded_logits(&self, simd: impl Simd, sums: &Sums, moves: &MoveList, logits: &mut Logits) {
+        self.policy.rounded_logits(simd, &sums.activations(), moves, logits);
+    }
+
+    pub fn exact_logits(&self, sums: &Sums, moves: &MoveList, logits: &mut Logits) {
+        let activations = sums.activations();
+        for (logit, candidate) in logits.iter_mut().zip(moves.iter()) {
+            *logit = self.policy.exact_logit(&activations, candidate);
+        }
     }
 }
 
@@ -191,7 +185,7 @@ fn add(left: &Row, right: &Row) -> Row {
 }
 
 fn sum_runs(runs: &[Row], scores: &[Row]) -> io::Result<Pages<[Row]>> {
-    let mut table = Pages::zeroed(FIRST_ROW[SCORE_LANE + 1])?;
+    let mut table = Pages::zeroed(ROWS)?;
     let mut runs = runs.chunks_exact(RUN_PATTERNS);
     for line in 0..LINE_COUNT {
         let rows = &mut table[FIRST_ROW[line]..FIRST_ROW[line + 1]];
@@ -213,6 +207,6 @@ fn sum_runs(runs: &[Row], scores: &[Row]) -> io::Result<Pages<[Row]>> {
             }
         }
     }
-    table[FIRST_ROW[SCORE_LANE]..].copy_from_slice(scores);
+    table[FIRST_ROW[SCORE_LANE]..][..SCORE_PATTERNS].copy_from_slice(scores);
     Ok(table)
 }
