@@ -94,7 +94,12 @@ impl Network {
             Version::One(network) => {
                 cold_path();
                 (child.changed_lines, child.has_sums) = (lanes, [false; 2]);
-                known.unwrap_or_else(|| evaluate_version_1(simd, network, line))
+                if let Some(known) = known {
+                    return known;
+                }
+                // The update's own reads would fill the processor's queue before it reached the last rows.
+                network.prefetch(&child.patterns, lanes);
+                evaluate_version_1(simd, network, line)
             }
             Version::Two(network) => {
                 (child.changed_lines, child.has_sums) = (lanes & !(1 << SCORE_LANE), [false; 2]);

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// Iterations and transpositions meet half of a search's boards again. More than this would miss the cache too often.
-const REMEMBERED: usize = 1 << 15;
+const REMEMBERED: usize = 1 << 16;
 /// A remembered value takes the place of these bits of its key, which its index holds.
 const VALUE_BITS: u64 = 0xFFFF;
 

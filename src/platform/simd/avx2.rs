@@ -183,9 +183,10 @@ impl Simd for Avx2 {
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
             let mut sums = [_mm256_setzero_si256(); SUM_GROUP];
-            for (nth, &input) in cast_slice::<_, __m256i>(inputs).iter().enumerate() {
-                for (sum, weights) in sums.iter_mut().zip(group) {
-                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(input, cast_slice(weights)[nth]));
+            // One sum at a time, or the compiler makes all the products first, and runs out of registers.
+            for (sum, weights) in sums.iter_mut().zip(group) {
+                for (&input, &weights) in cast_slice(inputs).iter().zip(cast_slice(weights)) {
+                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(input, weights));
                 }
             }
             self.sum_words(sums)
