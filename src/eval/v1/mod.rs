@@ -1,12 +1,16 @@
 //! Networks of version 1, which have one wide first layer for value and policy, and no tied weights.
 
 mod policy;
+mod shape;
 
 use std::io;
 
 use bytemuck::Zeroable;
 
-use self::policy::Policy;
+use self::{
+    policy::Policy,
+    shape::{ACTIVATION_SCALE, BothViews, ROW_BLOCKS, Row, SUM_SCALE, WEIGHT_SCALE, WIDTH},
+};
 use super::{
     file::{NetworkError, NetworkFile},
     lines::{DOWNWARD_LINES, LINE_COUNT, RUN_LENGTH, RUN_PATTERNS, SCORE_LANE, SCORE_PATTERNS, line_length, reversed},
@@ -22,11 +26,6 @@ use crate::{
 
 pub(super) const VERSION: u32 = 1;
 
-/// First-layer units for each side's view.
-const WIDTH: usize = 64;
-const ROW_BLOCKS: usize = WIDTH / 32;
-type Row = [Block; ROW_BLOCKS];
-type BothViews = [Block; 2 * ROW_BLOCKS];
 const HIDDEN: usize = 16;
 const HIDDEN_LIMIT: i32 = 8;
 /// The mover's first unit also goes straight to the output, times this.
@@ -37,11 +36,6 @@ const POLICY_MOVES: usize = 2346;
 /// The file's rows for runs, scores, the second layer, the output, the policy, and its biases.
 const SECTIONS: [usize; 6] =
     [RUN_COUNT * RUN_PATTERNS, SCORE_PATTERNS, 2 * HIDDEN, 1, 2 * POLICY_MOVES, POLICY_MOVES.div_ceil(WIDTH)];
-
-/// The whole numbers that stand for 1: in the first layer's sums, in either layer's output, and in all later weights.
-const SUM_SCALE: i32 = 512;
-const ACTIVATION_SCALE: i32 = 1024;
-const WEIGHT_SCALE: i32 = 1024;
 
 /// Where each lane's rows begin in [`Network::rows`]; the lane after the score's marks the end.
 const FIRST_ROW: [usize; 32] = {

@@ -4,7 +4,7 @@ use std::io;
 
 use bytemuck::{Zeroable, cast, cast_ref};
 
-use super::{ACTIVATION_SCALE, BothViews, WEIGHT_SCALE, WIDTH};
+use super::shape::{ACTIVATION_SCALE, BothViews, WEIGHT_SCALE, WIDTH};
 use crate::{
     eval::{
         lines::policy_moves,
