@@ -40,6 +40,8 @@ mod search;
 #[cfg(not(target_family = "wasm"))]
 pub mod self_play;
 #[cfg(not(target_family = "wasm"))]
+mod shard;
+#[cfg(not(target_family = "wasm"))]
 mod tournament;
 #[cfg(not(target_family = "wasm"))]
 mod training;

@@ -6,9 +6,7 @@ mod level;
 pub(crate) mod options;
 pub(crate) mod perft;
 mod setting;
-mod shard;
 
 pub use facade::Engine;
 pub(crate) use facade::Preferences;
 pub use setting::OptionError;
-pub(crate) use shard::Shard;

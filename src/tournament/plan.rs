@@ -9,8 +9,8 @@ use super::{
     timekeeper::Patience,
 };
 use crate::{
-    engine::Shard,
     rules::{AtMaxPlies, Color, Layout, NoMoves, Repetition, Rules},
+    shard::Shard,
 };
 
 const DEFAULT_SEED: u64 = 1;

@@ -7,9 +7,9 @@ use super::{
     writer::{GameWriter, WriteError},
 };
 use crate::{
-    engine::Shard,
     platform::ThreadPool,
     search::{Limits, Settings},
+    shard::Shard,
 };
 
 /// A search is cut off at so many times its nodes.

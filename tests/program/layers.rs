@@ -11,7 +11,7 @@ use crate::harness::read;
 
 /// A module may use only those in earlier rows.
 const LAYERS: [&[&str]; 11] = [
-    &["platform"],
+    &["platform", "shard"],
     &["rules"],
     &["notation"],
     &["eval"],

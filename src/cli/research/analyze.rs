@@ -11,9 +11,9 @@ use crate::{
         files::{Input, InputFlags, OutputFlag, ReadProgress, in_words_of_flags},
         shared::{EngineOptions, Jobs, SearchLimits},
     },
-    engine::Shard,
     notation::files::ReadError,
     search::Limits,
+    shard::Shard,
 };
 
 const DEFAULT_NODES: u64 = 100_000;

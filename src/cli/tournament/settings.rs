@@ -14,9 +14,10 @@ use strum::VariantArray;
 
 use crate::{
     cli::{files::Input, shared::thread_count},
-    engine::{Shard, options::choose},
+    engine::options::choose,
     notation::files::ReadOptions,
     rules::{AtMaxPlies, Layout, NoMoves, Repetition},
+    shard::Shard,
     tournament::{
         adjudication::Threshold,
         openings::{Imbalance, OpeningSource},

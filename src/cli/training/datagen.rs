@@ -10,8 +10,8 @@ use crate::{
         files::cannot_write,
         shared::{EngineOptions, Jobs, progress_bar},
     },
-    engine::Shard,
     protocol::reply::ENGINE_NAME,
+    shard::Shard,
     training::{
         datagen::Datagen,
         writer::{GameWriter, Origin},

@@ -9,7 +9,7 @@ use std::{
 
 use super::sources::Sources;
 use crate::{
-    engine::Shard,
+    shard::Shard,
     tournament::{
         folder::{Folder, FolderError, at},
         plan::Plan,

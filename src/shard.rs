@@ -1,3 +1,5 @@
+//! Splitting a job between machines, for the `--shard` flag of each command that has one.
+
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
