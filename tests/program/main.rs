@@ -6,8 +6,8 @@ mod commands;
 mod corpus;
 mod harness;
 mod layers;
-mod released;
 mod research;
+mod stored_files;
 #[cfg(unix)]
 mod tournament;
 mod training;
