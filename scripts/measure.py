@@ -2,7 +2,7 @@
 
     SUMITO=target/release/sumito python3 scripts/measure.py [NAME...]
 
-`research` needs the Python package: pip install ./scripts/python
+`research` needs the Python package: pip install .
 NATIVE and BASELINE may name other builds for `speed` to run in turn with this one, such as the last release.
 `searches` runs BASELINE too, and each file that NETWORKS lists as PATH does. BOOK may name its file of FENs.
 """

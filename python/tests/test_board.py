@@ -138,7 +138,7 @@ def test_a_search_takes_its_settings():
 
 
 def test_networks(tmp_path):
-    path = Path(__file__).parents[3] / "src/eval/sumito.nnue"
+    path = Path(__file__).parents[2] / "src/eval/sumito.nnue"
     board, classic = Board("belgian"), Network("classic")
     with sumito.Engine(options={"EvalFile": "classic"}) as engine:
         assert board.evaluate(classic) == engine.evaluate(board) != board.evaluate()

@@ -51,6 +51,6 @@ def test_an_engine_that_spends_all_that_it_is_told_of_keeps_its_flag():
 
 
 def test_the_manual_shows_the_defaults(tmp_path):
-    manual = (Path(__file__).parents[3] / "docs/bot.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/playstrategy.md").read_text()
     (tmp_path / "bot.toml").write_text(manual.split("```toml")[1].split("```")[0])
     assert config.load(tmp_path / "bot.toml") == config.Config()

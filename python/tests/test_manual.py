@@ -6,7 +6,7 @@ from pathlib import Path
 
 import sumito
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[2]
 MANUAL = ROOT / "docs/python.md"
 
 
@@ -18,6 +18,6 @@ def test_the_manuals_examples(tmp_path, monkeypatch):
 
 
 def test_the_agent_learns_to_beat_a_random_mover():
-    printed = subprocess.check_output([sys.executable, ROOT / "scripts/python/examples/reinforce.py", "25"], text=True)
+    printed = subprocess.check_output([sys.executable, ROOT / "python/examples/reinforce.py", "25"], text=True)
     won, drew, lost = map(int, re.search(r"won (\d+), drew (\d+) and lost (\d+)", printed).groups())
     assert won >= 0.9 * (won + drew + lost) == 180
