@@ -1,10 +1,11 @@
-//! From a line to a [`Command`]. Moves stay text here, since only a position can tell what they mean.
+//! Parses a line into a [`Command`]. Moves stay text here, since only a position can tell what they mean.
 
 use std::borrow::Cow;
 
 use super::{
     dialect::Dialect,
     go::{self, Go},
+    wire::{self, WireLine},
     words::{expected, split_at_keyword, split_word},
 };
 use crate::{
@@ -33,7 +34,7 @@ pub(super) enum Command {
         value: String,
     },
     NewGame,
-    /// With no start, from the `Layout` option's.
+    /// If `start` is `None`, the game starts from the layout that the `Layout` option names.
     Position {
         start: Option<Position>,
         moves: String,
@@ -63,25 +64,29 @@ pub(super) enum Command {
     Rejected(String),
 }
 
-/// One line, read.
+/// A parsed line of input.
 #[derive(Debug)]
 pub(super) struct Request {
     pub command: Command,
-    /// A line that names the words which were skipped.
+    /// An `info string` line that names the unknown words which were skipped.
     pub notice: Option<String>,
-    /// The line that the caller waits for, even if the command fails.
+    /// The reply's last line if the command fails, so that a client which waits for it does not hang.
     pub closing_line: Option<Cow<'static, str>>,
-    /// If it fails, there is no position until the next good one.
+    /// Whether this is a `position` command. If one fails, there is no position until the next good one.
     pub sets_position: bool,
 }
 
 impl Request {
-    /// `None` for a blank line.
-    pub fn parse(line: &str) -> Option<Request> {
+    /// Returns `None` for a blank line.
+    pub fn parse(line: &WireLine) -> Option<Request> {
+        let line = match line {
+            WireLine::Text(text) => text,
+            WireLine::TooLong(start) => return Some(Request::new(start, Command::Rejected(wire::too_long()))),
+        };
         let (word, rest) = Some(split_word(line)).filter(|(word, _)| !word.is_empty())?;
         let mut skipped = Vec::new();
         Some(match Command::parse(word, rest.trim_end(), &mut skipped) {
-            Err(cause) => Request::rejected(line, cause),
+            Err(cause) => Request::new(line, Command::Rejected(cause)),
             Ok(command) if skipped.is_empty() => Request::new(line, command),
             Ok(command) => {
                 let (keyword, words) = (word.to_ascii_lowercase(), skipped.join(" "));
@@ -89,10 +94,6 @@ impl Request {
                 Request { notice: Some(notice), ..Request::new(line, command) }
             }
         })
-    }
-
-    pub fn rejected(line: &str, cause: String) -> Request {
-        Request::new(line, Command::Rejected(cause))
     }
 
     fn new(line: &str, command: Command) -> Request {
@@ -123,21 +124,22 @@ fn closing_line(line: &str) -> Option<Cow<'static, str>> {
 impl Command {
     fn parse<'a>(word: &str, rest: &'a str, skipped: &mut Vec<&'a str>) -> Result<Command, String> {
         let keyword = word.to_ascii_lowercase();
-        let alone = |command| if rest.is_empty() { Ok(command) } else { Err(expected("nothing after it", rest)) };
-        // UCI has an engine skip what it does not know, and a caller would wait for ever if these were refused.
-        let mut whatever_follows = |command| {
+        let without_arguments =
+            |command| if rest.is_empty() { Ok(command) } else { Err(expected("nothing after it", rest)) };
+        // UCI tells an engine to skip unknown words, and a client would wait for ever if these commands were refused.
+        let mut skipping_arguments = |command| {
             skipped.extend(rest.split_whitespace());
             Ok(command)
         };
         match keyword.as_str() {
-            "uci" => whatever_follows(Command::Handshake(Dialect::Uci)),
-            "ugi" => whatever_follows(Command::Handshake(Dialect::Ugi)),
-            "isready" => whatever_follows(Command::IsReady),
-            "ucinewgame" | "uginewgame" => whatever_follows(Command::NewGame),
-            "stop" => whatever_follows(Command::Stop),
-            "ponderhit" => whatever_follows(Command::PonderHit),
+            "uci" => skipping_arguments(Command::Handshake(Dialect::Uci)),
+            "ugi" => skipping_arguments(Command::Handshake(Dialect::Ugi)),
+            "isready" => skipping_arguments(Command::IsReady),
+            "ucinewgame" | "uginewgame" => skipping_arguments(Command::NewGame),
+            "stop" => skipping_arguments(Command::Stop),
+            "ponderhit" => skipping_arguments(Command::PonderHit),
             // A garbled line must not end a game.
-            "quit" => alone(Command::Quit),
+            "quit" => without_arguments(Command::Quit),
             "debug" | "register" => Ok(Command::Ignored),
             "setoption" => set_option(rest),
             "position" => position(rest),
@@ -148,16 +150,16 @@ impl Command {
                 (word, depth) if word.eq_ignore_ascii_case("perft") => perft(depth, true),
                 _ => Go::parse(rest, skipped).map(|go| Command::Go(Box::new(go))),
             },
-            "legalmoves" | "movelist" => alone(Command::LegalMoves),
-            "actions" => alone(Command::Actions),
+            "legalmoves" | "movelist" => without_arguments(Command::LegalMoves),
+            "actions" => without_arguments(Command::Actions),
             "enumerate" => go::parse_enumerate(rest, skipped).map(|limits| Command::Enumerate(Box::new(limits))),
-            "eval" => alone(Command::Eval),
-            "fen" => alone(Command::Fen),
-            "d" => alone(Command::Diagram),
+            "eval" => without_arguments(Command::Eval),
+            "fen" => without_arguments(Command::Fen),
+            "d" => without_arguments(Command::Diagram),
             "query" => query(rest),
             "perft" => perft(rest, false),
             "split" => perft(rest, true),
-            "bench" => alone(Command::Bench),
+            "bench" => without_arguments(Command::Bench),
             "help" => Ok(Command::Help(rest.to_ascii_lowercase())),
             _ => return Err(format!("unknown command {}: expected one of those that `help` lists", Quoted(word))),
         }
@@ -181,7 +183,7 @@ fn position(text: &str) -> Result<Command, String> {
         "startpos" if rest.is_empty() => None,
         "startpos" => return Err(expected("moves after startpos", split_word(rest).0)),
         "layout" => Some(rest.parse::<Layout>().map_err(|error| error.to_string())?.position()),
-        // Opening books for UGI runners may give the start as a FEN by this name.
+        // A UGI runner sends this if its opening book has the line `startpos`.
         "fen" if rest.eq_ignore_ascii_case("startpos") => None,
         "fen" => Some(rest.parse().map_err(|error: ParsePositionError| error.to_string())?),
         _ => return Err(expected("startpos, layout or fen", word)),

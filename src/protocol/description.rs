@@ -1,4 +1,4 @@
-//! A move with its whole effect, as the protocol, the command line and the board tell it.
+//! A move with its effects, in the form that the protocol, the command line and the board share.
 
 use std::fmt;
 

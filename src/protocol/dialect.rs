@@ -1,4 +1,4 @@
-/// UCI, or UGI, which names some things otherwise. It displays as its handshake's word.
+/// UCI, or UGI, which has other names for some commands and for the clocks. It displays as `uci` or `ugi`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]

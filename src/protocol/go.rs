@@ -1,4 +1,4 @@
-//! The words after `go` and `enumerate`.
+//! Parses the arguments of `go` and `enumerate`.
 
 use std::{num::IntErrorKind, time::Duration};
 
@@ -30,10 +30,10 @@ const WORDS: [&str; 18] = [
     "wdelay",
 ];
 
-/// For a `go` that has a clock, but not the mover's, and no other limit.
+/// How long to search if `go` gives only the opponent's clock, and no other limit.
 const TIME_WITHOUT_A_CLOCK: Duration = Duration::from_millis(100);
 
-/// A `go` command, before it meets a position.
+/// A parsed `go` command. [`Go::limits`] turns it into the limits for a position.
 #[derive(Debug, Default)]
 pub(super) struct Go {
     /// Only `stop` can end the search.
@@ -41,7 +41,7 @@ pub(super) struct Go {
     pub ponder: bool,
     limits: Limits,
     mate: Option<u32>,
-    /// Black's and White's, if the command says anything about either.
+    /// Black's clock and White's, if the command mentions either.
     clocks: Option<[SentClock; 2]>,
     moves_to_go: Option<u32>,
     search_moves: Vec<String>,
@@ -73,7 +73,7 @@ fn time(name: &str, word: Option<&str>) -> Result<Duration, String> {
     Ok(Duration::from_millis(number(name, word, true)?))
 }
 
-/// Reads one of the limits that `go` and `enumerate` share. False if `name` is none of them.
+/// Reads one of the limits that `go` and `enumerate` share. Returns false if `name` is none of them.
 fn read_limit<'a>(limits: &mut Limits, name: &str, words: &mut impl Iterator<Item = &'a str>) -> Result<bool, String> {
     match name {
         "depth" => limits.depth = Some(plies(name, words.next())?),
@@ -84,7 +84,7 @@ fn read_limit<'a>(limits: &mut Limits, name: &str, words: &mut impl Iterator<Ite
     Ok(true)
 }
 
-/// Words that it does not know go to `skipped`, unless that leaves no limit.
+/// Unknown words are added to `skipped`. They are an error if the command has no limit without them.
 pub(super) fn parse_enumerate<'a>(text: &'a str, skipped: &mut Vec<&'a str>) -> Result<Limits, String> {
     let (mut limits, mut words) = (Limits::default(), text.split_whitespace());
     while let Some(word) = words.next() {
@@ -98,14 +98,14 @@ pub(super) fn parse_enumerate<'a>(text: &'a str, skipped: &mut Vec<&'a str>) -> 
     }
 }
 
-/// Whether a word after `searchmoves` is meant as a move, right or wrong: it begins as a cell does.
-fn is_meant_as_move(word: &&str) -> bool {
+/// Whether a word after `searchmoves` begins like a cell, and so is meant as a move, legal or not.
+fn looks_like_move(word: &&str) -> bool {
     matches!(word.as_bytes(), [letter, b'0'..=b'9', ..] if letter.is_ascii_alphabetic())
         && !WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
 impl Go {
-    /// Words that it does not know go to `skipped`, unless that leaves no limit.
+    /// Unknown words are added to `skipped`. They are an error if the command has no limit without them.
     pub fn parse<'a>(text: &'a str, skipped: &mut Vec<&'a str>) -> Result<Go, String> {
         let (mut go, mut words) = (Go::default(), text.split_whitespace().peekable());
         while let Some(word) = words.next() {
@@ -117,7 +117,7 @@ impl Go {
                 "ponder" => go.ponder = true,
                 "movestogo" => go.moves_to_go = Some(plies(&name, words.next())?).filter(|&moves| moves > 0),
                 "searchmoves" => {
-                    go.search_moves.extend(std::iter::from_fn(|| words.next_if(is_meant_as_move)).map(str::to_owned));
+                    go.search_moves.extend(std::iter::from_fn(|| words.next_if(looks_like_move)).map(str::to_owned));
                     if go.search_moves.is_empty() {
                         return Err(expected("a move after searchmoves", words.peek().unwrap_or(&"")));
                     }
@@ -166,8 +166,8 @@ impl Go {
         Ok(limits)
     }
 
-    /// The `movetime`, if `limits` has no other, since then the front end expects all of it to be used.
-    pub fn time_to_fill(&self, limits: &Limits) -> Option<Duration> {
+    /// The `movetime`, if it is the only limit. The client then expects the reply to take all of that time.
+    pub fn exact_movetime(&self, limits: &Limits) -> Option<Duration> {
         self.limits.movetime.filter(|_| !Limits { movetime: None, ..limits.clone() }.is_bounded())
     }
 }

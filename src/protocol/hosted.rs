@@ -1,4 +1,5 @@
-//! A session whose host has the queue of commands, and does all waiting. WebAssembly can do neither.
+//! The protocol in WebAssembly, which can neither read input during a search nor sleep. Its host, in JavaScript, keeps
+//! the queue of commands and does all the waiting.
 
 use parking_lot::Mutex;
 
@@ -6,7 +7,7 @@ use super::{
     command::{Command, Request},
     link::{Hold, Link},
     session::Session,
-    wire::{self, WireLine},
+    wire,
 };
 
 /// What a running command needs of the host.
@@ -32,26 +33,23 @@ impl Default for Hosted {
 }
 
 impl Hosted {
-    /// Reads the next command, and says whether it is a search, is infinite, ponders, and is `quit`.
+    /// Parses the next command. Returns whether it is `go`, `go infinite`, `go ponder` and `quit`, in that order.
     pub fn read(&mut self, mut line: &[u8]) -> [bool; 4] {
-        self.request = wire::read_line(&mut line).ok().flatten().and_then(|line| match line {
-            WireLine::Text(text) => Request::parse(&text),
-            WireLine::TooLong(start) => Some(Request::rejected(&start, wire::too_long())),
-        });
+        self.request = wire::read_line(&mut line).ok().flatten().and_then(|line| Request::parse(&line));
         match self.request.as_ref().map(|request| &request.command) {
             Some(Command::Go(go)) => [true, go.infinite, go.ponder, false],
             other => [false, false, false, matches!(other, Some(Command::Quit))],
         }
     }
 
-    /// Runs it. Returns its last lines, and for how many milliseconds from the start of its clock to keep them back,
-    /// which is negative if they need not wait for a `ponderhit` either.
+    /// Runs the command that was read. Returns its last lines, and when the host is to send them, in milliseconds after
+    /// the search's start or its `ponderhit`. A negative number means at once.
     pub fn run(&mut self, host: &dyn Host) -> (Option<String>, f64) {
         let link = HostLink { host, hold: Mutex::new(None) };
         let lines = self.request.take().and_then(|request| self.session.run(&request, &link));
         let milliseconds = match link.hold.into_inner() {
             None => -1.0,
-            Some(Hold::NoLonger) => 0.0,
+            Some(Hold::WhilePondering) => 0.0,
             Some(Hold::For(time, _)) => time.as_secs_f64() * 1000.0,
             Some(Hold::UntilStop) => f64::INFINITY,
         };

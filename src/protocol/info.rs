@@ -16,7 +16,7 @@ pub(crate) struct Info {
 }
 
 impl Info {
-    /// `None` unless the line is an `info` with a score. Words that it does not know are skipped.
+    /// Returns `None` unless the line is an `info` with a score. Unknown words are skipped.
     pub fn parse(line: &str) -> Option<Info> {
         let mut words = line.strip_prefix("info")?.split_whitespace();
         let mut info = Info { rank: 1, ..Info::default() };

@@ -12,7 +12,7 @@ use crate::{
 pub(crate) struct Perft {
     pub depth: u32,
     pub threads: usize,
-    /// With a notation, each first move's count is listed too.
+    /// If this is set, each first move is listed in this notation with its own count.
     pub divide: Option<Notation>,
 }
 

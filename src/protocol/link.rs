@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use crate::platform::Instant;
 
-/// What a running command needs of whoever sent it: a sink for lines, and word of `stop` and `ponderhit`.
+/// A running command's connection to the client: it takes the reply, and says whether `stop` or `ponderhit` has come.
 pub(crate) trait Link: Sync {
     /// Takes one or more lines, given without the last line end.
     fn send(&self, lines: String);
@@ -11,19 +11,17 @@ pub(crate) trait Link: Sync {
     fn is_stopped(&self) -> bool;
 
     /// Whether the command is a `go ponder` that has had no `ponderhit`.
-    fn is_pondering(&self) -> bool {
-        false
-    }
+    fn is_pondering(&self) -> bool;
 
-    /// Keeps back the result of a search that ended before the front end expects it to. A `stop` ends the wait.
-    fn hold(&self, _: Hold) {}
+    /// Delays the `bestmove` of a search that ended before the client expects it to. A `stop` ends the wait.
+    fn hold(&self, hold: Hold);
 }
 
-/// How long to keep back a result, once pondering is over.
+/// How long to delay a `bestmove`. It never comes while the engine is still pondering.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Hold {
-    NoLonger,
-    /// So long from this start, or from a `ponderhit` after it.
+    WhilePondering,
+    /// Until the duration has passed since the instant, or since `ponderhit` if that came later.
     For(Duration, Instant),
     UntilStop,
 }

@@ -1,4 +1,4 @@
-//! From the engine's results to the lines that report them.
+//! Formats the engine's results as lines of the protocol.
 
 use std::{fmt::Display, time::Duration};
 

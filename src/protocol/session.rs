@@ -23,7 +23,7 @@ use crate::{
 
 pub(super) struct Session {
     engine: Engine,
-    /// `None` after a rejected `position`, so that nobody gets an answer about the one before.
+    /// This is `None` after a rejected `position`, so that no later reply is about the previous position by mistake.
     game: Option<Game>,
     dialect: Dialect,
 }
@@ -35,9 +35,9 @@ const NO_POSITION: &str =
     "there is no position, since the last one was rejected: expected position or a new game first";
 
 /// Passes a link's `stop` and `ponderhit` on to a search.
-struct Signals<'a>(&'a dyn Link);
+struct LinkObserver<'a>(&'a dyn Link);
 
-impl Observer for Signals<'_> {
+impl Observer for LinkObserver<'_> {
     fn should_stop(&mut self) -> bool {
         self.0.is_stopped()
     }
@@ -53,8 +53,8 @@ impl Session {
         Session { game: Some(Game::new(engine.preferences().layout.position())), engine, dialect: Dialect::Uci }
     }
 
-    /// Runs one command. Lines on the way go to `link`, and the last are returned, for the caller to send when it is ready
-    /// for the next command.
+    /// Runs one command. Progress lines go to `link`. The reply's last lines are returned instead, so that the caller can
+    /// get ready for the next command before the client sees them.
     pub fn run(&mut self, request: &Request, link: &dyn Link) -> Option<String> {
         request.notice.iter().for_each(|notice| link.send(notice.clone()));
         if request.sets_position {
@@ -114,7 +114,7 @@ impl Session {
                 let perft = Perft { depth: *depth, threads: self.engine.threads(), divide };
                 perft.run(self.position()?, &|| link.is_stopped()).map(Some).map_err(|error| format!("perft: {error}"))
             }
-            Command::Bench => jobs::bench(&mut Signals(link), |line| link.send(line))
+            Command::Bench => jobs::bench(&mut LinkObserver(link), |line| link.send(line))
                 .map(Some)
                 .map_err(|error| format!("bench: {error}")),
             Command::Help(topic) => help::about(topic).map(Some),
@@ -149,21 +149,21 @@ impl Session {
         let game = self.game.as_ref().ok_or(NO_POSITION)?;
         let (preferences, dialect, started) = (self.engine.preferences(), self.dialect, Instant::now());
         let limits = go.limits(game.position(), dialect)?;
-        let tell = |progress: &Progress| {
+        let send_info = |progress: &Progress| {
             link.send(reply::info(progress, progress.hash_fullness(), preferences, dialect));
             ControlFlow::Continue(())
         };
-        let mut report = self.engine.search_with(game, &limits, (tell, Signals(link)));
+        let mut report = self.engine.search_with(game, &limits, (send_info, LinkObserver(link)));
         let info = |report: &_| reply::info(report, self.engine.hash_fullness(), preferences, dialect);
 
         if (go.infinite || link.is_pondering()) && !link.is_stopped() {
             link.send(info(&report));
         }
         let is_thinking = self.engine.is_at_full_strength() && report.best_move().is_some();
-        link.hold(match go.time_to_fill(&limits).filter(|_| is_thinking) {
+        link.hold(match go.exact_movetime(&limits).filter(|_| is_thinking) {
             _ if go.infinite => Hold::UntilStop,
             Some(time) => Hold::For(time, started),
-            None => Hold::NoLonger,
+            None => Hold::WhilePondering,
         });
         report.elapsed = started.elapsed();
         Ok(Some(format!("{}\n{}", info(&report), reply::best_move(&report, preferences))))
@@ -171,7 +171,7 @@ impl Session {
 
     fn enumerate(&mut self, limits: &Limits, link: &dyn Link) -> Reply {
         let game = self.game.as_ref().ok_or(NO_POSITION)?;
-        let moves = self.engine.enumerate_with(game, limits, Signals(link)).into_iter().map(|line| {
+        let moves = self.engine.enumerate_with(game, limits, LinkObserver(link)).into_iter().map(|line| {
             let described = MoveDescription::new(game.position(), line.moves[0], self.engine.preferences().notation);
             described.with_score(ReportedScore::new(line.score, self.dialect)).to_string()
         });

@@ -9,13 +9,13 @@ pub(crate) fn too_long() -> String {
 }
 
 pub(crate) enum WireLine {
-    /// Without its line end or a byte-order mark. Bytes that are not UTF-8 are replaced.
+    /// A line, without its line end or a byte-order mark. Bytes that are not UTF-8 are replaced.
     Text(String),
-    /// Its first bytes. The rest is still to be read.
+    /// The start of a line that is over the limit. The rest of it has not been read.
     TooLong(String),
 }
 
-/// `None` at the end of the input.
+/// Returns `None` at the end of the input.
 pub(crate) fn read_line(input: &mut impl BufRead) -> io::Result<Option<WireLine>> {
     let mut bytes = Vec::new();
     // Two more bytes leave room for CR LF.

@@ -21,7 +21,7 @@ pub(super) fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> (&'a str, Op
     (text.trim(), None)
 }
 
-/// "expected this, not that", or "expected this" at the end of a line.
+/// The error message `expected WANTED, not "FOUND"`, or just `expected WANTED` if nothing was found.
 pub(super) fn expected(wanted: &str, found: &str) -> String {
     if found.is_empty() { format!("expected {wanted}") } else { format!("expected {wanted}, not {}", Quoted(found)) }
 }

@@ -13,7 +13,7 @@ use crate::{
     protocol::{command::Command, link::Hold},
 };
 
-/// A sleep can overrun by more than is allowed, so the last of a move's time is spent awake.
+/// A sleep can overrun, so the engine wakes this long before the end of `movetime` and spins for the rest.
 const WAKE_EARLY: Duration = Duration::from_micros(500);
 
 /// A command that can be stopped, from when it is read until it is done. It may be stopped before it begins.
@@ -28,7 +28,7 @@ pub(super) struct Job {
 }
 
 impl Job {
-    /// `None` for a command that is soon done.
+    /// Returns `None` for a short command, which cannot be stopped.
     pub fn of(command: &Command) -> Option<Job> {
         match command {
             Command::Go(go) => Some(Job { infinite: go.infinite, ponders: go.ponder, ..Job::default() }),

@@ -1,7 +1,7 @@
 //! The protocol on stdin and stdout. One thread reads commands and another runs them, and all waiting is done here.
 
-mod inbox;
 mod job;
+mod queue;
 mod serve;
 mod stdout;
 

@@ -3,8 +3,8 @@ use std::{io, sync::Arc};
 use parking_lot::Mutex;
 
 use super::{
-    inbox::{Inbox, Queued},
     job::Job,
+    queue::{CommandQueue, Queued},
     stdout::Stdout,
 };
 use crate::{
@@ -18,19 +18,19 @@ use crate::{
 
 struct Server {
     session: Mutex<Session>,
-    inbox: Inbox,
+    queue: CommandQueue,
     stdout: Stdout,
 }
 
 /// Speaks the protocol until `quit`, the end of the input, or stdout closes.
 pub(crate) fn serve() -> io::Result<()> {
     let server =
-        Arc::new(Server { session: Session::new().into(), inbox: Inbox::default(), stdout: Stdout::default() });
+        Arc::new(Server { session: Session::new().into(), queue: CommandQueue::default(), stdout: Stdout::default() });
     let reader = server.clone();
     // The reader is not joined: it may be blocked on stdin for ever.
     std::thread::Builder::new().name("input".into()).spawn(move || reader.read())?;
     while !server.stdout.is_closed()
-        && let Some(queued) = server.inbox.next()
+        && let Some(queued) = server.queue.next()
     {
         server.run(&queued);
     }
@@ -39,34 +39,34 @@ pub(crate) fn serve() -> io::Result<()> {
 
 impl Server {
     fn read(&self) {
-        self.inbox.fill(io::stdin().lock(), &self.stdout, |queued| self.run(&queued));
+        self.queue.read_from(io::stdin().lock(), &self.stdout, |queued| self.run(&queued));
         // A long job may write nothing until it ends, and so would never learn that its caller has gone.
         if wait_for_stdout_to_close() {
             self.stdout.mark_closed();
-            self.inbox.stop_all();
+            self.queue.stop_all();
         }
     }
 
     fn run(&self, Queued { request, job, .. }: &Queued) {
         if matches!(request.command, Command::Go(_)) {
-            self.inbox.begin_search(&self.stdout);
+            self.queue.begin_search(&self.stdout);
         }
-        let link = Pipes { stdout: &self.stdout, job: &job.clone().unwrap_or_default() };
+        let link = StdioLink { stdout: &self.stdout, job: &job.clone().unwrap_or_default() };
         let last_lines = self.session.lock().run(request, &link);
-        // A job is over before its last line is written, so that whatever that line prompts finds the engine idle.
+        // End the job before writing its last line, so that the client's next command finds the engine idle.
         if job.is_some() {
-            self.inbox.end_job();
+            self.queue.end_job();
         }
         last_lines.into_iter().for_each(|lines| self.stdout.send(lines));
     }
 }
 
-struct Pipes<'a> {
+struct StdioLink<'a> {
     stdout: &'a Stdout,
     job: &'a Job,
 }
 
-impl Link for Pipes<'_> {
+impl Link for StdioLink<'_> {
     fn send(&self, lines: String) {
         self.stdout.send(lines);
         if self.stdout.is_closed() {

@@ -13,12 +13,13 @@ use crate::protocol::{
     wire::{self, WireLine},
 };
 
-/// The reader waits when this much is queued, so that a script of any length runs in little memory.
-const USUAL_BYTES: usize = 2 << 20;
-/// When no command has begun for so long, a `stop` may be what is needed, so the reader looks further for one.
+/// The reader pauses when the queue is this large, so that a script of any length runs in little memory.
+const MAX_QUEUED_BYTES: usize = 2 << 20;
+/// If no command starts for this long, the running job may be waiting for a `stop` further on in the input. The reader
+/// then goes on, up to `MAX_STALLED_BYTES`.
 const STALL: Duration = Duration::from_millis(20);
-const STALLED_BYTES: usize = 64 << 20;
-/// About what a command takes besides its text.
+const MAX_STALLED_BYTES: usize = 64 << 20;
+/// The approximate memory of a queued command, not counting its text.
 const COMMAND_BYTES: usize = 256;
 
 pub(super) struct Queued {
@@ -38,10 +39,11 @@ struct State {
     queue: VecDeque<Queued>,
     bytes: usize,
     queued_readies: usize,
-    /// In order, so the first is the one that is running or is next to.
+    /// The unfinished jobs, oldest first.
     jobs: VecDeque<Arc<Job>>,
-    /// How many commands have left the queue, and how many had when it last stalled.
+    /// How many commands have left the queue.
     begun: u64,
+    /// The value of `begun` at the last stall.
     stalled_at: Option<u64>,
     /// The other thread is running a command.
     busy: bool,
@@ -51,36 +53,36 @@ struct State {
 
 impl State {
     fn is_full(&self) -> bool {
-        let most = if self.stalled_at == Some(self.begun) { STALLED_BYTES } else { USUAL_BYTES };
-        // A search that waits for `stop` must be able to get it, however much lies between.
+        let most = if self.stalled_at == Some(self.begun) { MAX_STALLED_BYTES } else { MAX_QUEUED_BYTES };
+        // During `go infinite` or `go ponder` there is no limit, since the `stop` must get through.
         self.bytes > most && !(self.searching && self.jobs.front().is_some_and(|job| job.is_waiting()))
     }
 }
 
 #[derive(Default)]
-pub(super) struct Inbox {
+pub(super) struct CommandQueue {
     state: Mutex<State>,
     has_command: Condvar,
     has_room: Condvar,
 }
 
-impl Inbox {
+impl CommandQueue {
     /// Reads commands up to `quit` or the end of the input. A short one that finds the engine idle goes to `run_now`,
     /// since waking another thread would take longer than the command does.
-    pub fn fill(&self, mut input: impl BufRead, stdout: &Stdout, run_now: impl Fn(Queued)) {
+    pub fn read_from(&self, mut input: impl BufRead, stdout: &Stdout, run_now: impl Fn(Queued)) {
         while let Ok(Some(line)) = wire::read_line(&mut input) {
-            let (request, bytes) = match line {
+            let bytes = match &line {
                 WireLine::Text(text) => {
                     log::trace!("< {text}");
-                    (Request::parse(&text), text.len())
+                    text.len()
                 }
-                WireLine::TooLong(start) => {
-                    // A failure to read shows again at the next line.
+                WireLine::TooLong(_) => {
+                    // If this read fails, so will the next, which ends the loop.
                     let _ = input.skip_until(b'\n');
-                    (Some(Request::rejected(&start, wire::too_long())), 0)
+                    0
                 }
             };
-            let Some(request) = request else { continue };
+            let Some(request) = Request::parse(&line) else { continue };
             let is_last = matches!(request.command, Command::Quit);
             match request.command {
                 Command::Stop | Command::Quit => self.stop_all(),
@@ -150,7 +152,7 @@ impl Inbox {
         Some(queued)
     }
 
-    /// From here until [`Inbox::end_job`], `isready` is answered at once. So are those that are already queued.
+    /// Answers the `isready` commands in the queue, and has new ones answered at once until [`CommandQueue::end_job`].
     pub fn begin_search(&self, stdout: &Stdout) {
         let mut state = self.state.lock();
         state.searching = true;
