@@ -2,7 +2,7 @@
 
 use std::{num::IntErrorKind, time::Duration};
 
-use super::{dialect::Dialect, words::expected};
+use super::words::expected;
 use crate::{
     notation::Quoted,
     rules::Position,
@@ -142,7 +142,7 @@ impl Go {
         &mut self.clocks.get_or_insert_default()[side]
     }
 
-    pub fn limits(&self, position: &Position, dialect: Dialect) -> Result<Limits, String> {
+    pub fn limits(&self, position: &Position) -> Result<Limits, String> {
         let root_moves = self.search_moves.iter().enumerate().map(|(nth, text)| {
             let named = position.parse_move(text);
             named.map_err(|error| format!("go: searchmoves: move {}, {}: {error}", nth + 1, Quoted(text).bare()))
@@ -150,7 +150,7 @@ impl Go {
         let sent = self.clocks.unwrap_or_default()[position.side.index()];
         let remaining = sent.remaining.or((!sent.delay.is_zero()).then_some(Duration::ZERO));
         let mut limits = Limits {
-            mate_plies: self.mate.map(|count| if dialect == Dialect::Ugi { count } else { 2 * count - 1 }),
+            mate_plies: self.mate.map(|moves| 2 * moves - 1),
             clock: remaining.map(|remaining| Clock {
                 remaining,
                 increment: sent.increment,

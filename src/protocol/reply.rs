@@ -54,10 +54,10 @@ pub(super) fn handshake(dialect: Dialect) -> String {
 }
 
 /// An `info` line for each of the report's lines.
-pub(super) fn info(report: &Report, fullness: u32, preferences: Preferences, dialect: Dialect) -> String {
+pub(super) fn info(report: &Report, fullness: u32, preferences: Preferences) -> String {
     let (nodes, speed, time) = (report.nodes, per_second(report.nodes, report.elapsed), report.elapsed.as_millis());
     let lines = report.lines().iter().enumerate().map(|(nth, line)| {
-        let (depth, score) = (line.depth, ReportedScore::new(line.score, dialect));
+        let (depth, score) = (line.depth, ReportedScore::from(line.score));
         let selective_depth = report.selective_depth.max(depth);
         let mut text = format!("info depth {depth} seldepth {selective_depth} multipv {} score {score}", nth + 1);
         if preferences.show_wdl {

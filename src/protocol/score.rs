@@ -2,7 +2,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::dialect::Dialect;
 use crate::search::Score;
 
 /// A score as engines report it: `cp 12` or `mate 3` in text, and `{"cp": 12}` or `{"mate": 3}` in JSON.
@@ -15,16 +14,6 @@ pub(crate) enum ReportedScore {
 }
 
 impl ReportedScore {
-    /// UGI counts a win's length in plies, and all else in moves.
-    pub fn new(score: Score, dialect: Dialect) -> ReportedScore {
-        let length = |plies: u32| (if dialect == Dialect::Ugi { plies } else { plies.div_ceil(2) }) as i32;
-        match score {
-            Score::Cp(centi_marbles) => ReportedScore::Cp(centi_marbles),
-            Score::Win(plies) => ReportedScore::Mate(length(plies)),
-            Score::Loss(plies) => ReportedScore::Mate(-length(plies)),
-        }
-    }
-
     pub fn parse(unit: &str, number: &str) -> Option<ReportedScore> {
         match unit {
             "cp" => number.parse().ok().map(ReportedScore::Cp),
@@ -34,9 +23,14 @@ impl ReportedScore {
     }
 }
 
+/// The search counts a win's length in plies, and `mate` counts it in the winner's moves.
 impl From<Score> for ReportedScore {
     fn from(score: Score) -> ReportedScore {
-        ReportedScore::new(score, Dialect::Uci)
+        match score {
+            Score::Cp(centi_marbles) => ReportedScore::Cp(centi_marbles),
+            Score::Win(plies) => ReportedScore::Mate(plies.div_ceil(2) as i32),
+            Score::Loss(plies) => ReportedScore::Mate(-(plies.div_ceil(2) as i32)),
+        }
     }
 }
 

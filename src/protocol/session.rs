@@ -5,13 +5,11 @@ use std::ops::ControlFlow;
 use super::{
     command::{Command, Query, Request},
     description::MoveDescription,
-    dialect::Dialect,
     go::Go,
     help,
     jobs::{self, Perft},
     link::{Hold, Link},
     reply,
-    score::ReportedScore,
 };
 use crate::{
     engine::Engine,
@@ -25,7 +23,6 @@ pub(super) struct Session {
     engine: Engine,
     /// This is `None` after a rejected `position`, so that no later reply is about the previous position by mistake.
     game: Option<Game>,
-    dialect: Dialect,
 }
 
 /// The last lines of a reply, if it has any, or the cause of an error.
@@ -50,7 +47,7 @@ impl Observer for LinkObserver<'_> {
 impl Session {
     pub fn new() -> Session {
         let engine = Engine::new();
-        Session { game: Some(Game::new(engine.preferences().layout.position())), engine, dialect: Dialect::Uci }
+        Session { game: Some(Game::new(engine.preferences().layout.position())), engine }
     }
 
     /// Runs one command. Progress lines go to `link`. The reply's last lines are returned instead, so that the caller can
@@ -68,10 +65,7 @@ impl Session {
 
     fn answer(&mut self, command: &Command, link: &dyn Link) -> Reply {
         match command {
-            Command::Handshake(dialect) => {
-                self.dialect = *dialect;
-                Ok(Some(reply::handshake(*dialect)))
-            }
+            Command::Handshake(dialect) => Ok(Some(reply::handshake(*dialect))),
             Command::IsReady => {
                 self.engine.warm_up();
                 Ok(Some("readyok".to_owned()))
@@ -147,14 +141,14 @@ impl Session {
 
     fn go(&mut self, go: &Go, link: &dyn Link) -> Reply {
         let game = self.game.as_ref().ok_or(NO_POSITION)?;
-        let (preferences, dialect, started) = (self.engine.preferences(), self.dialect, Instant::now());
-        let limits = go.limits(game.position(), dialect)?;
+        let (preferences, started) = (self.engine.preferences(), Instant::now());
+        let limits = go.limits(game.position())?;
         let send_info = |progress: &Progress| {
-            link.send(reply::info(progress, progress.hash_fullness(), preferences, dialect));
+            link.send(reply::info(progress, progress.hash_fullness(), preferences));
             ControlFlow::Continue(())
         };
         let mut report = self.engine.search_with(game, &limits, (send_info, LinkObserver(link)));
-        let info = |report: &_| reply::info(report, self.engine.hash_fullness(), preferences, dialect);
+        let info = |report: &_| reply::info(report, self.engine.hash_fullness(), preferences);
 
         if (go.infinite || link.is_pondering()) && !link.is_stopped() {
             link.send(info(&report));
@@ -173,7 +167,7 @@ impl Session {
         let game = self.game.as_ref().ok_or(NO_POSITION)?;
         let moves = self.engine.enumerate_with(game, limits, LinkObserver(link)).into_iter().map(|line| {
             let described = MoveDescription::new(game.position(), line.moves[0], self.engine.preferences().notation);
-            described.with_score(ReportedScore::new(line.score, self.dialect)).to_string()
+            described.with_score(line.score.into()).to_string()
         });
         Ok(Some(reply::joined(moves.chain(["enumerateok".to_owned()]), "\n")))
     }

@@ -96,12 +96,16 @@ fn swapping_the_colours_keeps_cp_and_negates_white() {
 }
 
 #[test]
-fn mate_counts_moves_in_uci_and_plies_in_ugi() {
+fn mate_counts_moves_in_uci_and_in_ugi() {
     // White's marble on a1 cannot move, and its others are too far away to help.
     let position = "position fen 4s/6/7/8/9/8/7/SS4/sS1S1 5 0 b";
-    for (handshake, limit, score) in [("uci", "mate 2", "2"), ("ugi", "mate 3", "3"), ("uci", "depth 6", "2")] {
-        let lines = replies(format!("{handshake}\n{position}\ngo {limit}"));
-        assert_eq!(field(&lines[lines.len() - 2], "mate"), score);
+    for handshake in ["uci", "ugi"] {
+        for limit in ["mate 2", "depth 6"] {
+            let lines = replies(format!("{handshake}\n{position}\ngo {limit}"));
+            assert_eq!(field(&lines[lines.len() - 2], "mate"), "2");
+        }
+        let lines = replies(format!("{handshake}\n{position}\nenumerate depth 4"));
+        assert_eq!(field(starting_with(&lines, "move ")[0], "mate"), "2");
     }
     assert_plays_legally(&replies("go mate 1"), "standard");
 }
