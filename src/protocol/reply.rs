@@ -54,7 +54,7 @@ pub(super) fn handshake(dialect: Dialect) -> String {
 }
 
 /// An `info` line for each of the report's lines.
-pub(super) fn info(report: &Report, fullness: u32, preferences: Preferences) -> String {
+pub(super) fn info(report: &Report, fullness: u32, preferences: Preferences, show_points: bool) -> String {
     let (nodes, speed, time) = (report.nodes, per_second(report.nodes, report.elapsed), report.elapsed.as_millis());
     let lines = report.lines().iter().enumerate().map(|(nth, line)| {
         let (depth, score) = (line.depth, ReportedScore::from(line.score));
@@ -62,6 +62,9 @@ pub(super) fn info(report: &Report, fullness: u32, preferences: Preferences) -> 
         let mut text = format!("info depth {depth} seldepth {selective_depth} multipv {} score {score}", nth + 1);
         if preferences.show_wdl {
             text += &format!(" wdl {}", joined(line.wdl(), " "));
+        }
+        if show_points {
+            text += &format!(" points {}", line.expected_points());
         }
         text += &format!(" nodes {nodes} nps {speed} hashfull {fullness} time {time}");
         if !line.moves.is_empty() {

@@ -144,11 +144,11 @@ impl Session {
         let (preferences, started) = (self.engine.preferences(), Instant::now());
         let limits = go.limits(game.position())?;
         let send_info = |progress: &Progress| {
-            link.send(reply::info(progress, progress.hash_fullness(), preferences));
+            link.send(reply::info(progress, progress.hash_fullness(), preferences, go.points));
             ControlFlow::Continue(())
         };
         let mut report = self.engine.search_with(game, &limits, (send_info, LinkObserver(link)));
-        let info = |report: &_| reply::info(report, self.engine.hash_fullness(), preferences);
+        let info = |report: &_| reply::info(report, self.engine.hash_fullness(), preferences, go.points);
 
         if (go.infinite || link.is_pondering()) && !link.is_stopped() {
             link.send(info(&report));

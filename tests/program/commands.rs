@@ -180,6 +180,16 @@ fn wdl_adds_up_and_follows_the_score() {
 }
 
 #[test]
+fn points_are_given_for_the_search_that_asks_for_them() {
+    let lines =
+        replies(format!("position fen {WIN_IN_ONE}\ngo points depth 1\nucinewgame\ngo nodes 1 points\ngo nodes 1"));
+    let infos = starting_with(&lines, "info depth");
+    assert_eq!(field(infos[0], "points"), "1");
+    assert!((0.4..0.6).contains(&field(infos[1], "points").parse::<f32>().unwrap()), "{}", infos[1]);
+    assert!(!infos[2].contains("points"));
+}
+
+#[test]
 fn a_low_level_follows_its_seed_answers_at_once_and_takes_a_win() {
     let play = |seed: u32| {
         let lines =
