@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{
-    engine::Engine,
+    engine::{Engine, options::is_same_option},
     notation::{
         files::{InputFormat, ReadOptions, Reader},
         parse_position,
@@ -38,6 +38,11 @@ impl EngineOptions {
             engine.set_option(name, value)?;
         }
         Ok(engine)
+    }
+
+    /// Whether the flags set this option, in any of its spellings.
+    pub fn sets(&self, option: &str) -> bool {
+        self.options.iter().any(|(name, _)| is_same_option(name, option))
     }
 
     /// One for each job. They share a network, and each has a hash table of its own.

@@ -92,15 +92,20 @@ pub(crate) fn for_rules(rules: &Rules) -> [(&'static str, String); 4] {
     ]
 }
 
+/// Names of options match whatever their letter case, spaces and underscores.
+pub(crate) fn is_same_option(name: &str, other: &str) -> bool {
+    let letters = |name: &str| name.replace([' ', '\t', '_'], "").to_ascii_lowercase();
+    letters(name) == letters(other)
+}
+
 impl Engine {
     /// Sets one of the protocol's options, by its name in any letter case.
     ///
     /// # Errors
     /// If there is no such option, or it cannot take the value. Nothing has changed then.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        let essence = |name: &str| name.replace([' ', '\t', '_'], "").to_ascii_lowercase();
-        let (options, wanted) = (catalogue(), essence(name));
-        match options.iter().find(|option| essence(option.name) == wanted) {
+        let options = catalogue();
+        match options.iter().find(|option| is_same_option(option.name, name)) {
             Some(option) => (option.set)(self, value.trim()),
             None => Err(OptionError::Unknown {
                 name: name.to_owned(),

@@ -45,6 +45,13 @@ impl AppendFile {
         self.file.seek(SeekFrom::Start(length)).map(drop)
     }
 
+    /// Writes over the first bytes of the file, which must be at least as long.
+    pub fn replace_start(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.file.rewind()?;
+        self.file.write_all(bytes)?;
+        self.file.seek(SeekFrom::Start(self.length)).map(drop)
+    }
+
     pub fn append(&mut self, record: &[u8]) -> io::Result<()> {
         if let Err(error) = self.file.write_all(record) {
             // On a full disk, leave no half of a record. If this fails too, the next reader skips it.

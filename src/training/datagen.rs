@@ -3,6 +3,7 @@
 use parking_lot::Mutex;
 
 use super::{
+    mix::GameMix,
     selfplay::play_on_each_thread,
     writer::{GameWriter, WriteError},
 };
@@ -12,15 +13,16 @@ use crate::{
     shard::Shard,
 };
 
-/// A search is cut off at so many times its nodes.
+/// A search is cut off at this multiple of [`Datagen::nodes`].
 const NODE_OVERRUN: u64 = 3;
 
 pub(crate) struct Datagen {
     pub settings: Settings,
-    /// No iteration starts after so many.
+    pub mix: GameMix,
+    /// A search starts no further iteration once it has visited this number of nodes.
     pub nodes: u64,
     pub seed: u64,
-    /// Over all shards.
+    /// The number of games in all shards together.
     pub games: u64,
     pub shard: Shard,
 }
@@ -38,9 +40,9 @@ impl Datagen {
         let limits = Limits { soft_nodes: Some(self.nodes), ..Limits::nodes(self.nodes.saturating_mul(NODE_OVERRUN)) };
         // A label is the position's worth to either side, whichever is to move.
         let settings = Settings { dislikes_stand_offs: false, ..self.settings.clone() };
-        play_on_each_thread(pool, self.games, &limits, self.seed, |self_play, number| {
+        play_on_each_thread(pool, self.games, (&self.mix, &limits), self.seed, |self_play, number| {
             if self.shard.includes(number) && !earlier_games.contains(&number) {
-                let game = self_play.play(&settings, number);
+                let game = self_play.play(&[&settings], number);
                 writer.lock().append(&game)?;
             }
             on_game(writer.lock().positions);

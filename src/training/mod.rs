@@ -5,12 +5,13 @@ mod checkpoint;
 pub(crate) mod datagen;
 mod factors;
 pub(crate) mod game;
+pub(crate) mod mix;
 mod model;
 mod optimiser;
 pub(crate) mod reader;
 mod samples;
 mod selfplay;
-mod starts;
+pub(crate) mod starts;
 pub(crate) mod trainer;
 #[cfg(feature = "tune")]
 pub(crate) mod tuner;

@@ -8,7 +8,8 @@ use std::{
 use super::game::{LONGEST_RECORD, SelfPlayGame, record_length};
 
 const MAGIC: &[u8; 8] = b"SUMITOSP";
-const VERSION: u32 = 1;
+/// Every record of version 1 is also one of version 2, so one reader serves both.
+const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 20;
 const BUFFER_BYTES: usize = 1 << 18;
 
@@ -23,7 +24,7 @@ pub enum DataError {
     #[error("it is not a file of Sumito's self-play games")]
     NotData,
     /// It has this format version, which is from a later release.
-    #[error("it has format version {0}, and this Sumito reads version {VERSION}")]
+    #[error("it has format version {0}, and this Sumito reads versions 1 to {VERSION}")]
     Version(u32),
 }
 
@@ -58,7 +59,7 @@ impl<R: Read> GameReader<R> {
             return Err(DataError::NotData);
         };
         match u32::from_le_bytes(version) {
-            VERSION => Ok(GameReader {
+            1..=VERSION => Ok(GameReader {
                 input,
                 seed: u64::from_le_bytes(seed),
                 buffer: Vec::new(),

@@ -82,7 +82,14 @@ mod tests {
         start.board.own_score = 1;
         let first = start.legal_moves()[0];
         let plies = [first, start.after(first).legal_moves()[0]].map(|best| Ply { best, played: best, value: 0 });
-        let game = SelfPlayGame { number: 0, start: start.board, half_points, plies: plies.to_vec() };
+        let game = SelfPlayGame {
+            number: 0,
+            start: start.board,
+            rules: Default::default(),
+            opponent: None,
+            half_points,
+            plies: plies.to_vec(),
+        };
         let anchor = share.map(|share| Anchor { evaluator: Evaluator::classic(), share });
         let samples = Targets { lambda: 1.0, anchor }.samples(&game);
         let classic = game.boards().map(|board| expected_points(Evaluator::classic().value(&board)));

@@ -6,13 +6,13 @@ use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    game::{Ply, SelfPlayGame},
-    starts::{self, Start},
+    game::{MAX_PLIES, Ply, SelfPlayGame},
+    mix::{GameMix, GameSetup},
 };
 use crate::{
     eval::{LOGIT, Value},
     platform::{ResourceError, ThreadPool},
-    rules::Game,
+    rules::{AtMaxPlies, Game},
     search::{Limits, Searcher, Settings, is_decisive},
 };
 
@@ -20,15 +20,15 @@ use crate::{
 const HASH_MEBIBYTES: usize = 1;
 
 const RANDOM_MOVE_SHARE: f64 = 0.012;
-/// A game that is this one-sided teaches little more.
+/// A game whose value is this far from level is given up, since it would teach little more.
 const RESIGN_AT: Value = 5 * LOGIT;
-/// Even so, some are played out, so that the network learns to finish.
+/// This share of the games is never given up, so that the network learns to finish.
 const PLAYED_OUT_SHARE: f64 = 0.2;
-/// A game of this length is called a draw.
-const LONGEST_GAME: usize = 300;
-/// So is one that goes this long without an ejection.
+/// Where a stand-off is a draw, a game is called one after this number of plies in all,
+const LONGEST_DRAW: usize = 300;
+/// or after this number of plies without an ejection,
 const LONGEST_QUIET_SPELL: u32 = 100;
-/// Or this long, if the search too finds it about level.
+/// or after this number if the search's value is also within [`LEVEL`] of zero.
 const LEVEL_QUIET_SPELL: u32 = 50;
 const LEVEL: Value = LOGIT / 6;
 
@@ -36,13 +36,14 @@ const LEVEL: Value = LOGIT / 6;
 pub(super) fn play_on_each_thread<E: From<ResourceError> + Send>(
     pool: &ThreadPool,
     count: u64,
-    limits: &Limits,
+    (mix, limits): (&GameMix, &Limits),
     seed: u64,
     play: impl Fn(&mut SelfPlay, u64) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
     let next = AtomicU64::new(0);
     let results = pool.broadcast(|_| {
-        let mut self_play = SelfPlay::new(limits.clone(), seed)?;
+        let searchers = [Searcher::new(HASH_MEBIBYTES)?, Searcher::new(HASH_MEBIBYTES)?];
+        let mut self_play = SelfPlay { searchers, mix, limits, seed };
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
         numbers.take_while(|&number| number < count).try_for_each(|number| play(&mut self_play, number))
     });
@@ -50,62 +51,59 @@ pub(super) fn play_on_each_thread<E: From<ResourceError> + Send>(
 }
 
 /// Plays games one after another. A game's seed and number decide all of its random choices.
-pub(super) struct SelfPlay {
+pub(super) struct SelfPlay<'a> {
     searchers: [Searcher; 2],
-    limits: Limits,
+    mix: &'a GameMix,
+    limits: &'a Limits,
     seed: u64,
 }
 
-impl SelfPlay {
-    fn new(limits: Limits, seed: u64) -> Result<SelfPlay, ResourceError> {
-        Ok(SelfPlay { searchers: [Searcher::new(HASH_MEBIBYTES)?, Searcher::new(HASH_MEBIBYTES)?], limits, seed })
-    }
-
-    /// One searcher plays both sides, so each search builds on the last.
-    pub fn play(&mut self, settings: &Settings, number: u64) -> SelfPlayGame {
-        self.play_with(&[settings], number)
-    }
-
-    /// Each side has its own searcher and settings, the first to move first.
-    #[cfg(feature = "tune")]
-    pub fn duel(&mut self, sides: [&Settings; 2], number: u64) -> SelfPlayGame {
-        self.play_with(&sides, number)
-    }
-
-    fn play_with(&mut self, sides: &[&Settings], number: u64) -> SelfPlayGame {
+impl SelfPlay<'_> {
+    /// Takes the settings of each side, the first to move first. If there is only one, a single searcher plays both
+    /// sides, so that each search builds on the last.
+    pub fn play(&mut self, sides: &[&Settings], number: u64) -> SelfPlayGame {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(number);
-        let Start { position: start, likely_plies } = starts::choose(&mut rng);
+        let GameSetup { start, rules, opponent } = self.mix.choose(&mut rng);
+        let mut sides: Vec<_> = sides.iter().map(|&settings| Settings { rules, ..settings.clone() }).collect();
+        if let Some((side, evaluator)) = opponent {
+            sides.resize(2, sides[0].clone());
+            sides[side.index()].evaluator = evaluator.clone();
+        }
         let may_resign = !rng.random_bool(PLAYED_OUT_SHARE);
-        let (mut game, mut plies) = (Game::new(start), Vec::new());
+        let opponent = opponent.map(|(side, _)| side);
+        let (mut game, mut plies) = (Game::new(start.position), Vec::new());
         self.searchers.iter_mut().for_each(Searcher::clear);
         let winner = loop {
-            let (player, side) = (plies.len() % sides.len(), game.position().side);
-            if let Some(outcome) = game.outcome(&sides[player].rules) {
+            let (player, position) = (plies.len() % sides.len(), *game.position());
+            if let Some(outcome) = game.outcome(&rules) {
                 break outcome.winner;
             }
-            let report = self.searchers[player].search(&game, sides[player], &self.limits);
+            let report = self.searchers[player].search(&game, &sides[player], self.limits);
             let (Some(best), value) = (report.best_move(), report.best().value) else { break None };
-            let drawn = if plies.len() < likely_plies {
-                let policy = sides[player].evaluator.policy(game.position());
+            let drawn = if plies.len() < start.likely_plies {
+                let policy = sides[player].evaluator.policy(&position);
                 policy.choose_weighted(&mut rng, |&(_, chance)| chance).ok().map(|&(likely, _)| likely)
             } else if rng.random_bool(RANDOM_MOVE_SHARE) {
-                game.position().legal_moves().choose(&mut rng).copied()
+                position.legal_moves().choose(&mut rng).copied()
             } else {
                 None
             };
             let played = drawn.unwrap_or(best);
             plies.push(Ply { best, played, value });
-            if is_decisive(value) || (may_resign && value.abs() >= RESIGN_AT) {
-                break Some(if value > 0 { side } else { !side });
+            // An opponent's values have a scale of their own, so it does not judge the game.
+            let is_judge = opponent != Some(position.side);
+            if is_judge && (is_decisive(value) || (may_resign && value.abs() >= RESIGN_AT)) {
+                break Some(if value > 0 { position.side } else { !position.side });
             }
-            let longest_spell = if value.abs() <= LEVEL { LEVEL_QUIET_SPELL } else { LONGEST_QUIET_SPELL };
-            if plies.len() >= LONGEST_GAME || game.position().quiet_plies >= longest_spell || game.play(played).is_err()
-            {
+            let longest_spell = if is_judge && value.abs() <= LEVEL { LEVEL_QUIET_SPELL } else { LONGEST_QUIET_SPELL };
+            let is_drawn = (rules.at_max_plies == AtMaxPlies::Draw || rules.max_plies == 0)
+                && (plies.len() >= LONGEST_DRAW || position.quiet_plies >= longest_spell);
+            if is_drawn || plies.len() >= MAX_PLIES || game.play(played).is_err() {
                 break None;
             }
         };
-        let half_points = winner.map_or(1, |winner| if winner == start.side { 2 } else { 0 });
-        SelfPlayGame { number, start: start.board, half_points, plies }
+        let half_points = winner.map_or(1, |winner| if winner == start.position.side { 2 } else { 0 });
+        SelfPlayGame { number, start: start.position.board, rules, opponent, half_points, plies }
     }
 }

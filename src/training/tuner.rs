@@ -5,7 +5,9 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
+    mix::{GameMix, RuleMix},
     selfplay::play_on_each_thread,
+    starts::Starts,
     writer::{GameWriter, WriteError},
 };
 use crate::{
@@ -28,10 +30,12 @@ impl Tuning {
     pub fn run(&self, pool: &ThreadPool, writer: GameWriter, on_pair: impl Fn() + Sync) -> Result<Params, WriteError> {
         let (tuner, writer) = (Mutex::new(Tuner::new(self.settings.params)), Mutex::new(writer));
         let rng = Mutex::new(ChaCha8Rng::seed_from_u64(self.seed));
-        play_on_each_thread(pool, self.pairs, &Limits::nodes(self.nodes), self.seed, |self_play, pair| {
+        let rules = RuleMix::Fixed(self.settings.rules);
+        let mix = GameMix { starts: Starts::Usual, rules, opponents: Vec::new(), opponent_share: 0.0 };
+        play_on_each_thread(pool, self.pairs, (&mix, &Limits::nodes(self.nodes)), self.seed, |self_play, pair| {
             let (trial, sides) = tuner.lock().trial(&mut *rng.lock());
             let [first, second] = sides.map(|params| Settings { params, ..self.settings.clone() });
-            let games = [self_play.duel([&first, &second], pair), self_play.duel([&second, &first], pair)];
+            let games = [self_play.play(&[&first, &second], pair), self_play.play(&[&second, &first], pair)];
             let lead = i32::from(games[0].half_points) - i32::from(games[1].half_points);
             tuner.lock().learn(&trial, lead, self.rate / (1.0 + 2.0 * pair as f64 / self.pairs as f64));
             on_pair();

@@ -41,6 +41,17 @@ pub(crate) struct Origin {
     pub network: String,
     pub nodes: u64,
     pub options: Vec<(String, String)>,
+    /// The `--layout` flags, or the checksum of the book's positions. Runs of release 0.1.0 lack this and the later keys.
+    #[serde(default)]
+    pub starts: Vec<String>,
+    /// `None` if all games had the rules of `options`.
+    #[serde(default)]
+    pub lead_share: Option<f64>,
+    /// Each one is named as `network` is.
+    #[serde(default)]
+    pub opponents: Vec<String>,
+    #[serde(default)]
+    pub opponent_share: f64,
 }
 
 /// The file beside the games, which says how each stretch of them was played.
@@ -83,6 +94,8 @@ impl GameWriter {
             positions += game.plies.len() as u64;
         }
         reader.warn_of_damage(path.display());
+        // A file of version 1 is about to get records that only version 2 has.
+        file.replace_start(&header(seed))?;
         file.continue_after(reader.whole_length)?;
         Ok(GameWriter { file, path: path.to_owned(), earlier_games, positions })
     }

@@ -1,24 +1,39 @@
 use std::{
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
+use super::flags::fraction;
 use crate::{
     cli::{
-        files::cannot_write,
+        files::{Input, cannot_write},
         shared::{EngineOptions, Jobs, progress_bar},
     },
+    engine::{Engine, options},
+    eval::Evaluator,
+    notation::files::ReadOptions,
     protocol::reply::ENGINE_NAME,
+    rules::{Layout, Position},
     shard::Shard,
     training::{
         datagen::Datagen,
+        mix::{GameMix, RuleMix},
+        starts::Starts,
         writer::{GameWriter, Origin},
     },
 };
 
+const DEFAULT_LEAD_SHARE: f64 = 0.5;
+/// Self-play runs searchers of its own, which these options of the engine do not reach.
+const OPTIONS_WITHOUT_EFFECT: [&str; 9] =
+    ["Hash", "Threads", "Level", "Seed", "Notation", "Move Overhead", "Ponder", "UCI_ShowWDL", "Clear Hash"];
+
 /// Plays the engine against itself, and stores the games for `sumito train`.
+///
+/// The games vary in their length limit, and in whether the leader wins there. If --option sets a rule, such as
+/// MaxPlies=200, all games have the rules of the options instead.
 ///
 /// It is safe to kill. Run the same command again to continue, or raise --games for more.
 #[derive(clap::Args)]
@@ -30,9 +45,25 @@ pub(crate) struct Arguments {
     /// How many games, over all shards
     #[arg(long, value_name = "N", default_value_t = 1000)]
     games: u64,
-    /// Start no further iteration of a move's search after so many nodes
+    /// Start no further iteration of a move's search after N nodes
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
+    /// Open the games from this layout or FEN, or from `all` layouts or the 18 `core` ones; may be repeated
+    /// [default: mostly Belgian Daisy]
+    #[arg(long = "layout", value_name = "POS", conflicts_with = "book")]
+    layouts: Vec<String>,
+    /// Start the games from this file's positions, or from the ends of its games
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// The share of the games in which the leader wins at the length limit [default: 0.5]
+    #[arg(long, value_name = "S", value_parser = fraction::<f64>)]
+    lead_share: Option<f64>,
+    /// A network file, or `classic`, that plays one side of some games; may be repeated
+    #[arg(long = "opponent", value_name = "FILE", default_value = "classic")]
+    opponents: Vec<String>,
+    /// The share of the games that have such an opponent
+    #[arg(long, value_name = "S", default_value_t = 0.1, value_parser = fraction::<f64>)]
+    opponent_share: f64,
     /// Decides every random choice; give each file of a data set its own
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
@@ -47,18 +78,29 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let Arguments { nodes, seed, games, shard, .. } = self;
-        let (settings, pool) = (self.options.engine()?.search_settings(), self.jobs.pool()?);
+        let Arguments { nodes, seed, games, shard, opponent_share, .. } = self;
+        let engine = self.options.engine()?;
+        for name in OPTIONS_WITHOUT_EFFECT.into_iter().filter(|name| self.options.sets(name)) {
+            log::warn!("the option {name} has no effect on self-play");
+        }
+        let load = |name: &String| Evaluator::named(name).with_context(|| format!("cannot load the opponent {name}"));
+        let opponents = self.opponents.iter().map(load).collect::<Result<_>>()?;
+        let mix = GameMix { starts: self.starts(&engine)?, rules: self.rules(&engine)?, opponents, opponent_share };
+        let (settings, pool) = (engine.search_settings(), self.jobs.pool()?);
         let origin = Origin {
             engine: ENGINE_NAME.into(),
             network: settings.evaluator.fingerprint(),
             nodes,
             options: self.options.options,
+            starts: if let Starts::Book(book) = &mix.starts { vec![book_fingerprint(book)] } else { self.layouts },
+            lead_share: if let RuleMix::Varied { lead_share } = mix.rules { Some(lead_share) } else { None },
+            opponents: mix.opponents.iter().map(Evaluator::fingerprint).collect(),
+            opponent_share,
         };
         let bar = progress_bar(Some(games), "games");
         let positions = GameWriter::open(&self.out, seed).and_then(|writer| {
             writer.record(origin)?;
-            Datagen { settings, nodes, seed, games, shard }.run(&pool, writer, |positions| {
+            Datagen { settings, mix, nodes, seed, games, shard }.run(&pool, writer, |positions| {
                 bar.set_message(format!("{positions} positions"));
                 bar.inc(1);
             })
@@ -67,4 +109,51 @@ impl Arguments {
         let positions = positions.with_context(|| cannot_write(&self.out))?;
         Ok(writeln!(io::stdout(), "{} holds {positions} positions", self.out.display())?)
     }
+
+    fn rules(&self, engine: &Engine) -> Result<RuleMix> {
+        let rule_options = options::for_rules(&engine.rules());
+        let Some((name, _)) = rule_options.iter().find(|(name, _)| self.options.sets(name)) else {
+            return Ok(RuleMix::Varied { lead_share: self.lead_share.unwrap_or(DEFAULT_LEAD_SHARE) });
+        };
+        ensure!(self.lead_share.is_none(), "--lead-share varies the rules, and --option {name} fixes them: give one");
+        Ok(RuleMix::Fixed(engine.rules()))
+    }
+
+    fn starts(&self, engine: &Engine) -> Result<Starts> {
+        if self.options.sets("Layout") {
+            let is_alone = self.book.is_none() && self.layouts.is_empty();
+            ensure!(is_alone, "--option Layout names the start, and so does --layout or --book: give one");
+            return Ok(Starts::Layouts(vec![engine.preferences().layout.position()]));
+        }
+        if let Some(path) = &self.book {
+            return Ok(Starts::Book(read_book(path)?));
+        }
+        let mut layouts = Vec::new();
+        for name in &self.layouts {
+            match name.as_str() {
+                "all" => layouts.extend(Layout::ALL.iter().map(|layout| layout.position())),
+                "core" => layouts.extend(Layout::CORE.iter().map(|layout| layout.position())),
+                _ => layouts.push(name.parse().context("--layout")?),
+            }
+        }
+        ensure!(layouts.iter().all(|start| !start.legal_moves().is_empty()), "--layout: the game is already over");
+        Ok(if layouts.is_empty() { Starts::Usual } else { Starts::Layouts(layouts) })
+    }
+}
+
+fn read_book(path: &Path) -> Result<Vec<Position>> {
+    let (mut input, mut book) = (Input::open(path, ReadOptions::default())?, Vec::new());
+    while let Some(record) = input.next() {
+        let record = record.map_err(|error| input.refusal(&error))?;
+        let (position, name) = (*record.game().position(), &input.name);
+        ensure!(!position.legal_moves().is_empty(), "{name}: line {}: the game is already over there", record.line);
+        book.push(position);
+    }
+    ensure!(!book.is_empty(), "{}: the book has no positions", input.name);
+    Ok(book)
+}
+
+fn book_fingerprint(book: &[Position]) -> String {
+    let fens: String = book.iter().map(|position| format!("{position}\n")).collect();
+    format!("book {:08x}", crc32fast::hash(fens.as_bytes()))
 }

@@ -1,6 +1,7 @@
 //! The subcommands that make the engine stronger.
 
 mod datagen;
+mod flags;
 mod train;
 #[cfg(feature = "tune")]
 mod tune;

@@ -6,6 +6,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::flags::fraction;
 use crate::cli::{
     files,
     shared::{Jobs, progress_bar},
@@ -52,32 +53,28 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..))]
     batch: u32,
     /// The first learning rate, which falls along a cosine
-    #[arg(long, value_name = "R", default_value_t = 0.004, value_parser = fraction)]
+    #[arg(long, value_name = "R", default_value_t = 0.004, value_parser = fraction::<f32>)]
     rate: f32,
     /// How strongly weights are drawn towards zero
-    #[arg(long, value_name = "D", default_value_t = 0.05, value_parser = fraction)]
+    #[arg(long, value_name = "D", default_value_t = 0.05, value_parser = fraction::<f32>)]
     weight_decay: f32,
     /// How much of a position's target comes from the next position's, and not from its own search
-    #[arg(long, value_name = "L", default_value_t = 0.985, value_parser = fraction)]
+    #[arg(long, value_name = "L", default_value_t = 0.985, value_parser = fraction::<f32>)]
     lambda: f32,
     /// Another network file, or `built-in`, which judges the end of each drawn game and has a share of each target
     #[arg(long, value_name = "FILE")]
     anchor: Option<PathBuf>,
     /// That network's share
-    #[arg(long, value_name = "S", default_value_t = 0.25, value_parser = fraction, requires = "anchor")]
+    #[arg(long, value_name = "S", default_value_t = 0.25, value_parser = fraction::<f32>, requires = "anchor")]
     anchor_share: f32,
     /// What the policy's gradient is multiplied by; 0 leaves the policy as it is
-    #[arg(long, value_name = "W", default_value_t = 0.03, value_parser = fraction)]
+    #[arg(long, value_name = "W", default_value_t = 0.03, value_parser = fraction::<f32>)]
     policy_weight: f32,
     /// Decides the first weights and the order of the positions
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
     jobs: Jobs,
-}
-
-fn fraction(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("expected a number from 0 to 1")
 }
 
 impl Arguments {
