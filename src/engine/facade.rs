@@ -267,6 +267,16 @@ impl Engine {
         self.new_game();
     }
 
+    /// The notation that the `Notation` option asks a front end to write moves in.
+    pub fn notation(&self) -> Notation {
+        self.setup.preferences.notation
+    }
+
+    /// Whether the `UCI_ShowWDL` option asks a front end to show [`Line::wdl`].
+    pub fn shows_wdl(&self) -> bool {
+        self.setup.preferences.show_wdl
+    }
+
     pub(crate) fn is_at_full_strength(&self) -> bool {
         Handicap::at(self.setup.level).is_none()
     }
