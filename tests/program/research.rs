@@ -1,5 +1,6 @@
 mod annotating;
 mod exploring;
+mod overwriting;
 mod reading;
 mod streams;
 

@@ -101,6 +101,11 @@ impl InputFlags {
     pub fn open(&self) -> Result<Input> {
         self.read.open(&self.file, self.read.position(self.position.as_deref())?)
     }
+
+    /// The files that are read.
+    pub fn paths(&self) -> Vec<&Path> {
+        [self.file.as_path()].into_iter().chain(stdin_path(&self.position)).collect()
+    }
 }
 
 /// For a subcommand that takes one position, or each of a file's.
@@ -126,4 +131,14 @@ impl PositionFlags {
     pub fn position(&self) -> Result<Option<Position>> {
         self.read.position(self.position.as_deref())
     }
+
+    /// The files that are read.
+    pub fn paths(&self) -> Vec<&Path> {
+        self.file.as_deref().into_iter().chain(stdin_path(&self.position)).collect()
+    }
+}
+
+/// `-`, if a flag takes its position from stdin.
+pub(crate) fn stdin_path(position: &Option<String>) -> Option<&Path> {
+    position.as_deref().filter(|&text| text == "-").map(Path::new)
 }

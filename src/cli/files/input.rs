@@ -5,6 +5,10 @@ use std::{
     fs::File,
     io::{self, Read, Write},
     path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use anyhow::{Context, Result, anyhow};
@@ -41,6 +45,8 @@ pub(crate) struct Input {
     pub advice: fn(Hint) -> &'static str,
     /// What a warning must not be written across.
     pub(super) bar: ProgressBar,
+    /// Set by a warning about something that the records do not keep.
+    pub(super) has_lost_text: Arc<AtomicBool>,
     reader: Reader<'static>,
     warnings: u64,
 }
@@ -54,7 +60,8 @@ impl Input {
             false => Reader::new(LiveInput::new(file)?, options),
         });
         let reader = reader.with_context(|| format!("cannot read {name}"))?;
-        Ok(Input { name, advice: in_words_of_flags, bar: ProgressBar::hidden(), reader, warnings: 0 })
+        let (bar, has_lost_text) = (ProgressBar::hidden(), Arc::default());
+        Ok(Input { name, advice: in_words_of_flags, bar, has_lost_text, reader, warnings: 0 })
     }
 
     /// The error for a caller that gives up at the first bad record.
@@ -70,6 +77,7 @@ impl Iterator for Input {
         let record = self.reader.next();
         for warning in self.reader.take_warnings() {
             self.warnings += 1;
+            self.has_lost_text.fetch_or(warning.doubt.loses_text(), Ordering::Relaxed);
             let name = &self.name;
             if self.warnings <= MOST_MESSAGES {
                 self.bar.suspend(|| warn(&format_args!("{name}: {warning}")));

@@ -7,8 +7,11 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::pipe;
-use crate::platform::atomic_file::AtomicFile;
+use super::{
+    overwrite::{FileKind, check_output, is_among, kind_of},
+    pipe,
+};
+use crate::platform::atomic_file::{self, AtomicFile};
 
 #[derive(clap::Args)]
 pub(crate) struct OutputFlag {
@@ -23,14 +26,22 @@ impl OutputFlag {
         self.out.as_deref().filter(|&path| path != Path::new("-"))
     }
 
-    pub fn open(&self) -> Result<Output> {
-        Ok(match self.path() {
-            None => Output::Stdout,
-            Some(path) => {
-                let file = AtomicFile::create(path).with_context(|| cannot_write(path))?;
-                Output::File(BufWriter::new(file), path.to_owned())
-            }
-        })
+    /// Opens the output, unless it would replace one of the `inputs` or a file of another kind.
+    pub fn open(&self, kind: FileKind, inputs: &[&Path]) -> Result<Output> {
+        let Some(path) = self.path() else { return Ok(Output::Stdout) };
+        check_output(path, kind, inputs)?;
+        let file = AtomicFile::create(path).with_context(|| cannot_write(path))?;
+        Ok(Output::File { out: BufWriter::new(file), path: path.to_owned(), replaces_input: false })
+    }
+
+    /// Opens an output for all the games of the `inputs`. This is the one output that may take its input's place.
+    pub fn open_for_same_games(&self, inputs: &[&Path]) -> Result<Output> {
+        let in_place = self.path().is_some_and(|path| is_among(path, inputs) && kind_of(path) == FileKind::Games);
+        let mut output = self.open(FileKind::Games, if in_place { &[] } else { inputs })?;
+        if let Output::File { replaces_input, .. } = &mut output {
+            *replaces_input = in_place;
+        }
+        Ok(output)
     }
 }
 
@@ -40,14 +51,14 @@ pub(crate) fn cannot_write(path: &Path) -> String {
 
 pub(crate) enum Output {
     Stdout,
-    File(BufWriter<AtomicFile>, PathBuf),
+    File { out: BufWriter<AtomicFile>, path: PathBuf, replaces_input: bool },
 }
 
 impl Output {
     pub fn write(&mut self, text: &str) -> Result<()> {
         match self {
             Output::Stdout => pipe::write(text).context("cannot write to stdout"),
-            Output::File(out, path) => out.write_all(text.as_bytes()).with_context(|| cannot_write(path)),
+            Output::File { out, path, .. } => out.write_all(text.as_bytes()).with_context(|| cannot_write(path)),
         }
     }
 
@@ -55,7 +66,7 @@ impl Output {
     pub fn flush(&mut self) -> Result<()> {
         match self {
             Output::Stdout => pipe::flush().context("cannot write to stdout"),
-            Output::File(..) => Ok(()),
+            Output::File { .. } => Ok(()),
         }
     }
 
@@ -63,10 +74,10 @@ impl Output {
     pub fn finish(mut self, is_whole: bool) -> Result<Option<PathBuf>> {
         self.flush()?;
         match self {
-            Output::File(_, path) if !is_whole && path.metadata().is_ok_and(|old| old.len() > 0) => {
+            Output::File { path, .. } if !is_whole && path.metadata().is_ok_and(|old| old.len() > 0) => {
                 return Ok(Some(path));
             }
-            Output::File(out, path) => {
+            Output::File { out, path, .. } => {
                 out.into_inner()
                     .map_err(io::Error::from)
                     .and_then(AtomicFile::commit)
@@ -78,9 +89,11 @@ impl Output {
     }
 }
 
-/// The path for the `nth` of several pictures, from 1: `OUT.svg`, `OUT-2.svg`, and so on.
-pub(crate) fn numbered_picture(path: &Path, nth: u64) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
+/// Writes the `nth` of several pictures, counted from 1, to `OUT.svg`, `OUT-2.svg`, and so on.
+pub(crate) fn write_picture(first_path: &Path, nth: u64, picture: &str, inputs: &[&Path]) -> Result<()> {
+    let mut name = first_path.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-{nth}.svg"));
-    if nth == 1 { path.to_owned() } else { path.with_file_name(name) }
+    let path = if nth == 1 { first_path.to_owned() } else { first_path.with_file_name(name) };
+    check_output(&path, FileKind::Other, inputs)?;
+    atomic_file::write(&path, picture.as_bytes()).with_context(|| cannot_write(&path))
 }

@@ -1,5 +1,10 @@
 //! How the reading of an input goes, and the verdict on it.
 
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
 
@@ -17,6 +22,7 @@ pub(crate) struct ReadProgress {
     name: String,
     advice: fn(Hint) -> &'static str,
     bar: ProgressBar,
+    has_lost_text: Arc<AtomicBool>,
     unit: &'static str,
     pub good: u64,
     bad: u64,
@@ -31,7 +37,8 @@ impl ReadProgress {
     pub fn new(input: &mut Input, unit: &'static str) -> ReadProgress {
         input.bar = progress_bar(None, unit);
         let (name, advice, bar) = (input.name.clone(), input.advice, input.bar.clone());
-        ReadProgress { name, advice, bar, unit, good: 0, bad: 0, stop: None, errors_are_output: false }
+        let has_lost_text = input.has_lost_text.clone();
+        ReadProgress { name, advice, bar, has_lost_text, unit, good: 0, bad: 0, stop: None, errors_are_output: false }
     }
 
     pub fn count<T>(&mut self, record: Result<T, ReadError>) -> Option<T> {
@@ -60,11 +67,18 @@ impl ReadProgress {
     /// Completes the output, and fails if any record was bad. An existing file is replaced only by a whole one.
     pub fn finish(self, output: Output) -> Result<()> {
         self.bar.finish_and_clear();
-        let is_empty = self.good + self.bad == 0;
-        if is_empty {
+        if self.good + self.bad == 0 {
             warn(&format_args!("{} has no game or position", self.name));
         }
-        let is_whole = (self.bad == 0 || self.errors_are_output) && self.stop.is_none() && !is_empty;
+        let is_whole = (self.bad == 0 || self.errors_are_output) && self.stop.is_none() && self.good > 0;
+        if let Output::File { path, replaces_input: true, .. } = &output {
+            ensure!(
+                !is_whole || !self.has_lost_text.load(Ordering::Relaxed),
+                "{} is left as it was, because writing it back would lose what the warnings name: choose another name \
+                 for the output",
+                path.display()
+            );
+        }
         let kept = output.finish(is_whole)?.map(|path| format!(", so {} is left as it was", path.display()));
         self.verdict(kept.as_deref().unwrap_or_default())?;
         kept.map_or(Ok(()), |kept| bail!("there is nothing to write{kept}"))

@@ -8,7 +8,7 @@ use crate::{
         pipeline::map_in_order,
     },
     cli::{
-        files::{Input, InputFlags, OutputFlag, ReadProgress, in_words_of_flags},
+        files::{FileKind, Input, InputFlags, OutputFlag, ReadProgress, in_words_of_flags},
         shared::{EngineOptions, Jobs, SearchLimits},
     },
     notation::files::ReadError,
@@ -60,7 +60,7 @@ impl Arguments {
         let lines = Some(engines[0].multi_pv()).filter(|&count| count > 1 || self.multipv.is_some());
         let extras = Extras { lines, every_move: self.every_move };
         engines.iter_mut().try_for_each(|engine| engine.set_multi_pv(extras.line_count()))?;
-        let (mut input, mut output) = (self.input.open()?, self.output.open()?);
+        let (mut input, mut output) = (self.input.open()?, self.output.open(FileKind::Other, &self.input.paths())?);
         let mut progress = ReadProgress::new(&mut input, "positions");
         progress.errors_are_output = true;
         // Every shard must learn that the input was not read to its end.

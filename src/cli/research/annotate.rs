@@ -1,15 +1,14 @@
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
 use crate::{
     analysis::{annotation::annotate, history::GameHistory, judgement::Judgement, pipeline::map_in_order, svg},
     cli::{
-        files::{InputFlags, OutputFlag, ReadProgress, cannot_write, numbered_picture},
+        files::{FileKind, InputFlags, OutputFlag, ReadProgress, check_output, write_picture},
         shared::{EngineOptions, Jobs, SearchLimits},
     },
     notation::files::Writer,
-    platform::atomic_file,
     search::Limits,
 };
 
@@ -41,7 +40,13 @@ impl Arguments {
         let limits = self.limits.or(Limits::nodes(DEFAULT_NODES));
         let (pool, mut engines) = (self.jobs.pool()?, self.options.engines(self.jobs.count)?);
         let writer = Writer::apgn(engines[0].preferences().notation);
-        let (mut input, mut output) = (self.input.open()?, self.output.open()?);
+        let inputs = self.input.paths();
+        if let Some(svg) = &self.svg {
+            check_output(svg, FileKind::Other, &inputs)?;
+            let out = self.output.path().map(path::absolute).transpose()?;
+            ensure!(out != Some(path::absolute(svg)?), "--svg and --out name the same file");
+        }
+        let (mut input, mut output) = (self.input.open()?, self.output.open_for_same_games(&inputs)?);
         let mut progress = ReadProgress::new(&mut input, "games");
         for (nth, record) in (1..).zip(input) {
             let Some(mut record) = progress.count(record) else { continue };
@@ -56,9 +61,8 @@ impl Arguments {
                     anyhow::Ok(())
                 },
             )?;
-            if let Some(path) = self.svg.as_deref().map(|path| numbered_picture(path, nth)) {
-                atomic_file::write(&path, svg::graph(&record, &judgements).as_bytes())
-                    .with_context(|| cannot_write(&path))?;
+            if let Some(path) = &self.svg {
+                write_picture(path, nth, &svg::graph(&record, &judgements), &inputs)?;
             }
             annotate(&mut record, &judgements);
             output.write(&writer.text(&record))?;

@@ -1,7 +1,7 @@
 use anyhow::{Result, ensure};
 
 use crate::{
-    cli::files::{InputFlags, OutputFlag, ReadProgress, output_format, warn},
+    cli::files::{FileKind, InputFlags, OutputFlag, ReadProgress, output_format, warn},
     notation::{
         Notation,
         files::{Dropped, OutputFormat, Writer},
@@ -34,7 +34,11 @@ impl Arguments {
         let writer = Writer { format: self.to, notation: self.notation, every_ply: self.every_ply };
         let holds_one = self.to == OutputFormat::Abalone95;
         ensure!(!(holds_one && self.every_ply), "an abalone95 file holds one position, so --every-ply cannot apply");
-        let (mut input, mut output) = (self.input.open()?, self.output.open()?);
+        let mut input = self.input.open()?;
+        let mut output = match self.to {
+            OutputFormat::Apgn => self.output.open_for_same_games(&self.input.paths())?,
+            _ => self.output.open(FileKind::Positions, &self.input.paths())?,
+        };
         let (name, mut progress) = (input.name.clone(), ReadProgress::new(&mut input, "records"));
         let mut only_text = String::new();
         // Each with the first line that it is dropped from. That a position has no moves goes without saying.

@@ -2,9 +2,8 @@ use anyhow::{Context, Result};
 
 use crate::{
     analysis::svg,
-    cli::files::{OutputFlag, PositionFlags, ReadProgress, cannot_write, numbered_picture},
+    cli::files::{FileKind, OutputFlag, PositionFlags, ReadProgress, write_picture},
     notation::Quoted,
-    platform::atomic_file,
     rules::{Layout, Position},
 };
 
@@ -25,13 +24,14 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
+        let inputs = self.input.paths();
+        let mut output = self.output.open(FileKind::Other, &inputs)?;
         let Some(mut input) = self.input.open()? else {
             let picture = self.picture(&self.input.position()?.unwrap_or(Layout::STANDARD.position()))?;
-            let mut output = self.output.open()?;
             output.write(&picture)?;
             return output.finish(true).map(drop);
         };
-        let (name, mut output) = (input.name.clone(), self.output.open()?);
+        let name = input.name.clone();
         let mut progress = ReadProgress::new(&mut input, "positions");
         // The first picture waits, so that stdout has nothing if there are several.
         let mut first = String::new();
@@ -44,8 +44,7 @@ impl Arguments {
                 continue;
             }
             let path = self.output.path().context("this is a second position, so --out must name the files");
-            let path = numbered_picture(path.with_context(place)?, nth);
-            atomic_file::write(&path, picture.as_bytes()).with_context(|| cannot_write(&path))?;
+            write_picture(path.with_context(place)?, nth, &picture, &inputs)?;
         }
         progress.ensure_any()?;
         if first.is_empty() {

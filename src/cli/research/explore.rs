@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use serde_json::json;
 
 use crate::{
     analysis::explorer::{Continuation, Explorer},
     cli::{
-        files::{OutputFlag, ReadFlags, ReadProgress, in_words_of_flags, position_text, warn},
+        files::{FileKind, OutputFlag, ReadFlags, ReadProgress, in_words_of_flags, position_text, stdin_path, warn},
         shared::complain,
     },
     notation::{Notation, Quoted, files::Hint},
@@ -45,7 +45,9 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let mut output = self.output.open()?;
+        let stdin = stdin_path(&self.position).or(stdin_path(&self.start));
+        let inputs: Vec<_> = self.files.iter().map(PathBuf::as_path).chain(stdin).collect();
+        let mut output = self.output.open(FileKind::Other, &inputs)?;
         let (position, start) =
             (self.read.position(self.position.as_deref())?, self.read.position(self.start.as_deref())?);
         let mut explorer = position.map(|position| self.explorer(position)).transpose()?;
@@ -64,13 +66,17 @@ impl Arguments {
             games += progress.good;
             failures.extend(progress.ensure_any().and_then(|()| progress.verdict("")).err());
         }
-        match explorer.filter(|explorer| explorer.games() > 0) {
+        let explorer = explorer.filter(|explorer| explorer.games() > 0);
+        match &explorer {
             Some(explorer) => output.write(&self.text(&explorer.continuations()))?,
             None if games > 0 => warn(&format_args!("no move was played from that position, in {games} read")),
             None => {}
         }
-        let kept = output.finish(failures.is_empty())?;
-        kept.into_iter().for_each(|path| warn(&format_args!("{} is left as it was", path.display())));
+        let kept = output.finish(failures.is_empty() && explorer.is_some())?;
+        if let Some(path) = kept {
+            // A script must not take the old file for this run's answer.
+            failures.push(anyhow!("{} is left as it was", path.display()));
+        }
         let last = failures.pop();
         failures.iter().for_each(|failure| complain(failure));
         last.map_or(Ok(()), Err)

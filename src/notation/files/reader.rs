@@ -72,6 +72,12 @@ impl<'a> Reader<'a> {
     pub fn take_warnings(&mut self) -> Vec<Warning> {
         std::mem::take(&mut self.warnings.waiting)
     }
+
+    /// The format that was named or, once a record has been read, detected.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn format(&self) -> Option<InputFormat> {
+        self.options.format
+    }
 }
 
 impl Iterator for Reader<'_> {
@@ -87,7 +93,10 @@ impl Iterator for Reader<'_> {
             };
             if matches!(mode, Mode::Undecided) {
                 match self.options.format.map_or_else(|| detect(lines), Verdict::Format) {
-                    Verdict::Format(format) => *mode = begin(format, lines, self.options),
+                    Verdict::Format(format) => {
+                        self.options.format = Some(format);
+                        *mode = begin(format, lines, self.options);
+                    }
                     Verdict::Undecided => {}
                     Verdict::Unknown(line) => {
                         self.source = Source::Ended;

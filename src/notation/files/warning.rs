@@ -44,6 +44,20 @@ pub enum Doubt {
     SeveralPositions,
 }
 
+impl Doubt {
+    /// Whether the file says something here that its record does not keep, so that writing it back would lose that.
+    pub fn loses_text(&self) -> bool {
+        !matches!(
+            self,
+            Doubt::MovesInComment(_)
+                | Doubt::Unplayable(_)
+                | Doubt::Plies(..)
+                | Doubt::NoClosingResult
+                | Doubt::ResultAgainstBoard(..)
+        )
+    }
+}
+
 /// Something that was read, but may not be what its author meant.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
