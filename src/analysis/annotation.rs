@@ -59,7 +59,7 @@ fn add_score(notes: &mut Vec<Note>, judged: &Judgement) {
     notes.push(Note::Comment(comment));
 }
 
-/// Other marks judge the position.
+/// Whether a mark rates the move, as `?` and `$2` do, and not the position.
 fn judges_move(mark: &str) -> bool {
     mark.starts_with(['!', '?']) || matches!(mark.as_bytes(), [b'$', b'1'..=b'6'])
 }
@@ -177,7 +177,7 @@ impl OwnComment {
         let rest = rest.trim_start();
         let named = Mark::ALL.into_iter().find_map(|mark| Some((mark, rest.strip_prefix(mark.name())?)));
         let (mark, rest) = match named {
-            // Version 0.1 wrote the better line into the comment, with its score in parentheses.
+            // Some stored games have the better line in the comment, with its score in parentheses.
             Some((mark, after)) if after.starts_with(". Better: ") => (Some(mark), after.split_once(')')?.1),
             Some((mark, after)) if after.starts_with('.') => (Some(mark), &after[1..]),
             Some((_, after)) => (None, after.strip_prefix(", by the engine.").unwrap_or(rest)),

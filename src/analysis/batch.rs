@@ -23,12 +23,12 @@ pub(crate) struct Item {
 struct Source {
     history: GameHistory,
     line: u64,
-    game: Option<OfGame>,
+    game: Option<GameFields>,
 }
 
 /// Every position of the record's main line, or only the last.
 pub(crate) fn items(record: &Record, only_last: bool) -> impl Iterator<Item = Item> + use<> {
-    let game = record.number.map(|game| OfGame { game, game_result: result_of(record) });
+    let game = record.number.map(|game| GameFields { game, game_result: result_of(record) });
     let source = Arc::new(Source { history: GameHistory::new(record.game()), line: record.line, game });
     let plies = record.game().moves().len();
     (if only_last { plies } else { 0 }..=plies).map(move |ply| Item { source: source.clone(), ply })
@@ -38,7 +38,7 @@ pub(crate) fn items(record: &Record, only_last: bool) -> impl Iterator<Item = It
 struct Analysis {
     line: u64,
     #[serde(flatten)]
-    game: Option<OfGame>,
+    game: Option<GameFields>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ply: Option<usize>,
     fen: String,
@@ -68,7 +68,7 @@ struct JsonLine {
 }
 
 #[derive(Clone, Copy, Serialize)]
-struct OfGame {
+struct GameFields {
     game: u64,
     game_result: Option<&'static str>,
 }
@@ -85,13 +85,13 @@ struct ScoredMove {
 
 /// What a row has beside the best line.
 #[derive(Clone, Copy)]
-pub(crate) struct Extras {
-    /// So many of the best lines.
+pub(crate) struct RowOptions {
+    /// How many of the best lines to list.
     pub lines: Option<usize>,
     pub every_move: bool,
 }
 
-impl Extras {
+impl RowOptions {
     /// The `MultiPV` that a search needs to give them.
     pub fn line_count(self) -> usize {
         if self.every_move { MAX_MOVES } else { self.lines.unwrap_or(1) }
@@ -99,7 +99,7 @@ impl Extras {
 }
 
 /// Searches from a clean state, so that the result depends on no other item.
-pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, extras: Extras) -> String {
+pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, options: RowOptions) -> String {
     let (game, notation) = (item.source.history.game(), engine.preferences().notation);
     let (position, played) = (&game.positions()[item.ply], game.moves().get(item.ply));
     // A game that went on past a repetition or the length limit was not over there.
@@ -130,15 +130,15 @@ pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, extras:
         bestmove: report.best_move().map(|best| notation.write(best).to_string()),
         best: as_json(report.best()),
         nodes: report.nodes,
-        lines: extras.lines.map(|count| lines().take(count).map(as_json).collect()),
-        moves: extras.every_move.then(|| lines().map(scored_move).collect()),
+        lines: options.lines.map(|count| lines().take(count).map(as_json).collect()),
+        moves: options.every_move.then(|| lines().map(scored_move).collect()),
         played: played.map(|&played| notation.write(played).to_string()),
         result: outcome.map(result_word),
         reason: outcome.map(|outcome| outcome.reason.to_string()),
     })
 }
 
-/// In the words of the key `result`.
+/// The game's result, in the same words as the key `result`.
 fn result_of(record: &Record) -> Option<&'static str> {
     match record.final_result() {
         GameResult::Won(Color::Black) => Some("p1win"),

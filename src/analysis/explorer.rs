@@ -39,7 +39,7 @@ pub struct Continuation {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Explorer {
-    /// Each image of the position, with the symmetry that takes it back.
+    /// Each rotation and reflection of the position, with the symmetry that maps it back to the original.
     images: Vec<(Position, Symmetry)>,
     continuations: Vec<Continuation>,
     games: u64,

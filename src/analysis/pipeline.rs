@@ -6,9 +6,9 @@ use parking_lot::{Condvar, Mutex};
 use rayon::ThreadPool;
 
 /// How many results may wait for one slow item before them.
-const MOST_WAITING: usize = 4096;
+const MAX_WAITING: usize = 4096;
 
-struct Delivery<R, F, E> {
+struct OutputQueue<R, F, E> {
     next: usize,
     waiting: BTreeMap<usize, R>,
     deliver: F,
@@ -25,16 +25,16 @@ pub(crate) fn map_in_order<W: Send, T, R: Send, E: Send>(
     deliver: impl FnMut(R) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let items = Mutex::new(items.fuse().enumerate());
-    let delivery = Mutex::new(Delivery { next: 0, waiting: BTreeMap::new(), deliver, error: None });
+    let queue = Mutex::new(OutputQueue { next: 0, waiting: BTreeMap::new(), deliver, error: None });
     let has_room = Condvar::new();
     let next_item = || items.lock().next();
     let run = |worker: &mut W| {
         while let Some((nth, item)) = next_item() {
             let result = work(worker, item);
-            let mut guard = delivery.lock();
+            let mut guard = queue.lock();
             let state = &mut *guard;
             state.waiting.insert(nth, result);
-            let was_full = state.waiting.len() >= MOST_WAITING;
+            let was_full = state.waiting.len() >= MAX_WAITING;
             while state.error.is_none()
                 && let Some(result) = state.waiting.remove(&state.next)
             {
@@ -44,12 +44,12 @@ pub(crate) fn map_in_order<W: Send, T, R: Send, E: Send>(
             if was_full {
                 has_room.notify_all();
             }
-            has_room.wait_while(&mut guard, |state| state.waiting.len() >= MOST_WAITING && state.error.is_none());
+            has_room.wait_while(&mut guard, |state| state.waiting.len() >= MAX_WAITING && state.error.is_none());
             if guard.error.is_some() {
                 return;
             }
         }
     };
     pool.scope(|scope| workers.iter_mut().for_each(|worker| scope.spawn(|_| run(worker))));
-    delivery.into_inner().error.map_or(Ok(()), Err)
+    queue.into_inner().error.map_or(Ok(()), Err)
 }

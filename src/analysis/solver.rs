@@ -9,8 +9,8 @@ use crate::{
 };
 
 const TABLE_ENTRIES: usize = 1 << 16;
-/// One move takes at most so many empty cells from beside the foe's marbles: a push fills one, and leaves four behind.
-const MOST_LIBERTIES_TAKEN: u32 = 5;
+/// The most empty cells that one move can take from beside the foe's marbles: a push fills one, and leaves four behind.
+const MAX_LIBERTIES_TAKEN: u32 = 5;
 
 /// What [`solve`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum Proof {
     Win {
         /// The fewest of its own moves that it needs, the winning one included.
         moves: usize,
-        /// Every first move that wins in so many.
+        /// Every first move that wins in `moves` moves.
         first_moves: Vec<Move>,
     },
     /// It cannot, within the moves that were allowed.
@@ -28,7 +28,7 @@ pub enum Proof {
     Stopped,
 }
 
-/// Proves the fastest forced win for the side to move, or that there is none within `most_moves` of its moves.
+/// Proves the fastest forced win for the side to move, or that there is none within `max_moves` of its moves.
 ///
 /// Every line is tried, so each further move takes about fifty times as long. Of the rules only [`Rules::no_moves`]
 /// counts: repetition and the length limit are ignored. It runs on rayon's current pool.
@@ -42,14 +42,14 @@ pub enum Proof {
 /// assert_eq!(solve(&position, 3, &Rules::default(), &Stop::new()), Proof::Win { moves: 1, first_moves });
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn solve(position: &Position, most_moves: usize, rules: &Rules, stop: &Stop) -> Proof {
+pub fn solve(position: &Position, max_moves: usize, rules: &Rules, stop: &Stop) -> Proof {
     let firsts = position.legal_moves();
-    for moves in (1..=most_moves).take_while(|_| !firsts.is_empty()) {
+    for moves in (1..=max_moves).take_while(|_| !firsts.is_empty()) {
         let wins = firsts.par_iter().map_init(
             || (Prover::new(rules.no_moves, stop), (0..2 * moves).map(|_| MoveList::new()).collect::<Vec<_>>()),
             |(prover, lists), &first| {
                 let after = position.board.after(first);
-                with_simd!(|simd| !prover.escapes(simd, &after, moves - 1, lists)).then_some(first)
+                with_simd!(|simd| !prover.can_defend(simd, &after, moves - 1, lists)).then_some(first)
             },
         );
         let first_moves: Vec<_> = wins.flatten().collect();
@@ -67,7 +67,7 @@ struct Prover {
     no_moves_loses: bool,
     /// Whole boards, so that no two can be confused, each with a number of moves and whether they are enough to win.
     table: Vec<(Bitboards, usize, bool)>,
-    /// The last defence that worked, by the attacker's moves that were left.
+    /// Killer moves: the last defence that worked, indexed by the attacker's remaining moves.
     defences: [Move; 64],
 }
 
@@ -81,14 +81,14 @@ impl Prover {
         }
     }
 
-    /// Whether the side to move can force a win in so many moves, at least 1.
+    /// Whether the side to move can force a win within `moves` moves, which is at least 1.
     #[inline(always)]
     fn wins<S: Simd>(&mut self, simd: S, board: &Bitboards, moves: usize, lists: &mut [MoveList]) -> bool {
         if board.own_score + 1 >= WINNING_SCORE && board.can_eject() {
             return true;
         }
         let can_eject_enough = moves > 1 && board.own_score as usize + moves >= WINNING_SCORE as usize;
-        let can_immobilise = self.no_moves_loses && (moves > 1 || liberties_of_foe(board) <= MOST_LIBERTIES_TAKEN);
+        let can_immobilise = self.no_moves_loses && (moves > 1 || liberties_of_foe(board) <= MAX_LIBERTIES_TAKEN);
         (can_eject_enough || can_immobilise) && self.has_winning_move(simd, board, moves, lists)
     }
 
@@ -96,7 +96,7 @@ impl Prover {
         if self.stop.is_stopped() {
             return false;
         }
-        // Made on first need, since most proofs are too short to need it.
+        // The table is allocated on first use, since most proofs are too short to gain from it.
         self.table.resize(if moves > 2 { TABLE_ENTRIES } else { self.table.len() }, Default::default());
         let slot = board.key() as usize % TABLE_ENTRIES;
         if let Some(&(_, known, wins)) = self.table.get(slot).filter(|entry| entry.0 == *board)
@@ -109,7 +109,7 @@ impl Prover {
             #[inline(always)]
             || {
                 board.list_moves(simd, list);
-                list.iter().any(|attack| !self.escapes(simd, &board.after(attack), moves - 1, deeper))
+                list.iter().any(|attack| !self.can_defend(simd, &board.after(attack), moves - 1, deeper))
             },
         );
         if let Some(entry) = self.table.get_mut(slot) {
@@ -118,8 +118,8 @@ impl Prover {
         wins
     }
 
-    /// Whether the side to move can avoid losing while the other makes so many more moves.
-    fn escapes<S: Simd>(&mut self, simd: S, board: &Bitboards, moves: usize, lists: &mut [MoveList]) -> bool {
+    /// Whether the side to move can avoid losing while the other makes `moves` more moves.
+    fn can_defend<S: Simd>(&mut self, simd: S, board: &Bitboards, moves: usize, lists: &mut [MoveList]) -> bool {
         simd.run(
             #[inline(always)]
             || {

@@ -49,14 +49,14 @@ impl Notation {
         let cells = match (self, played.kind()) {
             (Notation::AbaPro, MoveKind::Broadside) => [Some(first), Some(last), Some(landing(first))],
             (Notation::AbaPro, _) => [Some(first), Some(landing(first)), None],
-            // The pair that is further apart starts from the end that trails.
+            // A broadside is written from its trailing end's old cell to its leading end's new cell.
             (_, MoveKind::Broadside) if direction != axis.turned(1) && direction != axis.turned(5) => {
                 [Some(last), Some(landing(first)), None]
             }
             (Notation::PlayStrategy, _) => [Some(first), Some(landing(played.pushed().last().unwrap_or(last))), None],
             (Notation::Nacre, _) => [Some(first), Some(landing(last)), None],
         };
-        Written(cells)
+        MoveCells(cells)
     }
 }
 
@@ -82,9 +82,9 @@ impl fmt::Display for Move {
     }
 }
 
-struct Written([Option<Cell>; 3]);
+struct MoveCells([Option<Cell>; 3]);
 
-impl fmt::Display for Written {
+impl fmt::Display for MoveCells {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().flatten().try_for_each(|cell| cell.fmt(f))
     }
@@ -207,7 +207,7 @@ impl Position {
             if direction != axis.turned(1) && direction != axis.turned(5) {
                 continue;
             }
-            // Two cells can describe two pairs. The one that is on the board has the more telling refusal.
+            // The two cells may fit two different groups. Report the error of the group that really is on the board.
             match self.board.broadside_move(end, other_end, direction) {
                 Ok(found) => return Ok(found),
                 Err(_) if !matches!(refusal, IllegalMove::NoSuchShape | IllegalMove::NotOwnMarble(_)) => {}

@@ -76,11 +76,9 @@ fn real_games_go_through_the_protocol() {
 fn real_games_convert_and_survive_each_notation() {
     let mut sources: Vec<_> =
         game_files().into_iter().map(|(file, last)| (read(file), "apgn".to_owned(), last)).collect();
-    sources.extend(
-        table("games/playstrategy.tsv")
-            .into_iter()
-            .map(|row| (row[2].clone(), row[1].clone(), format!("{}\n", row[3]))),
-    );
+    sources.extend(table("games/playstrategy.tsv").into_iter().map(|row| {
+        (row[2].clone(), if row[1] == "playstrategy" { "moves" } else { &row[1] }.to_owned(), format!("{}\n", row[3]))
+    }));
     for (text, format, last_positions) in sources {
         let convert = |flags: &[&str]| run(&[&["convert", "-", "--from", &format], flags].concat(), &text).succeeded();
         assert_eq!(convert(&["--to", "fen"]), last_positions);

@@ -6,7 +6,7 @@ use crate::rules::{Cell, Color, Move, Position};
 const WIDTH: f64 = 460.0;
 const HEIGHT: f64 = 440.0;
 const CENTRE: (f64, f64) = (WIDTH / 2.0, 186.0);
-/// From one cell to the next.
+/// The distance between the centres of neighbouring cells.
 const PITCH: f64 = 40.0;
 const MARBLE_RADIUS: f64 = 17.0;
 const ARROW: &str = "#d9480f";

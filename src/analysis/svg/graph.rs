@@ -16,7 +16,7 @@ const BOTTOM: f64 = HEIGHT - 52.0;
 const RANGE: i32 = 5;
 const LONGEST_NAME: usize = 30;
 
-/// Told apart by size as well as colour, for print in grey.
+/// Markers differ in size as well as colour, so that they can be told apart in a grey print.
 fn marker(at: (f64, f64), mark: Mark) -> String {
     let (radius, fill) = [(3.0, "#56b4e9"), (4.5, "#e69f00"), (6.0, "#c2255c")][mark as usize];
     circle(at, radius, fill, "#fff")

@@ -19,7 +19,7 @@ fn input_format() -> impl TypedValueParser<Value = InputFormat> {
     let choice = |&format: &InputFormat| {
         let choice = PossibleValue::new(format.name());
         match format {
-            InputFormat::Apgn => choice.help("APGN, or PlayStrategy's PGN").aliases(InputFormat::APGN_ALIASES),
+            InputFormat::Apgn => choice.help("APGN, or PlayStrategy's PGN"),
             InputFormat::Moves => choice.help("A bare list of moves"),
             InputFormat::PlayStrategy2025 => {
                 choice.help("PlayStrategy's PGN or moves from before April 2026, with letter and digit swapped")
@@ -47,7 +47,7 @@ pub(crate) fn output_format() -> impl TypedValueParser<Value = OutputFormat> {
     PossibleValuesParser::new(OutputFormat::ALL.iter().map(choice)).try_map(|name| name.parse())
 }
 
-/// A flag's position stays text until `--side` is known, but a wrong one is refused at once.
+/// Checks a flag's position but keeps it as text, because it cannot be parsed for good until `--side` is known.
 pub(crate) fn position_text(text: &str) -> Result<String, ParsePositionError> {
     if text != "-" {
         text.parse::<Position>()?;
@@ -84,7 +84,7 @@ impl ReadFlags {
     }
 }
 
-/// For a subcommand that works through a file.
+/// The input flags of a subcommand that works through a file.
 #[derive(clap::Args)]
 pub(crate) struct InputFlags {
     /// Games or positions; - is stdin
@@ -108,7 +108,7 @@ impl InputFlags {
     }
 }
 
-/// For a subcommand that takes one position, or each of a file's.
+/// The input flags of a subcommand that takes one position, or each position of a file.
 #[derive(clap::Args)]
 pub(crate) struct PositionFlags {
     /// Positions, or games for their last positions; - is stdin
@@ -123,7 +123,7 @@ pub(crate) struct PositionFlags {
 }
 
 impl PositionFlags {
-    /// The file, if there is one.
+    /// Opens the file, if one was named.
     pub fn open(&self) -> Result<Option<Input>> {
         self.file.as_ref().map(|file| self.read.open(file, self.position()?)).transpose()
     }

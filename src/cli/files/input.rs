@@ -18,7 +18,7 @@ use super::pipe::LiveInput;
 use crate::notation::files::{Hint, ReadError, ReadOptions, Reader, Record};
 
 /// How many errors of one file are shown, and how many warnings.
-pub(super) const MOST_MESSAGES: u64 = 20;
+pub(super) const MAX_MESSAGES: u64 = 20;
 
 /// A file, or stdin for `-`.
 pub(crate) fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
@@ -34,16 +34,16 @@ pub(crate) fn in_words_of_flags(hint: Hint) -> &'static str {
     }
 }
 
-/// Reports a doubt on stderr, if there still is one.
+/// Prints a warning. A closed stderr is ignored.
 pub(crate) fn warn(doubt: &dyn Display) {
     let _ = writeln!(io::stderr(), "warning: {doubt}");
 }
 
 pub(crate) struct Input {
     pub name: String,
-    /// The words for a hint, in the flags of this subcommand.
+    /// Turns the reader's hint into advice that names this subcommand's flags.
     pub advice: fn(Hint) -> &'static str,
-    /// What a warning must not be written across.
+    /// The progress bar, which is hidden while a warning is printed.
     pub(super) bar: ProgressBar,
     /// Set by a warning about something that the records do not keep.
     pub(super) has_lost_text: Arc<AtomicBool>,
@@ -79,9 +79,9 @@ impl Iterator for Input {
             self.warnings += 1;
             self.has_lost_text.fetch_or(warning.doubt.loses_text(), Ordering::Relaxed);
             let name = &self.name;
-            if self.warnings <= MOST_MESSAGES {
+            if self.warnings <= MAX_MESSAGES {
                 self.bar.suspend(|| warn(&format_args!("{name}: {warning}")));
-            } else if self.warnings == MOST_MESSAGES + 1 {
+            } else if self.warnings == MAX_MESSAGES + 1 {
                 self.bar.suspend(|| warn(&format_args!("{name}: further warnings are not shown")));
             }
         }

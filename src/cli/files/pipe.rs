@@ -15,16 +15,16 @@ use parking_lot::Mutex;
 use crate::notation::files::Pause;
 
 /// After a silence this long, the other end is taken to be waiting for an answer.
-const PATIENCE: Duration = Duration::from_millis(50);
+const IDLE_TIMEOUT: Duration = Duration::from_millis(50);
 const CHUNK_BYTES: usize = 1 << 16;
 
-struct Sink {
+struct SharedStdout {
     out: BufWriter<Stdout>,
     awaits_input: bool,
 }
 
-static STDOUT: LazyLock<Mutex<Sink>> =
-    LazyLock::new(|| Mutex::new(Sink { out: BufWriter::new(io::stdout()), awaits_input: false }));
+static STDOUT: LazyLock<Mutex<SharedStdout>> =
+    LazyLock::new(|| Mutex::new(SharedStdout { out: BufWriter::new(io::stdout()), awaits_input: false }));
 
 pub(super) fn write(text: &str) -> io::Result<()> {
     let mut sink = STDOUT.lock();
@@ -38,14 +38,14 @@ pub(super) fn flush() -> io::Result<()> {
 
 fn while_awaiting_input<T>(wait: impl FnOnce() -> T) -> T {
     STDOUT.lock().awaits_input = true;
-    // What cannot be written stays in the buffer, and the next write reports it.
+    // Text that cannot be written stays in the buffer, and the next write reports it.
     let _ = flush();
     let result = wait();
     STDOUT.lock().awaits_input = false;
     result
 }
 
-/// An input that may fall silent. It is read on a thread of its own, so that it can say so with a [`Pause`].
+/// An input such as a pipe. A thread reads it, so that a silence can be timed and reported as a [`Pause`].
 pub(super) struct LiveInput {
     chunks: Receiver<io::Result<Vec<u8>>>,
     current: Cursor<Vec<u8>>,
@@ -68,8 +68,8 @@ impl LiveInput {
     }
 
     fn next_chunk(&mut self) -> io::Result<Vec<u8>> {
-        let patience = if self.has_paused { Duration::MAX } else { PATIENCE };
-        let chunk = self.chunks.try_recv().or_else(|_| while_awaiting_input(|| self.chunks.recv_timeout(patience)));
+        let timeout = if self.has_paused { Duration::MAX } else { IDLE_TIMEOUT };
+        let chunk = self.chunks.try_recv().or_else(|_| while_awaiting_input(|| self.chunks.recv_timeout(timeout)));
         self.has_paused = matches!(chunk, Err(RecvTimeoutError::Timeout));
         chunk.unwrap_or_else(|_| if self.has_paused { Err(io::Error::other(Pause)) } else { Ok(Vec::new()) })
     }

@@ -1,4 +1,4 @@
-//! How the reading of an input goes, and the verdict on it.
+//! Counts an input's good and bad records, and turns the counts into the exit status.
 
 use std::sync::{
     Arc,
@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
 
 use super::{
-    input::{Input, MOST_MESSAGES, warn},
+    input::{Input, MAX_MESSAGES, warn},
     output::Output,
 };
 use crate::{
@@ -28,7 +28,7 @@ pub(crate) struct ReadProgress {
     bad: u64,
     /// The error that left the rest of the input unread.
     stop: Option<ReadError>,
-    /// A bad record has its place in the output, which is whole even so.
+    /// A bad record gets a row of its own in the output, so the output is complete in spite of it.
     pub errors_are_output: bool,
 }
 
@@ -51,9 +51,9 @@ impl ReadProgress {
         let name = &self.name;
         if error.stops_reading() {
             self.stop = Some(error);
-        } else if self.bad <= MOST_MESSAGES {
+        } else if self.bad <= MAX_MESSAGES {
             self.bar.suspend(|| complain(&format_args!("{name}: {}", error.message(self.advice))));
-        } else if self.bad == MOST_MESSAGES + 1 {
+        } else if self.bad == MAX_MESSAGES + 1 {
             self.bar.suspend(|| complain(&format_args!("{name}: further errors are not shown")));
         }
     }
@@ -80,22 +80,22 @@ impl ReadProgress {
             );
         }
         let kept = output.finish(is_whole)?.map(|path| format!(", so {} is left as it was", path.display()));
-        self.verdict(kept.as_deref().unwrap_or_default())?;
+        self.status(kept.as_deref().unwrap_or_default())?;
         kept.map_or(Ok(()), |kept| bail!("there is nothing to write{kept}"))
     }
 
-    /// Fails if any record was bad. `sequel` ends the message.
-    pub fn verdict(&self, sequel: &str) -> Result<()> {
+    /// Fails if any record was bad. `suffix` is added to the message.
+    pub fn status(&self, suffix: &str) -> Result<()> {
         self.bar.finish_and_clear();
         let (name, total) = (&self.name, self.good + self.bad);
         match &self.stop {
-            Some(error) if total == 1 => bail!("{name}: {}{sequel}", error.message(self.advice)),
+            Some(error) if total == 1 => bail!("{name}: {}{suffix}", error.message(self.advice)),
             Some(error) => {
                 let (message, before) = (error.message(self.advice), total - 1);
                 let unit = if before == 1 { self.unit.trim_end_matches('s') } else { self.unit };
-                bail!("{name}: {message}; reading stopped there, after {before} {unit}{sequel}")
+                bail!("{name}: {message}; reading stopped there, after {before} {unit}{suffix}")
             }
-            None if self.bad > 0 => bail!("{name}: {} of {total} could not be read{sequel}", self.bad),
+            None if self.bad > 0 => bail!("{name}: {} of {total} could not be read{suffix}", self.bad),
             None => Ok(()),
         }
     }

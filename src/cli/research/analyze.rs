@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::{
     analysis::{
-        batch::{self, Extras, Item},
+        batch::{self, Item, RowOptions},
         pipeline::map_in_order,
     },
     cli::{
@@ -17,8 +17,8 @@ use crate::{
 };
 
 const DEFAULT_NODES: u64 = 100_000;
-/// Lines that come faster than this are written in blocks.
-const WORTH_A_FLUSH: Duration = Duration::from_millis(1);
+/// The output is flushed after a search that took this long. Quicker results are buffered.
+const FLUSH_AFTER: Duration = Duration::from_millis(1);
 
 /// Searches every position in a file, and writes one JSON line for each, in order.
 ///
@@ -58,8 +58,8 @@ impl Arguments {
             engines[0].set_multi_pv(count)?;
         }
         let lines = Some(engines[0].multi_pv()).filter(|&count| count > 1 || self.multipv.is_some());
-        let extras = Extras { lines, every_move: self.every_move };
-        engines.iter_mut().try_for_each(|engine| engine.set_multi_pv(extras.line_count()))?;
+        let options = RowOptions { lines, every_move: self.every_move };
+        engines.iter_mut().try_for_each(|engine| engine.set_multi_pv(options.line_count()))?;
         let (mut input, mut output) = (self.input.open()?, self.output.open(FileKind::Other, &self.input.paths())?);
         let mut progress = ReadProgress::new(&mut input, "positions");
         progress.errors_are_output = true;
@@ -72,8 +72,8 @@ impl Arguments {
             items,
             |engine, (nth, item)| {
                 let started = Instant::now();
-                let line = item.map(|item| batch::analyse(engine, &item, &limits, extras));
-                (line, self.shard.includes(nth), started.elapsed() >= WORTH_A_FLUSH)
+                let line = item.map(|item| batch::analyse(engine, &item, &limits, options));
+                (line, self.shard.includes(nth), started.elapsed() >= FLUSH_AFTER)
             },
             |(line, is_own, flush)| {
                 let error = line.as_ref().err().filter(|_| is_own);
@@ -86,7 +86,7 @@ impl Arguments {
     }
 }
 
-/// Each position or error.
+/// Each position to search, with an error in the place of a record that could not be read.
 fn items(input: Input, only_last: bool) -> impl Iterator<Item = Result<Item, ReadError>> + Send {
     input.flat_map(move |record| {
         let items = record.as_ref().ok().map(|record| batch::items(record, only_last));

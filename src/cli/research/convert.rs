@@ -41,7 +41,7 @@ impl Arguments {
         };
         let (name, mut progress) = (input.name.clone(), ReadProgress::new(&mut input, "records"));
         let mut only_text = String::new();
-        // Each with the first line that it is dropped from. That a position has no moves goes without saying.
+        // Each loss is reported once, with the first line that suffers it. Nobody expects a position to keep its moves.
         let mut drops = [(Dropped::SideToMove, None), (Dropped::Score, None)];
         for record in input {
             let Some(record) = progress.count(record) else { continue };
@@ -61,7 +61,7 @@ impl Arguments {
         }
         progress.ensure_any()?;
         output.write(&only_text)?;
-        let verdict = progress.finish(output);
+        let status = progress.finish(output);
         for (part, line) in drops.into_iter().filter_map(|(part, line)| Some((part, line?))) {
             let reading = match part {
                 Dropped::SideToMove => "Black will be to move, unless --side w is given",
@@ -69,6 +69,6 @@ impl Arguments {
             };
             warn(&format_args!("{name}: line {line}: {} drops {part}: when it is read, {reading}", self.to));
         }
-        verdict
+        status
     }
 }

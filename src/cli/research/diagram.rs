@@ -48,7 +48,7 @@ impl Arguments {
         }
         progress.ensure_any()?;
         if first.is_empty() {
-            return progress.verdict("");
+            return progress.status("");
         }
         output.write(&first)?;
         progress.errors_are_output = true;

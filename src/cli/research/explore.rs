@@ -64,7 +64,7 @@ impl Arguments {
                 explorer.add(&record);
             }
             games += progress.good;
-            failures.extend(progress.ensure_any().and_then(|()| progress.verdict("")).err());
+            failures.extend(progress.ensure_any().and_then(|()| progress.status("")).err());
         }
         let explorer = explorer.filter(|explorer| explorer.games() > 0);
         match &explorer {
@@ -108,7 +108,7 @@ impl Arguments {
     }
 }
 
-/// Here `--position` is the one to look at.
+/// In `explore`, `--position` is the position to look at, so a missing start needs other advice.
 fn advice(hint: Hint) -> &'static str {
     match hint {
         Hint::Start | Hint::OtherStart(_) => "name the start with --start",

@@ -12,7 +12,6 @@ mod solve;
 pub(super) enum Command {
     Moves(moves::Arguments),
     Convert(convert::Arguments),
-    #[command(alias = "analyse")]
     Analyze(analyze::Arguments),
     Annotate(annotate::Arguments),
     Explore(explore::Arguments),

@@ -42,7 +42,7 @@ impl Arguments {
         let mut progress = ReadProgress::new(&mut input, "positions");
         for record in input {
             let Some(record) = progress.count(record) else { continue };
-            // One position's list is as --position gives it, and a blank line parts it from the next.
+            // A blank line separates one position's moves from the next position's.
             output.write(if self.json || progress.good == 1 { "" } else { "\n" })?;
             engine.new_game();
             output.write(&self.list(&mut engine, record.game(), Some(record.line))?)?;

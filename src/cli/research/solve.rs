@@ -10,7 +10,7 @@ use crate::{
     search::Stop,
 };
 
-/// Proves the fastest forced win, or that there is none within so many moves.
+/// Proves the fastest forced win, or that there is none within --moves.
 ///
 /// It prints `win <n> <every first move that wins in n>` or `none`. Every line is tried, and repetition is ignored.
 /// A file gets a line for each position, and `error` for one that cannot be read.

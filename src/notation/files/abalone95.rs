@@ -28,7 +28,7 @@ pub(super) fn capacity(text: &str) -> Option<usize> {
 
 /// Reads the whole input as one position.
 pub(super) fn read(lines: &mut Lines, side: Color) -> Result<Record, ReadError> {
-    let mut saved = Saved::default();
+    let mut saved = SavedGame::default();
     let mut last_line = 1;
     for line in lines {
         let line = line?;
@@ -52,12 +52,12 @@ pub(super) fn read(lines: &mut Lines, side: Color) -> Result<Record, ReadError> 
 }
 
 #[derive(Default)]
-struct Saved {
+struct SavedGame {
     header: Vec<u32>,
     cells: Vec<u8>,
 }
 
-impl Saved {
+impl SavedGame {
     fn take(&mut self, line: &TextLine) -> Result<(), ReadError> {
         for field in fields(&line.text) {
             let refuse = |wanted| Err(ReadError::at(line.number, Cause::Field(field.to_owned(), wanted)));

@@ -23,7 +23,7 @@ pub(super) fn write(record: &Record, notation: Notation) -> String {
     tags::write(&mut text, record, notation);
     text.push('\n');
 
-    let mut out = Wrapped { line_start: text.len(), text, word: String::new(), needs_number: true };
+    let mut out = LineWrapper { line_start: text.len(), text, word: String::new(), needs_number: true };
     tree.notes(NodeId::ROOT).iter().for_each(|note| out.push_note(note));
     for step in tree.walk() {
         match step {
@@ -40,16 +40,16 @@ pub(super) fn write(record: &Record, notation: Notation) -> String {
     out.text + "\n\n"
 }
 
-struct Wrapped {
+struct LineWrapper {
     text: String,
     line_start: usize,
-    /// What is to stay together on a line.
+    /// The text that is being built up, which will not be broken across lines.
     word: String,
-    /// Something stands between the last move and the next, which so has its number even if it is White's.
+    /// A comment or variation follows the last move, so the next move gets a number even if it is White's.
     needs_number: bool,
 }
 
-impl Wrapped {
+impl LineWrapper {
     fn end_word(&mut self) {
         let length = self.text.len() - self.line_start;
         if length > 0 && length + 1 + self.word.len() > LINE_WIDTH {

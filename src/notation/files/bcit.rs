@@ -11,7 +11,7 @@ use crate::{
     rules::{Bitboards, Cell, Color, Position},
 };
 
-/// The score is this less the marbles on the board.
+/// The marbles that a side starts with. The format has no score, so it is inferred from those that are missing.
 const FULL_SET: u32 = 14;
 
 pub(super) fn side_line(text: &str) -> Option<Color> {

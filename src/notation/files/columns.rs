@@ -16,7 +16,7 @@ const TOTALS: [&str; 5] = ["total", "grand total", "sum", "average", "mean"];
 const SIDE_TITLES: [&str; 5] = ["side", "side to move", "to move", "turn", "stm"];
 
 /// A cell or a line without a `#` comment, or the quotes and empty cells that a spreadsheet adds.
-pub(super) fn essence(text: &str) -> &str {
+pub(super) fn trim_cell(text: &str) -> &str {
     let text = text.split('#').next().unwrap_or_default();
     text.trim_matches(|symbol: char| {
         symbol.is_whitespace() || SEPARATORS.contains(&symbol) || "\"'“”‘’`".contains(symbol)
@@ -32,14 +32,14 @@ pub(super) fn is_comment(text: &str) -> bool {
 
 /// Whether any cell of a line draws a position, right or wrong.
 pub(super) fn has_board(line: &str) -> bool {
-    resembles_board(essence(line)) || line.split(SEPARATORS).map(essence).any(resembles_board)
+    resembles_board(trim_cell(line)) || line.split(SEPARATORS).map(trim_cell).any(resembles_board)
 }
 
 fn plain_title(cell: &str) -> String {
-    essence(cell).replace(['_', '-', '.', '(', ')', ':', '*'], " ").trim().to_lowercase()
+    trim_cell(cell).replace(['_', '-', '.', '(', ')', ':', '*'], " ").trim().to_lowercase()
 }
 
-/// How sure it is that this title heads the positions: the lower, the surer.
+/// Ranks a title as that of the column of positions. The lowest rank wins.
 fn rank(cell: &str) -> Option<usize> {
     let title = plain_title(cell);
     let is_short = title.split_whitespace().count() <= 3 && title.len() <= 30;
@@ -94,7 +94,7 @@ impl Columns {
             && (self.position == 0
                 || row
                     .get(self.position)
-                    .map(essence)
+                    .map(trim_cell)
                     .is_none_or(|cell| !resembles_board(cell) && cell.parse::<Position>().is_err()))
     }
 
@@ -119,10 +119,10 @@ impl Columns {
                 _ => {}
             }
         }
-        let cell = row.get(at).map(essence).filter(|cell| !cell.is_empty());
+        let cell = row.get(at).map(trim_cell).filter(|cell| !cell.is_empty());
         let cell = cell.ok_or_else(|| Cause::EmptyCell(self.title.clone()))?;
-        let position = spread_fen(row, at).map_or_else(|| parse_position(cell, side), Ok)?;
-        let named_side = self.side.filter(|_| row.len() == self.width).map(|at| essence(&row[at]));
+        let position = fen_across_cells(row, at).map_or_else(|| parse_position(cell, side), Ok)?;
+        let named_side = self.side.filter(|_| row.len() == self.width).map(|at| trim_cell(&row[at]));
         match named_side.filter(|word| !word.is_empty() && parse_position(cell, !side) != Ok(position)) {
             None => Ok(position),
             Some(word) => Ok(parse_position(cell, side_named(word)?)?),
@@ -144,15 +144,15 @@ fn side_named(word: &str) -> Result<Color, Cause> {
 
 /// The places of the cells that draw a position.
 pub(super) fn boards(row: &StringRecord) -> Vec<usize> {
-    (0..row.len()).filter(|&at| resembles_board(essence(&row[at]))).collect()
+    (0..row.len()).filter(|&at| resembles_board(trim_cell(&row[at]))).collect()
 }
 
 /// A FEN whose fields a spreadsheet has put in cells of their own, from `at` on.
-pub(super) fn spread_fen(row: &StringRecord, at: usize) -> Option<Position> {
-    if row.len() == at + 1 || essence(&row[at]).contains(' ') {
+pub(super) fn fen_across_cells(row: &StringRecord, at: usize) -> Option<Position> {
+    if row.len() == at + 1 || trim_cell(&row[at]).contains(' ') {
         return None;
     }
-    let cells: Vec<_> = row.iter().skip(at).take(6).map(essence).collect();
+    let cells: Vec<_> = row.iter().skip(at).take(6).map(trim_cell).collect();
     [6, 4, 2]
         .into_iter()
         .find_map(|count| cells.get(..count).unwrap_or(&cells).join(" ").parse().ok().filter(|_| !cells[1].is_empty()))

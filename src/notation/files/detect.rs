@@ -6,18 +6,18 @@ use super::{
     format::InputFormat,
     lines::Lines,
     position_list, tags,
-    words::{self, Census},
+    words::{self, WordCounts},
 };
 
 /// How far to look for a line that shows the format.
-const MOST_LINES: usize = 2000;
-const MOST_BYTES: usize = 1 << 20;
+const MAX_LINES: usize = 2000;
+const MAX_BYTES: usize = 1 << 20;
 
-pub(super) enum Verdict {
+pub(super) enum Detection {
     Format(InputFormat),
     /// Nothing resembles a game or a position. This is the first line with text.
     Unknown(u64),
-    /// The input has paused after lines that show nothing. They are to be answered as positions, and then it is open again.
+    /// The input paused before any line showed its format. The next line is read as a position, and detection runs again.
     Undecided,
 }
 
@@ -38,32 +38,30 @@ struct Evidence {
     digits: usize,
 }
 
-/// Looks ahead, and puts back what it has read.
-pub(super) fn detect(lines: &mut Lines) -> Verdict {
+/// Reads ahead until the format is clear, and then puts the lines back.
+pub(super) fn detect(lines: &mut Lines) -> Detection {
     let (mut evidence, mut seen, mut bytes) = (Evidence::default(), Vec::new(), 0);
-    let mut verdict = None;
-    while verdict.is_none() && seen.len() < MOST_LINES && bytes < MOST_BYTES {
+    let mut detection = None;
+    while detection.is_none() && seen.len() < MAX_LINES && bytes < MAX_BYTES {
         let Some(line) = (if evidence.text_lines == 0 { lines.next() } else { lines.next_if_ready() }) else { break };
         if let Ok(line) = &line {
             bytes += line.text.len();
-            verdict = evidence.weigh(&line.text, line.number);
+            detection = evidence.observe(&line.text, line.number);
         }
         seen.push(line);
-        if evidence.text_lines == 0
-            && (seen.len() == MOST_LINES || bytes >= MOST_BYTES)
-            && seen.iter().all(Result::is_ok)
+        if evidence.text_lines == 0 && (seen.len() == MAX_LINES || bytes >= MAX_BYTES) && seen.iter().all(Result::is_ok)
         {
             // Blank lines and comments mean nothing in any format, however many they are.
             (seen, bytes) = (Vec::new(), 0);
         }
     }
     lines.put_back(seen);
-    verdict.unwrap_or_else(|| evidence.best_guess(lines.is_paused()))
+    detection.unwrap_or_else(|| evidence.best_guess(lines.is_paused()))
 }
 
 impl Evidence {
-    /// The verdict, if this line settles it.
-    fn weigh(&mut self, text: &str, line: u64) -> Option<Verdict> {
+    /// Takes note of a line, and returns the format if that line settles it.
+    fn observe(&mut self, text: &str, line: u64) -> Option<Detection> {
         let separator = header_separator(text);
         if text.is_empty() || text.starts_with('%') || (is_comment(text) && separator.is_none()) {
             return None;
@@ -73,7 +71,7 @@ impl Evidence {
             self.first_line = if self.text_lines == 1 { line } else { self.first_line };
             self.opening.extend(text.chars().filter(|symbol| !symbol.is_whitespace()).take(200));
             if is_structured_data(&self.opening) {
-                return Some(Verdict::Unknown(self.first_line));
+                return Some(Detection::Unknown(self.first_line));
             }
         }
         let text = &text[words::bullet_length(text)..];
@@ -85,7 +83,7 @@ impl Evidence {
             (self.positions >= 3 || self.is_row(text)).then_some(InputFormat::Fen)?
         } else if bcit::is_marble_line(text) {
             InputFormat::Bcit
-        } else if has_label || Census::of(text).is_moves() {
+        } else if has_label || WordCounts::of(text).is_moves() {
             if self.positions <= 1 && !self.is_row(text) { InputFormat::Moves } else { InputFormat::Fen }
         } else if let Some(digits) = abalone95::capacity(text) {
             (self.numeric_lines, self.digits) = (self.numeric_lines + 1, self.digits + digits);
@@ -102,27 +100,27 @@ impl Evidence {
             self.has_side_line |= bcit::side_line(text).is_some();
             return None;
         };
-        Some(Verdict::Format(format))
+        Some(Detection::Format(format))
     }
 
     fn is_row(&self, text: &str) -> bool {
         self.header.is_some_and(|(separator, count)| text.matches(separator).count() >= count)
     }
 
-    fn best_guess(&self, is_paused: bool) -> Verdict {
-        Verdict::Format(if self.positions > 0 {
+    fn best_guess(&self, is_paused: bool) -> Detection {
+        Detection::Format(if self.positions > 0 {
             InputFormat::Fen
         } else if self.has_side_line {
             InputFormat::Bcit
         } else if self.digits > 4 && 2 * self.numeric_lines > self.text_lines {
             InputFormat::Abalone95
         } else if is_paused || self.text_lines == 0 {
-            return Verdict::Undecided;
+            return Detection::Undecided;
         } else if self.text_lines == 1 || self.has_title {
-            // What is wrong with one line is best said of it as a position.
+            // For a single line, the error of the position parser helps more than "unknown format".
             InputFormat::Fen
         } else {
-            return Verdict::Unknown(self.first_line);
+            return Detection::Unknown(self.first_line);
         })
     }
 }

@@ -71,7 +71,7 @@ pub enum Cause {
     /// The columns with these two titles could each be the one with the positions.
     #[error("the positions could be in the column {} or in {}: call one of them fen", Quoted(.0), Quoted(.1))]
     AmbiguousColumn(String, String),
-    /// A row has so many cells, and the header so many.
+    /// A row's number of cells, and the header's, which differs.
     #[error("the row has {0} cells and the header {1}, so it is not clear which is the position")]
     RowWidth(usize, usize),
     /// A field is wrong: its text, and what was expected.
@@ -86,7 +86,7 @@ pub enum Cause {
     /// BCIT's side to move has no marbles.
     #[error("expected a line of marbles, such as C5b,D5b,H9w, after the side to move")]
     NoMarbles,
-    /// A saved game of Abalone V1.1 has only so many numbers.
+    /// A saved game of Abalone V1.1 ends after this count of numbers.
     #[error("the file ends after {0} numbers: expected 65")]
     TooFewNumbers(usize),
 }
@@ -183,7 +183,7 @@ impl ReadError {
 
     /// The line and the game, and then the [reason](ReadError::reason).
     pub fn message(&self, advice: impl FnOnce(Hint) -> &'static str) -> String {
-        format!("{}: {}", Place(self.line, self.game), self.reason(advice))
+        format!("{}: {}", Location(self.line, self.game), self.reason(advice))
     }
 }
 
@@ -195,10 +195,10 @@ impl fmt::Display for ReadError {
 
 impl std::error::Error for ReadError {}
 
-/// A line, and perhaps a game.
-pub(super) struct Place(pub u64, pub Option<u64>);
+/// Displays a line's number, and the game's number if there is one.
+pub(super) struct Location(pub u64, pub Option<u64>);
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "line {}", self.0)?;
         self.1.map_or(Ok(()), |game| write!(f, ", game {game}"))

@@ -16,7 +16,7 @@ pub enum InputFormat {
     PlayStrategy2025,
     /// A list or table of positions in any form.
     Fen,
-    /// The same, named for the form of KAAH and AbalOnline.
+    /// A list of positions in the form of KAAH and AbalOnline. It is read exactly as `Fen` is.
     Cells,
     /// The test input of BCIT's course.
     Bcit,
@@ -28,8 +28,6 @@ impl InputFormat {
     /// Every format that is read.
     pub const ALL: &[InputFormat] =
         &[Self::Apgn, Self::Moves, Self::PlayStrategy2025, Self::Fen, Self::Cells, Self::Bcit, Self::Abalone95];
-    /// Other names for APGN.
-    pub(crate) const APGN_ALIASES: [&str; 2] = ["pgn", "playstrategy"];
 
     /// The name, in lower case.
     pub fn name(self) -> &'static str {
@@ -41,9 +39,6 @@ impl FromStr for InputFormat {
     type Err = ParseNameError;
 
     fn from_str(name: &str) -> Result<InputFormat, ParseNameError> {
-        if InputFormat::APGN_ALIASES.iter().any(|alias| alias.eq_ignore_ascii_case(name)) {
-            return Ok(InputFormat::Apgn);
-        }
         find_named("format", name, InputFormat::ALL, InputFormat::name)
     }
 }

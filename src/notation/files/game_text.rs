@@ -8,7 +8,7 @@ use super::{
     move_text::MoveText,
     tags,
     warning::{Doubt, Warnings},
-    words::{self, Census},
+    words::{self, WordCounts},
 };
 use crate::{notation::position::resembles_board, rules::Color};
 
@@ -120,7 +120,7 @@ impl GameText {
             return None;
         }
         if !self.prose.is_empty() {
-            let first_word = words::split_word(line.text.trim_start_matches(words::is_gap)).0;
+            let first_word = words::split_word(line.text.trim_start_matches(words::is_separator)).0;
             if words::split_number(first_word).0.is_some_and(|number| number.is_first(true)) {
                 return Some(line);
             }
@@ -153,13 +153,13 @@ impl GameText {
             // The usual line of a game file needs no census.
             return true;
         }
-        let census = Census::of(text);
-        let is_only_notes = census.moves + census.others == 0;
+        let counts = WordCounts::of(text);
+        let is_only_notes = counts.moves + counts.others == 0;
         match self.is_empty() {
-            true => census.is_moves() || (is_only_notes && census.signs == 0 && text.starts_with('{')),
+            true => counts.is_moves() || (is_only_notes && counts.signs == 0 && text.starts_with('{')),
             false if self.moves.plies == 0 && text.starts_with('[') => true,
-            false if is_only_notes || census.is_numbered => true,
-            false => census.moves > 0 && words::after_label(text).is_none(),
+            false if is_only_notes || counts.is_numbered => true,
+            false => counts.moves > 0 && words::after_label(text).is_none(),
         }
     }
 
@@ -206,7 +206,7 @@ impl GameText {
         (self.last_line, self.bytes) = (line.number, self.bytes + line.text.len() + 1);
         self.moves.ends_at_first_move = self.tags.is_empty();
         let rest = self.moves.take(&line.text[from..], line.number);
-        if self.moves.result.is_some() && tags::split_name(rest).is_none() && !Census::of(rest).is_moves() {
+        if self.moves.result.is_some() && tags::split_name(rest).is_none() && !WordCounts::of(rest).is_moves() {
             // Words after the result, such as "White resigned".
             self.moves.take_remark(rest.trim_start_matches(['*', ' ']), line.number);
             return None;
@@ -225,7 +225,7 @@ impl GameText {
             let belongs = match (is_in_note, line.text.chars().next()) {
                 (true, _) => tags::split_name(&line.text).is_none_or(|(name, _)| !self.ends_before_tag(name)),
                 (false, None) => !self.tags.is_empty(),
-                (false, Some(first)) => matches!(first, '{' | ';') && !Census::of(&line.text).is_moves(),
+                (false, Some(first)) => matches!(first, '{' | ';') && !WordCounts::of(&line.text).is_moves(),
             };
             if let Some(rest) = if belongs { self.take_moves(line, 0) } else { Some(line) } {
                 return lines.put_back([Ok(rest)]);

@@ -8,7 +8,7 @@ use super::{
     options::ReadOptions,
     record::{GameResult, Record, winner_on_board},
     tags::OPEN_VARIANTS,
-    variations::{grow, replay},
+    variations::{build_tree, replay},
     warning::{Doubt, Warnings},
     words,
 };
@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// A file of games, with tags or without.
-pub(super) struct Games {
+pub(super) struct GameParser {
     options: ReadOptions,
     spelling: Spelling,
     count: u64,
@@ -29,9 +29,9 @@ pub(super) struct Games {
     heading: Option<Heading>,
 }
 
-impl Games {
-    pub fn new(options: ReadOptions, spelling: Spelling) -> Games {
-        Games { options, spelling, count: 0, heading: None }
+impl GameParser {
+    pub fn new(options: ReadOptions, spelling: Spelling) -> GameParser {
+        GameParser { options, spelling, count: 0, heading: None }
     }
 
     pub fn read(&mut self, lines: &mut Lines, warnings: &mut Warnings) -> Option<Result<Record, ReadError>> {
@@ -57,8 +57,8 @@ impl Games {
             }
         })?;
         let result = result(&text)?;
-        let tree = grow(game, &text.moves, self.spelling, warnings)?;
-        raise_doubts(&text, tree.game(), result, warnings);
+        let tree = build_tree(game, &text.moves, self.spelling, warnings)?;
+        warn_of_contradictions(&text, tree.game(), result, warnings);
         for (player, color) in [("P1", "Black"), ("P2", "White")] {
             if text.tag(player).is_some() && text.tag(color).is_none() {
                 text.tags.retain(|tag| !tag.0.eq_ignore_ascii_case(color));
@@ -156,7 +156,7 @@ fn result(text: &GameText) -> Result<GameResult, ReadError> {
     }
 }
 
-fn raise_doubts(text: &GameText, game: &Game, result: GameResult, warnings: &mut Warnings) {
+fn warn_of_contradictions(text: &GameText, game: &Game, result: GameResult, warnings: &mut Warnings) {
     let (plies, end) = (game.moves().len(), text.moves.result.map_or(text.last_line, |(_, line)| line));
     let winner = winner_on_board(game.position());
     match text.tag("Plies").and_then(|(value, _)| value.parse().ok()) {

@@ -38,7 +38,7 @@ impl Limit {
     }
 }
 
-/// Says that the limit was passed.
+/// Displays as an error message, which says that the limit was exceeded.
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (most, mebibytes) = (self.most(), self.most() >> 20);

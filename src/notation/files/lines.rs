@@ -139,7 +139,7 @@ fn is_pause(error: &io::Error) -> bool {
     error.get_ref().is_some_and(|inner| inner.is::<Pause>())
 }
 
-/// It waits through a pause. An error is the last item: what follows it is not text, or cannot be reached.
+/// Iterating waits through a [`Pause`]. An error is always the last item, since nothing after it can be read as text.
 impl Iterator for Lines<'_> {
     type Item = LineOrError;
 
@@ -154,7 +154,7 @@ impl Iterator for Lines<'_> {
     }
 }
 
-/// Each line is judged alone, since files get joined and edited in more than one encoding.
+/// Each line is decoded by itself, since files get joined and edited in more than one encoding.
 fn decode(bytes: Vec<u8>, number: u64) -> Result<TextLine, Cause> {
     let mut text = String::from_utf8(bytes)
         .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned());

@@ -6,7 +6,7 @@ use super::{
     error::{Cause, ReadError},
     limit::Limit,
     record::GameResult,
-    words::{self, Census, is_gap},
+    words::{self, WordCounts, is_separator},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,7 +92,7 @@ impl MoveText {
             while let Some(after) = self.take_plain_word(rest, line) {
                 (rest, begins_line) = (after, false);
             }
-            rest = self.continue_note(rest).trim_start_matches(is_gap);
+            rest = self.continue_note(rest).trim_start_matches(is_separator);
             rest = match rest.chars().next() {
                 None => return rest,
                 Some(first @ ('{' | '(')) => {
@@ -140,8 +140,8 @@ impl MoveText {
 
     /// Takes a comment that runs to the end of its line.
     pub fn take_remark(&mut self, text: &str, line: u64) {
-        let census = Census::of(text);
-        if census.moves > 0 && census.others == 0 {
+        let counts = WordCounts::of(text);
+        if counts.moves > 0 && counts.others == 0 {
             self.moves_in_comment.get_or_insert((text.to_owned(), line));
         }
         if text.len() > Limit::CommentBytes.most() {
@@ -155,14 +155,14 @@ impl MoveText {
     fn continue_note<'t>(&mut self, text: &'t str) -> &'t str {
         let Some(mut open) = self.open.take() else { return text };
         // A semicolon begins a comment only if no parenthesis closes after it on its line.
-        let (mut next_close, mut follows_gap) = (0, true);
+        let (mut next_close, mut follows_space) = (0, true);
         let end = text.char_indices().find(|&(at, symbol)| {
-            let follows_gap = std::mem::replace(&mut follows_gap, symbol.is_whitespace());
+            let follows_space = std::mem::replace(&mut follows_space, symbol.is_whitespace());
             match symbol {
                 '{' | '}' => open.in_braces = symbol == '{',
                 '(' if !open.in_braces => open.depth += 1,
                 ')' if !open.in_braces => open.depth -= 1,
-                ';' if !open.in_braces && follows_gap && next_close <= at => match text[at..].find(')') {
+                ';' if !open.in_braces && follows_space && next_close <= at => match text[at..].find(')') {
                     Some(distance) => next_close = at + distance,
                     None => return true,
                 },

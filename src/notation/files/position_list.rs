@@ -1,7 +1,7 @@
 //! One position a line, in any form, until a header shows that the file is a table.
 
 use super::{
-    columns::{essence, has_board, header_separator, is_comment},
+    columns::{has_board, header_separator, is_comment, trim_cell},
     error::ReadError,
     fields::SEPARATORS,
     lines::Lines,
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// How many lines may stand above a table's header.
-const MOST_TITLE_LINES: usize = 50;
+const MAX_TITLE_LINES: usize = 50;
 
 pub(super) enum Listed {
     Position(Result<Record, ReadError>),
@@ -25,7 +25,7 @@ pub(super) enum Listed {
 
 /// Whether the line is a position, or draws one in a cell.
 pub(super) fn resembles(line: &str) -> bool {
-    has_board(line) || essence(line).parse::<Position>().is_ok()
+    has_board(line) || trim_cell(line).parse::<Position>().is_ok()
 }
 
 /// If the first lines are a table's, skips those above its header, such as a title, and returns its separator.
@@ -33,14 +33,14 @@ pub(super) fn find_table(lines: &mut Lines) -> Option<char> {
     let (mut seen, mut found) = (Vec::new(), None);
     // The last line with text, if there is one yet.
     let mut above: Option<(usize, String)> = None;
-    while found.is_none() && seen.len() < MOST_TITLE_LINES {
+    while found.is_none() && seen.len() < MAX_TITLE_LINES {
         let Some(line) = (if above.is_none() { lines.next() } else { lines.next_if_ready() }) else { break };
         let text = line.as_ref().map_or_else(|_| String::new(), |line| line.text.clone());
         seen.push(line);
-        if let Some(separator) = sure_header(&text).filter(|&separator| text.contains(separator)) {
+        if let Some(separator) = certain_header_separator(&text).filter(|&separator| text.contains(separator)) {
             found = Some((seen.len() - 1, separator));
-        } else if !essence(&text).is_empty() || !is_comment(&text) && has_board(&text) {
-            found = above.and_then(|(at, header)| Some((at, heads(&header, &text)?)));
+        } else if !trim_cell(&text).is_empty() || !is_comment(&text) && has_board(&text) {
+            found = above.and_then(|(at, header)| Some((at, header_separator_above(&header, &text)?)));
             if resembles(&text) {
                 break;
             }
@@ -52,20 +52,20 @@ pub(super) fn find_table(lines: &mut Lines) -> Option<char> {
 }
 
 /// The separator of a line that can only be a header, since a title has the word "fen" or "position".
-fn sure_header(line: &str) -> Option<char> {
+fn certain_header_separator(line: &str) -> Option<char> {
     let is_remark = line.strip_prefix('#').is_some_and(|rest| !rest.starts_with(SEPARATORS) && rest.contains(", "));
     let has_word = || ["fen", "position"].iter().any(|word| line.to_lowercase().contains(word));
     header_separator(line).filter(|_| !is_remark && has_word())
 }
 
-/// The separator by which a line of words has as many cells as the row under it, one of which is a position.
-fn heads(above: &str, row: &str) -> Option<char> {
+/// If `above` is a header for `row`, their separator. A header has as many cells as the row, and no position.
+fn header_separator_above(above: &str, row: &str) -> Option<char> {
     let is_alike = |&separator: &char| {
         let cells = row.split(separator).count();
         cells > 1 && cells == above.split(separator).count() && row.split(separator).any(resembles)
     };
     let may_be_header = !above.contains('/') && !above.split(SEPARATORS).any(resembles);
-    SEPARATORS.into_iter().find(is_alike).filter(|_| may_be_header && essence(row).parse::<Position>().is_err())
+    SEPARATORS.into_iter().find(is_alike).filter(|_| may_be_header && trim_cell(row).parse::<Position>().is_err())
 }
 
 /// Each line with text gives one answer, unless it is a comment or a header. `side` is for a form that has none.
@@ -78,14 +78,14 @@ pub(super) fn read(lines: &mut Lines, side: Color, warnings: &mut Warnings) -> O
         if let Some(position) = in_plain_row(&line.text) {
             return Some(Listed::Position(Ok(Record::of_position(position, line.number))));
         }
-        let text = without_label(essence(&line.text));
+        let text = without_label(trim_cell(&line.text));
         let parsed = parse_position(text, side);
         // A `#` in a row's name must not hide the position beside it.
         let position = if parsed.is_ok() && (text.len() == line.text.len() || resembles_board(text)) {
             parsed.map_err(Into::into)
-        } else if let Some(separator) = beside_board(&line.text).filter(|_| !is_comment(&line.text)) {
+        } else if let Some(separator) = separator_beside_board(&line.text).filter(|_| !is_comment(&line.text)) {
             table::read_lone_row(&line, separator, side, warnings)
-        } else if let Some(separator) = sure_header(&line.text) {
+        } else if let Some(separator) = certain_header_separator(&line.text) {
             if !line.text.contains(separator) {
                 continue;
             }
@@ -119,9 +119,9 @@ fn without_label(text: &str) -> &str {
 }
 
 /// The separator that parts a position from the other cells of its row.
-fn beside_board(line: &str) -> Option<char> {
+fn separator_beside_board(line: &str) -> Option<char> {
     let is_board = |cell: &str| resembles_board(cell) && !(cell.contains('/') && cell.contains(SEPARATORS));
     let parts_a_board =
-        |&separator: &char| line.contains(separator) && line.split(separator).map(essence).any(is_board);
+        |&separator: &char| line.contains(separator) && line.split(separator).map(trim_cell).any(is_board);
     SEPARATORS.into_iter().find(parts_a_board)
 }

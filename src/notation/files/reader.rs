@@ -7,10 +7,10 @@ use std::{
 
 use super::{
     abalone95, bcit,
-    detect::{Verdict, detect},
+    detect::{Detection, detect},
     error::{Cause, Hint, ReadError},
     format::InputFormat,
-    games::Games,
+    games::GameParser,
     lines::Lines,
     options::ReadOptions,
     position_list::{self, Listed},
@@ -23,7 +23,7 @@ use crate::notation::moves::Spelling;
 /// How lines are read.
 enum Mode {
     Undecided,
-    Games(Box<Games>),
+    Games(Box<GameParser>),
     List,
     /// The lines are about to be handed to a table with this separator.
     Table(char),
@@ -92,13 +92,13 @@ impl Iterator for Reader<'_> {
                 Source::Ended => return None,
             };
             if matches!(mode, Mode::Undecided) {
-                match self.options.format.map_or_else(|| detect(lines), Verdict::Format) {
-                    Verdict::Format(format) => {
+                match self.options.format.map_or_else(|| detect(lines), Detection::Format) {
+                    Detection::Format(format) => {
                         self.options.format = Some(format);
                         *mode = begin(format, lines, self.options);
                     }
-                    Verdict::Undecided => {}
-                    Verdict::Unknown(line) => {
+                    Detection::Undecided => {}
+                    Detection::Unknown(line) => {
                         self.source = Source::Ended;
                         return Some(Err(ReadError::at(line, Cause::UnknownFormat).with_hint(Hint::Format)));
                     }
@@ -127,8 +127,8 @@ impl Iterator for Reader<'_> {
 
 fn begin(format: InputFormat, lines: &mut Lines, options: ReadOptions) -> Mode {
     match format {
-        InputFormat::Apgn | InputFormat::Moves => Mode::Games(Box::new(Games::new(options, Spelling::Usual))),
-        InputFormat::PlayStrategy2025 => Mode::Games(Box::new(Games::new(options, Spelling::Swapped))),
+        InputFormat::Apgn | InputFormat::Moves => Mode::Games(Box::new(GameParser::new(options, Spelling::Usual))),
+        InputFormat::PlayStrategy2025 => Mode::Games(Box::new(GameParser::new(options, Spelling::Swapped))),
         InputFormat::Fen | InputFormat::Cells => position_list::find_table(lines).map_or(Mode::List, Mode::Table),
         InputFormat::Bcit => Mode::Bcit,
         InputFormat::Abalone95 => Mode::Abalone95,

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 use csv::StringRecord;
 
 use super::{
-    columns::{Columns, boards, essence, is_comment, spread_fen},
+    columns::{Columns, boards, fen_across_cells, is_comment, trim_cell},
     error::{Cause, ReadError},
     limit::Limit,
     lines::{LineOrError, Lines, TextLine},
@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// Hands the CSV reader one line at a time, so that it never waits for more than its row.
-struct Feed<'a> {
+struct LineFeeder<'a> {
     lines: Lines<'a>,
     line: Cursor<String>,
     /// The line on which the current row began, and the row's bytes so far.
@@ -27,7 +27,7 @@ struct Feed<'a> {
     error: Option<ReadError>,
 }
 
-impl Feed<'_> {
+impl LineFeeder<'_> {
     fn next_line(&mut self) -> Result<Option<String>, ReadError> {
         let is_wanted = |line: &LineOrError| !line.as_ref().is_ok_and(|line| line.text.is_empty());
         let Some(line) = self.lines.find(is_wanted).transpose()? else {
@@ -42,7 +42,7 @@ impl Feed<'_> {
     }
 }
 
-impl Read for Feed<'_> {
+impl Read for LineFeeder<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.line.position() == self.line.get_ref().len() as u64 && self.error.is_none() {
             match self.next_line() {
@@ -55,19 +55,19 @@ impl Read for Feed<'_> {
 }
 
 pub(super) struct CsvTable<'a> {
-    rows: csv::Reader<Feed<'a>>,
+    rows: csv::Reader<LineFeeder<'a>>,
     row: StringRecord,
     columns: Option<Columns>,
     /// The first row, if its titles name no column of positions.
-    strange_header: Option<StringRecord>,
+    unknown_header: Option<StringRecord>,
     has_stopped: bool,
 }
 
 impl<'a> CsvTable<'a> {
     pub fn new(lines: Lines<'a>, separator: char) -> CsvTable<'a> {
-        let feed = Feed { lines, line: Cursor::default(), row: None, error: None };
+        let feed = LineFeeder { lines, line: Cursor::default(), row: None, error: None };
         let rows = dialect(separator).from_reader(feed);
-        CsvTable { rows, row: StringRecord::new(), columns: None, strange_header: None, has_stopped: false }
+        CsvTable { rows, row: StringRecord::new(), columns: None, unknown_header: None, has_stopped: false }
     }
 
     /// The next position. `side` is to move if neither it nor a column says.
@@ -109,8 +109,8 @@ impl<'a> CsvTable<'a> {
             return columns.map(|columns| self.columns = Some(columns)).err().map(Err);
         }
         if self.columns.is_none() {
-            let Some(header) = &self.strange_header else {
-                self.strange_header = Some(row.clone());
+            let Some(header) = &self.unknown_header else {
+                self.unknown_header = Some(row.clone());
                 return None;
             };
             self.columns = Columns::by_example(header, row);
@@ -150,17 +150,17 @@ fn dialect(separator: char) -> csv::ReaderBuilder {
 fn read_without_header(row: &StringRecord, side: Color, on_several: impl FnOnce()) -> Result<Position, Cause> {
     let places = boards(row);
     let Some(&at) = places.first() else {
-        return Ok(parse_position(essence(&row.iter().collect::<Vec<_>>().join(",")), side)?);
+        return Ok(parse_position(trim_cell(&row.iter().collect::<Vec<_>>().join(",")), side)?);
     };
     if places.len() > 1 {
         on_several();
     }
-    let cell = essence(&row[at]);
+    let cell = trim_cell(&row[at]);
     // Numbers beside a bare board may be the rest of its FEN, and then must be all of it.
     let has_more_fields = cell.contains('/')
         && !cell.contains(' ')
         && row.get(at + 1).is_some_and(|next| next.trim().parse::<u32>().is_ok());
-    match spread_fen(row, at) {
+    match fen_across_cells(row, at) {
         Some(position) => Ok(position),
         None if has_more_fields => Ok(parse_position(&row.iter().skip(at).collect::<Vec<_>>().join(" "), side)?),
         None => Ok(parse_position(cell, side)?),

@@ -8,7 +8,7 @@ use crate::{
     rules::{Layout, Position},
 };
 
-/// The seven that APGN requires and those that it allows, in its order, and then the FEN.
+/// The order in which tags are written: APGN's seven required tags, its optional ones, and then `FEN`.
 const ORDER: [&str; 17] = [
     "Event",
     "Date",
@@ -54,7 +54,7 @@ fn is_name_letter(symbol: char) -> bool {
     symbol.is_alphanumeric() || matches!(symbol, '_' | '-')
 }
 
-/// Word processors curl quotes.
+/// Curly quotes count too, because word processors put them in place of straight ones.
 fn is_quote(symbol: char) -> bool {
     matches!(symbol, '"' | '“' | '”' | '„')
 }
@@ -115,7 +115,7 @@ pub(super) fn write(text: &mut String, record: &Record, notation: Notation) {
         };
         value.into_iter().for_each(|value| write_tag(text, name, &value));
     }
-    // The name that `custom` displaces is still worth knowing.
+    // When `custom` replaces the variant's name, the tag `Layout` keeps that name.
     let displaced =
         record.tag("Variant").filter(|name| !matches!(*name, "" | "?") && !name.eq_ignore_ascii_case("custom"));
     if let (None, None, Some(name)) = (variant, record.tag("Layout"), displaced) {

@@ -283,9 +283,9 @@ proptest! {
             let read = only_record(&Writer::apgn(notation).text(&record));
             prop_assert_eq!((read.game(), read.tag("Black")), (record.game(), Some(name.as_str())));
         }
-        let essence = |position: &Position| Color::ALL.map(|color| (position.marbles(color), position.score(color)));
+        let marbles_and_scores = |position: &Position| Color::ALL.map(|color| (position.marbles(color), position.score(color)));
         for format in [OutputFormat::Fen, OutputFormat::Cells, OutputFormat::Abalone95] {
-            prop_assert_eq!(essence(only_record(&write(&record, format)).game().position()), essence(record.game().position()));
+            prop_assert_eq!(marbles_and_scores(only_record(&write(&record, format)).game().position()), marbles_and_scores(record.game().position()));
         }
     }
 

@@ -1,4 +1,4 @@
-//! Hangs a game's notes and variations on its tree.
+//! Replays a game's moves, and adds its notes and variations to its tree.
 
 use super::{
     error::{Cause, ReadError},
@@ -32,30 +32,30 @@ pub(super) fn replay(
 }
 
 /// The tree of a text whose main line has replayed as `game`.
-pub(super) fn grow(
+pub(super) fn build_tree(
     game: Game,
     text: &MoveText,
     spelling: Spelling,
     warnings: &mut Warnings,
 ) -> Result<Tree, ReadError> {
-    let mut grower = Grower { tree: Tree::from(game), spelling, warnings, items: text.len(), open_bytes: 0 };
+    let mut builder = TreeBuilder { tree: Tree::from(game), spelling, warnings, items: text.len(), open_bytes: 0 };
     if text.len() > text.plies {
-        let nodes = grower.tree.main_line()[1..].to_vec();
-        grower.add_notes(text, NodeId::ROOT, &nodes, 0)?;
+        let nodes = builder.tree.main_line()[1..].to_vec();
+        builder.add_notes(text, NodeId::ROOT, &nodes, 0)?;
     }
-    Ok(grower.tree)
+    Ok(builder.tree)
 }
 
-struct Grower<'w> {
+struct TreeBuilder<'w> {
     tree: Tree,
     spelling: Spelling,
     warnings: &'w mut Warnings,
     items: usize,
-    /// The text of the variations that are being read, of which each level holds a copy.
+    /// The total length of the variations that are open. Each level of nesting holds a copy of its text.
     open_bytes: usize,
 }
 
-impl Grower<'_> {
+impl TreeBuilder<'_> {
     /// `nodes` are those of the text's moves. Notes before the first of them go to `node`.
     fn add_notes(
         &mut self,

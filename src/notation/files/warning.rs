@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{
-    error::{Cause, Place},
+    error::{Cause, Location},
     record::GameResult,
 };
 use crate::{notation::quote::Quoted, rules::Color};
@@ -21,7 +21,7 @@ pub enum Doubt {
     /// A variation does not replay, for this reason.
     #[error("a variation is kept as text, since it does not replay: {0}")]
     Unplayable(Cause),
-    /// A game has so many plies, and its `Plies` tag says so many.
+    /// A game's number of plies, and the different number in its `Plies` tag.
     #[error("the game {}: it has {found} plies, and its Plies tag says {tagged}", if .0 < .1 { "seems cut short" } else { "is longer than it says" }, found = .0, tagged = .1)]
     Plies(usize, usize),
     /// A game has a `Result` tag, but stops with neither a result nor a sixth ejection.
@@ -72,7 +72,7 @@ pub struct Warning {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", Place(self.line, self.game), self.doubt)
+        write!(f, "{}: {}", Location(self.line, self.game), self.doubt)
     }
 }
 
@@ -85,11 +85,11 @@ pub(super) struct Warnings {
 }
 
 impl Warnings {
-    /// A caller that never takes them must not run out of memory.
-    const MOST_WAITING: usize = 1000;
+    /// Further warnings are dropped, so that a caller that never takes them does not run out of memory.
+    const MAX_WAITING: usize = 1000;
 
     pub fn add(&mut self, line: u64, doubt: Doubt) {
-        if self.waiting.len() < Warnings::MOST_WAITING {
+        if self.waiting.len() < Warnings::MAX_WAITING {
             self.waiting.push(Warning { line, game: self.game, doubt });
         }
     }

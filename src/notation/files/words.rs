@@ -5,17 +5,19 @@ use std::borrow::Cow;
 use super::record::GameResult;
 
 /// The signs by which annotators judge a position.
-const VERDICTS: [&str; 12] = ["=", "+=", "=+", "+-", "-+", "+/-", "-/+", "±", "∓", "⩲", "⩱", "∞"];
+const POSITION_MARKS: [&str; 12] = ["=", "+=", "=+", "+-", "-+", "+/-", "-/+", "±", "∓", "⩲", "⩱", "∞"];
 
 pub(super) fn is_mark(word: &str) -> bool {
     match word.strip_prefix('$') {
         Some(digits) => !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()),
-        None => (!word.is_empty() && word.bytes().all(|byte| matches!(byte, b'!' | b'?'))) || VERDICTS.contains(&word),
+        None => {
+            (!word.is_empty() && word.bytes().all(|byte| matches!(byte, b'!' | b'?'))) || POSITION_MARKS.contains(&word)
+        }
     }
 }
 
 /// White space, and what tables put between and around cells.
-pub(super) fn is_gap(symbol: char) -> bool {
+pub(super) fn is_separator(symbol: char) -> bool {
     symbol.is_whitespace() || matches!(symbol, ',' | '|' | '"')
 }
 
@@ -24,12 +26,12 @@ pub(super) fn split_word(text: &str) -> (&str, &str) {
     let ends_word = |&(at, symbol): &(usize, char)| match symbol {
         // `c3-c5,d4` is one move, but `a1b2,i5h5` is two.
         ',' => !is_lone_cell(&text.as_bytes()[at + 1..]),
-        _ => !symbol.is_ascii_alphanumeric() && (is_gap(symbol) || matches!(symbol, '{' | '(' | ';')),
+        _ => !symbol.is_ascii_alphanumeric() && (is_separator(symbol) || matches!(symbol, '{' | '(' | ';')),
     };
     text.split_at(text.char_indices().find(ends_word).map_or(text.len(), |(at, _)| at))
 }
 
-/// What follows a word. People and spreadsheets part moves with semicolons too, and then the rest is no comment.
+/// Skips a quote or semicolon that touches the end of a word. Such a semicolon separates moves, and begins no comment.
 pub(super) fn after_separator(after_word: &str) -> &str {
     after_word.trim_start_matches(['"', ';'])
 }
@@ -38,8 +40,8 @@ pub(super) fn after_separator(after_word: &str) -> &str {
 pub(super) fn bullet_length(line: &str) -> usize {
     let unquoted = line.trim_start_matches(['>', ' ']);
     let item = ["- ", "* ", "• "].iter().find_map(|bullet| unquoted.strip_prefix(bullet));
-    // A star is a result too.
-    line.len() - item.filter(|item| Census::of(item).is_moves()).unwrap_or(unquoted).len()
+    // A star is also a result, so it counts as a bullet only before moves.
+    line.len() - item.filter(|item| WordCounts::of(item).is_moves()).unwrap_or(unquoted).len()
 }
 
 fn is_lone_cell(text: &[u8]) -> bool {
@@ -47,7 +49,7 @@ fn is_lone_cell(text: &[u8]) -> bool {
         && !rest.first().is_some_and(|next| next.is_ascii_alphanumeric() || *next == b'-'))
 }
 
-/// With plain hyphens for the dashes of word processors.
+/// Replaces a word processor's dashes with plain hyphens.
 pub(super) fn plain(word: &str) -> Cow<'_, str> {
     if word.is_ascii() { Cow::Borrowed(word) } else { word.replace(['–', '—', '−', '‑'], "-").into() }
 }
@@ -94,7 +96,7 @@ fn resembles_move(word: &str) -> bool {
 
 /// How many of a line's words, outside its comments and variations, are of each kind.
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct WordCounts {
     pub moves: usize,
     /// Move numbers, marks and results.
     pub signs: usize,
@@ -103,26 +105,26 @@ pub(super) struct Census {
     pub is_numbered: bool,
 }
 
-impl Census {
-    /// So many words are enough to judge a line by.
-    const MOST_WORDS: usize = 40;
+impl WordCounts {
+    /// Only this many words are counted, which is enough to tell moves from prose.
+    const MAX_WORDS: usize = 40;
 
-    pub fn of(line: &str) -> Census {
-        let (mut census, mut rest) = (Census::default(), line);
-        while census.moves + census.signs + census.others < Census::MOST_WORDS {
-            rest = rest.trim_start_matches(is_gap);
+    pub fn of(line: &str) -> WordCounts {
+        let (mut counts, mut rest) = (WordCounts::default(), line);
+        while counts.moves + counts.signs + counts.others < WordCounts::MAX_WORDS {
+            rest = rest.trim_start_matches(is_separator);
             rest = match rest.chars().next() {
                 None | Some(';') => break,
                 Some('{') => rest.split_once('}').map_or("", |(_, after)| after),
                 Some('(') => after_parentheses(rest),
                 Some(_) => {
                     let (word, after) = split_word(rest);
-                    census.count(&plain(word));
+                    counts.count(&plain(word));
                     after_separator(after)
                 }
             };
         }
-        census
+        counts
     }
 
     fn count(&mut self, word: &str) {
@@ -158,7 +160,7 @@ fn after_parentheses(text: &str) -> &str {
 
 /// Whether any word of the line, in brackets or not, looks like a move.
 pub(super) fn holds_move(line: &str) -> bool {
-    let mut words = line.split(|symbol| is_gap(symbol) || "{}()[];'".contains(symbol));
+    let mut words = line.split(|symbol| is_separator(symbol) || "{}()[];'".contains(symbol));
     words.any(|word| resembles_move(split_number(&plain(word)).1))
 }
 
@@ -168,8 +170,11 @@ pub(super) fn after_label(line: &str) -> Option<usize> {
     let in_command = line.strip_prefix("position ").and_then(|_| line.find(" moves ")).map(|at| (at + 7, 1));
     let after_colon = line.find(": ").map(|at| (at + 2, 2));
     let is_list = |&(at, least): &(usize, usize)| {
-        let census = Census::of(&line[at..]);
-        census.moves >= least && census.others == 0 && !holds_move(&line[..at]) && Census::of(&line[..at]).others > 0
+        let counts = WordCounts::of(&line[at..]);
+        counts.moves >= least
+            && counts.others == 0
+            && !holds_move(&line[..at])
+            && WordCounts::of(&line[..at]).others > 0
     };
     [before_one, in_command, after_colon]
         .into_iter()
