@@ -83,7 +83,7 @@ def train(agent: Agent, updates: int) -> None:
 
 
 def results(agent: Agent, games: int) -> Floats:
-    """The agent's reward in each of so many games by the usual rules, half of them as Black."""
+    """The agent's reward in each of `games` games by the usual rules, half of them as Black."""
     env, side = sumito.VectorEnv(games, seed=2), np.arange(games) % 2
     final: Floats = np.full(games, np.nan, np.float32)
     while np.isnan(final).any():

@@ -83,7 +83,7 @@ class Board:
         return self._game.fen()
 
     def key(self) -> int:
-        """A 64-bit hash of the marbles, the score and the turn. Another release may hash otherwise."""
+        """A 64-bit hash of the marbles, the score and the turn. It may differ in another release."""
         return self._game.key()
 
     def position(self) -> Position:
@@ -168,7 +168,7 @@ class Board:
         """
         instance("limit", limit, Limit)
         request = {
-            **_limits(limit, self.turn),
+            "limits": native_limits(limit, self.turn),
             "root_moves": [root_moves] if isinstance(root_moves, str) else list(root_moves),
             "multipv": whole("multipv", multipv, 1, ACTION_COUNT // 2),
             "level": whole("level", level, 1, 10),
@@ -177,10 +177,7 @@ class Board:
             "hash_size": whole("hash_size", hash_size, 1, 131_072),
             "is_main_thread": threading.current_thread() is threading.main_thread(),
         }
-        lines, nodes = _native.search(self._game, native_network(network), request)
-        return Analysis(
-            tuple(Line(Score(*score), depth, tuple(pv), Wdl(*wdl)) for score, depth, pv, wdl in lines), nodes
-        )
+        return analysis_of(_native.search(self._game, native_network(network), request))
 
     def copy(self: _Board) -> _Board:
         return self._with(self._game.copy())
@@ -223,8 +220,13 @@ class Board:
         return self._game.diagram()
 
 
-def _limits(limit: Limit, turn: Color) -> dict[str, object]:
-    """As the protocol reads them: a missing or negative clock is 0."""
+def analysis_of(parts: _native._Analysis) -> Analysis:
+    lines = (Line(Score(*score), depth, tuple(pv), Wdl(*wdl) if wdl else None) for score, depth, pv, wdl in parts[0])
+    return Analysis(tuple(lines), parts[1])
+
+
+def native_limits(limit: Limit, turn: Color) -> dict[str, object]:
+    """The limits for the side to move. A clock that is missing or negative is 0."""
     words = limit._words()
     for word in words.keys() & {"depth", "nodes", "mate", "movetime"}:
         if words[word] < 0 and word != "movetime":
@@ -235,4 +237,6 @@ def _limits(limit: Limit, turn: Color) -> dict[str, object]:
 
 
 def as_position(given: Board | Position | str) -> Position:
+    if not isinstance(given, Board | Position | str):
+        raise TypeError(f"expected a FEN, a layout's name, a Position or a Board, and not {type(given).__name__}")
     return given.position() if isinstance(given, Board) else Position(given) if isinstance(given, str) else given

@@ -1,4 +1,4 @@
-"""Arguments that are on their way to the native module."""
+"""Checks of arguments, so that a wrong one gets a clear error before it reaches the native module."""
 
 from __future__ import annotations
 

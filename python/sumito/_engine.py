@@ -33,7 +33,6 @@ class Engine:
         try:
             greeting = self._ask("uci", "uciok")
             self.name = next((line[8:] for line in greeting if line.startswith("id name ")), "")
-            self._has_analysis_mode = any(line.startswith("option name UCI_AnalyseMode ") for line in greeting)
             self.configure(options or {})
         except BaseException:
             self.close()
@@ -111,11 +110,6 @@ class Engine:
         """The engine's move."""
         analysis = self.analyse(position, limit, timeout=timeout)
         return PlayResult(analysis.best_move, analysis)
-
-    def _score_as_analyze_does(self) -> None:
-        """An engine without the option has only one way to score."""
-        if self._has_analysis_mode:
-            self.configure({"UCI_AnalyseMode": True})
 
     def _ask(self, request: str, last: str, limit: Limit | None = None, timeout: float | None = None) -> list[str]:
         """The lines up to one that starts with `last`. The engine sends that line even after an error."""

@@ -21,7 +21,7 @@ class ReadError(ValueError):
         super().__init__(message)
         self.line = line
         self.is_final = is_final
-        """Nothing after it can be read either."""
+        """Whether the rest of the file cannot be read either."""
 
 
 class ReadWarning(UserWarning):

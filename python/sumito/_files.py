@@ -63,8 +63,8 @@ def records(name: str, reader: _native.RecordReader, errors: Errors) -> Iterator
             complain(name, error, errors)
             continue
         finally:
-            for doubt in reader.take_warnings():
-                warn(f"{name}: {doubt}")
+            for message in reader.take_warnings():
+                warn(f"{name}: {message}")
         if record is None:
             return
         yield record

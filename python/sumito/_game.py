@@ -90,7 +90,7 @@ class Game:
         board = board if isinstance(board, Board) else Board(as_position(board))
         self._record = _native.Record(board._game)
         self.tags = {name: str(value) for name, value in (tags or {}).items()}
-        """Those for the start, the result and the notation are worked out anew on writing."""
+        """The tags for the start, the result and the notation are worked out again when the game is written."""
         self.result = result or self.tags.get("Result") or board.result()
 
     @classmethod

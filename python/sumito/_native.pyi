@@ -7,12 +7,15 @@ from numpy.typing import NDArray
 __all__ = [
     "Game",
     "Network",
+    "Pending",
+    "Pool",
     "Record",
     "RecordReader",
     "Rules",
     "SelfPlayReader",
     "Vector",
     "cells",
+    "core_count",
     "encode",
     "layouts",
     "panic_on_purpose",
@@ -22,8 +25,10 @@ __all__ = [
 
 _Color: TypeAlias = Literal["black", "white"]
 _Outcome: TypeAlias = tuple[_Color | None, str]
-_Line: TypeAlias = tuple[tuple[int | None, int | None], int, list[str], list[int]]
+_Line: TypeAlias = tuple[tuple[int | None, int | None], int, list[str], list[int] | None]
+_Analysis: TypeAlias = tuple[list[_Line], int]
 
+def core_count() -> int: ...
 def cells() -> list[str]: ...
 def layouts() -> list[str]: ...
 def symmetries() -> list[tuple[int, list[int], list[int]]]: ...
@@ -31,7 +36,17 @@ def panic_on_purpose() -> NoReturn: ...
 def encode(
     games: Sequence[Game], planes: NDArray[np.uint8], actions: NDArray[np.int64], masks: NDArray[np.uint8] | None
 ) -> None: ...
-def search(game: Game, network: Network, request: Mapping[str, object]) -> tuple[list[_Line], int]: ...
+def search(game: Game, network: Network, request: Mapping[str, object]) -> _Analysis: ...
+
+@final
+class Pool:
+    def __new__(cls, jobs: int, options: Sequence[tuple[str, str]]) -> Pool: ...
+    def submit(self, game: Game, use_its_rules: bool, limits: Mapping[str, object]) -> Pending: ...
+    def close(self) -> None: ...
+
+@final
+class Pending:
+    def wait(self, timeout: float | None) -> _Analysis | None: ...
 
 @final
 class Rules:

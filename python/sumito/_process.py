@@ -28,7 +28,7 @@ def command_line(command: Command) -> list[str]:
 
 @functools.cache
 def _own_program() -> str | None:
-    """The installer put it with the scripts, which need not be on the PATH, and recorded where."""
+    """Finds the program in the installer's record, since the folder of scripts need not be on the PATH."""
     name = "sumito.exe" if sys.platform == "win32" else "sumito"
     site = Path(__file__).parent.parent
     packages = importlib.metadata.distributions(name="sumito")
@@ -37,16 +37,16 @@ def _own_program() -> str | None:
     return next((str(path.resolve()) for path in (site / "bin" / name, *recorded) if path.is_file()), None)
 
 
-def _start(arguments: Sequence[str], stderr: int | None) -> subprocess.Popen[bytes]:
-    """Starts a child that is deaf to the terminal's Ctrl-C, since it is for the script to say what that means."""
+def _start(arguments: Sequence[str]) -> subprocess.Popen[bytes]:
+    """Starts a child that ignores the terminal's Ctrl-C, so that the calling script decides what happens then."""
     pipe = subprocess.PIPE
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP
-        return subprocess.Popen(arguments, stdin=pipe, stdout=pipe, stderr=stderr, creationflags=flags)
+        return subprocess.Popen(arguments, stdin=pipe, stdout=pipe, creationflags=flags)
     # The child inherits the mask. It stays in the process group, so that a hang-up or Ctrl-Z still reaches it.
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
-        return subprocess.Popen(arguments, stdin=pipe, stdout=pipe, stderr=stderr)
+        return subprocess.Popen(arguments, stdin=pipe, stdout=pipe)
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
@@ -54,9 +54,9 @@ def _start(arguments: Sequence[str], stderr: int | None) -> subprocess.Popen[byt
 class Process:
     """A child that is read and written by lines. A watchdog enforces deadlines, so a request needs no thread switch."""
 
-    def __init__(self, arguments: Sequence[str], stderr: int | None = None) -> None:
+    def __init__(self, arguments: Sequence[str]) -> None:
         try:
-            self.child = _start(arguments, stderr)
+            self.child = _start(arguments)
         except OSError as error:
             advice = "install it, or give its path as the command or in SUMITO"
             raise EngineTerminatedError(f"cannot start {arguments[0]!r}: {error.strerror}; {advice}") from error
@@ -76,14 +76,14 @@ class Process:
 
     @contextlib.contextmanager
     def within(self, seconds: float | None) -> Iterator[None]:
-        """Bounds an exchange. One that is broken off ends the child, whose replies would be out of step."""
+        """Gives a request and its reply a deadline. Any failure ends the child, whose replies would be out of step."""
         if self._closed.is_set():
             raise EngineTerminatedError("the engine is closed")
         self.allow(seconds)
         try:
             yield
         except (EOFError, BrokenPipeError) as error:
-            # Its own exit status follows the closing of its pipes by a moment.
+            # A child closes its pipes a moment before it has an exit status.
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self.child.wait(1)
             self.close()
@@ -97,7 +97,7 @@ class Process:
             self._deadline = None
 
     def allow(self, seconds: float | None) -> None:
-        """Gives the exchange so long from now."""
+        """Sets the deadline to `seconds` from now."""
         self._deadline = None if seconds is None else time.monotonic() + seconds
 
     def send(self, lines: str) -> None:

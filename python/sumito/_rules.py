@@ -1,4 +1,4 @@
-"""The rules that can be chosen, and the sizes that cannot."""
+"""The optional rules, and the game's constants."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ CELLS = tuple(_native.cells())
 LAYOUTS = tuple(_native.layouts())
 
 PLANES_SHAPE = (6, 9, 9)
-"""Of one position's planes."""
+"""The shape of one position's planes."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The board's 12 symmetries, for augmenting data.
 
-0 to 5 turn the board anticlockwise by so many sixths of a circle. 6 to 11 first swap each cell's letter and digit.
+Symmetry `s` turns the board anticlockwise by `60 * s` degrees. 6 to 11 first swap each cell's letter and digit.
 """
 
 from __future__ import annotations

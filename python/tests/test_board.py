@@ -120,7 +120,7 @@ def test_a_search_is_the_protocols(limit):
     board = Board(Position("belgian").play("a1b2", "i5h5"), notation="nacre")
     with sumito.Engine(options={"UCI_ShowWDL": True, "Notation": "nacre"}) as engine:
         expected = engine.analyse(board, limit, multipv=2)
-        engine._score_as_analyze_does()
+        engine.configure({"UCI_AnalyseMode": True})
         engine.new_game()
         label = engine.analyse(board, limit, multipv=2).score
     assert board.search(limit, multipv=2) == board.search(limit, multipv=2) == expected

@@ -1,10 +1,13 @@
+import functools
 import itertools
 import json
 import os
+import queue
 import signal
 import subprocess
 import sys
 import textwrap
+import time
 from pathlib import Path
 
 import psutil
@@ -55,7 +58,7 @@ def test_wdl_comes_with_its_option(engine):
     assert engine.analyse("belgian", Limit(depth=2)).wdl is None
     engine.configure({"UCI_ShowWDL": True})
     assert engine.analyse(WIN_IN_ONE, Limit(depth=2)).wdl == sumito.Wdl(win=1000, draw=0, loss=0)
-    engine._score_as_analyze_does()
+    engine.configure({"UCI_AnalyseMode": True})
     engine.new_game()
     analysis = engine.analyse("belgian", Limit(depth=3), multipv=2)
     assert [sum(line.wdl) for line in analysis.lines] == [1000, 1000]
@@ -144,23 +147,28 @@ def test_a_missing_or_dying_engine_is_reported():
         sumito.Engine([sys.executable, "-c", "exit(3)"])
 
 
-def test_a_batch_keeps_its_order_and_its_errors(engine):
-    results = list(sumito.analyse_many(["belgian", "", "fen", "5/6", WIN_IN_ONE], Limit(nodes=2000), jobs=2))
-    engine._score_as_analyze_does()
+@pytest.fixture(params=[None, SUMITO], ids=["threads", "subprocesses"])
+def analyse_many(request):
+    return functools.partial(sumito.analyse_many, command=request.param)
+
+
+def test_a_batch_keeps_its_order_and_its_errors(engine, analyse_many):
+    results = list(analyse_many(["belgian", "", "fen", "5/6", WIN_IN_ONE], Limit(nodes=2000), jobs=2))
+    engine.configure({"UCI_AnalyseMode": True})
     assert results[0] == engine.analyse("belgian", Limit(nodes=2000))
     assert [type(result) for result in results[1:4]] == [sumito.EngineError] * 3
     assert (len(results), results[4].score) == (5, Score(mate=1))
-    assert list(sumito.analyse_many([], Limit(depth=1))) == []
+    assert list(analyse_many([], Limit(depth=1))) == []
 
 
 @pytest.mark.parametrize("limit", [Limit(depth=2), Limit(mate=2), Limit(black_clock=0.1, white_clock=0.1)])
-def test_a_batch_takes_any_position_and_limit(limit):
+def test_a_batch_takes_any_position_and_limit(limit, analyse_many):
     repeated = Position("standard", ("c3d3", "g5f5", "d3c3", "f5g5") * 2)
     won = Position(WIN_IN_ONE).play("e7e8")
     bad = ["standard\nbelgian", "standard\rbelgian", "9" * 5_000_000, "a\ud800", None, Position().play("e5e6")]
     bad.append(Position().play("a1b2\nquit"))
     positions = [WIN_IN_ONE, *bad, Position(WIN_IN_ONE), repeated, won, "5/6/7/8/1ss4SS/8/7/6/5 6 0 w 0 1"]
-    first, *errors, second, drawn, lost, lost_as_text = sumito.analyse_many(
+    first, *errors, second, drawn, lost, lost_as_text = analyse_many(
         positions, limit, jobs=2, options={"UCI_ShowWDL": True, "Level": 1, "Hash": 1}
     )
     assert [type(error) for error in errors] == [sumito.EngineError] * len(bad)
@@ -169,21 +177,42 @@ def test_a_batch_takes_any_position_and_limit(limit):
     assert lost == lost_as_text and lost.wdl == (0, 0, 1000)
 
 
-def test_a_batch_searches_a_game_as_a_fresh_engine_does(engine):
+def test_a_batch_searches_a_game_as_a_fresh_engine_does(engine, analyse_many):
     game = Position("belgian").play("a1b2", "i5h5")
-    engine._score_as_analyze_does()
+    engine.configure({"UCI_AnalyseMode": True, "Notation": "nacre"})
     expected = engine.analyse(game, Limit(nodes=3000), multipv=2)
-    results = sumito.analyse_many([game] * 5, Limit(nodes=3000), multipv=2, jobs=2, options={"Level": 3})
+    results = analyse_many([game] * 5, Limit(nodes=3000), multipv=2, jobs=2, options={"Level": 3, "notation": "nacre"})
     assert list(results) == [expected] * 5
 
 
 def test_a_closed_batch_leaves_no_engine():
     before = psutil.Process().children()
-    results = sumito.analyse_many(itertools.repeat(Position().play("a1b2")), Limit(depth=2), jobs=2)
+    results = sumito.analyse_many(itertools.repeat(Position().play("a1b2")), Limit(depth=2), jobs=2, command=SUMITO)
     next(results)
     started = [child for child in psutil.Process().children() if child not in before]
     results.close()
     assert len(started) >= 2 and psutil.wait_procs(started, 60)[1] == []
+
+
+def test_a_batch_starts_no_subprocess_and_its_threads_stop_at_a_time_out():
+    before = psutil.Process().children(), {thread.id for thread in psutil.Process().threads()}
+    results = sumito.analyse_many([WIN_IN_ONE, *["belgian"] * 9], Limit(depth=99), jobs=2, timeout=1)
+    assert next(results).best_move == "e7e8" and psutil.Process().children() == before[0]
+    with pytest.raises(sumito.EngineTimeoutError):
+        next(results)
+    deadline = time.monotonic() + 60
+    while {thread.id for thread in psutil.Process().threads()} - before[1]:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_a_slow_source_holds_back_no_result():
+    source = queue.SimpleQueue()
+    results = sumito.analyse_many(iter(source.get, None), Limit(depth=1))
+    source.put(WIN_IN_ONE)
+    assert next(results).best_move == "e7e8"
+    source.put(None)
+    assert list(results) == []
 
 
 def test_a_failing_source_raises_after_its_results():
@@ -197,13 +226,13 @@ def test_a_failing_source_raises_after_its_results():
         next(results)
 
 
-def test_a_batch_streams_and_reports_a_bad_option():
-    endless = sumito.analyse_many(itertools.repeat("standard"), Limit(depth=1))
-    assert len(list(itertools.islice(endless, 3000))) == 3000
+def test_a_batch_streams_and_reports_a_bad_option(analyse_many):
+    endless = analyse_many(itertools.repeat("standard"), Limit(depth=1))
+    assert len(list(itertools.islice(endless, 5000))) == 5000
     endless.close()
     for positions in [], ["standard"], [Position().play("a1b2")]:
         with pytest.raises(sumito.EngineTerminatedError, match="unknown option"):
-            list(sumito.analyse_many(positions, Limit(depth=1), options={"Hsah": 1}))
+            list(analyse_many(positions, Limit(depth=1), options={"Hsah": 1}))
 
 
 def test_the_examples_run(tmp_path):

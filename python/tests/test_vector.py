@@ -152,7 +152,7 @@ def test_wrong_actions_change_nothing(actions, error, message):
         (lambda: VectorEnv(10**12), ValueError, "count must be from 1"),
         (lambda: VectorEnv(2.0), TypeError, "count must be a whole number"),
         (lambda: VectorEnv(1, []), ValueError, "at least one start"),
-        (lambda: VectorEnv(1, None), TypeError, "start must be a str"),
+        (lambda: VectorEnv(1, None), TypeError, "a Position or a Board, and not NoneType"),
         (lambda: VectorEnv(1, Position(WIN_IN_ONE).play("e7e8")), ValueError, "already over"),
         (lambda: VectorEnv(1, seed=-1), ValueError, "seed must be from 0"),
         (lambda: VectorEnv(1).board(1), IndexError, "range"),

@@ -6,7 +6,7 @@ use numpy::{Element, PyReadwriteArrayDyn};
 use pyo3::PyResult;
 use sumito::{Cell, Evaluator, MoveList, Position};
 
-use crate::words::value_error;
+use crate::convert::value_error;
 
 const SIDE: usize = 9;
 const PLANE: usize = SIDE * SIDE;
@@ -15,8 +15,8 @@ pub const PLANES_SIZE: usize = 6 * PLANE;
 /// An array that is to be filled.
 pub type Out<'py, T> = PyReadwriteArrayDyn<'py, T>;
 
-/// The array's numbers, if there are so many.
-pub fn room<'a, T: Element>(out: &'a mut Out<'_, T>, size: usize) -> PyResult<&'a mut [T]> {
+/// The array's elements, or an error if it does not have the expected length.
+pub fn as_slice<'a, T: Element>(out: &'a mut Out<'_, T>, size: usize) -> PyResult<&'a mut [T]> {
     let numbers = out.as_slice_mut().map_err(value_error)?;
     if numbers.len() == size { Ok(numbers) } else { Err(value_error(format_args!("expected {size} numbers"))) }
 }
@@ -31,7 +31,7 @@ static ON_BOARD: LazyLock<[u8; PLANE]> = LazyLock::new(|| {
     plane
 });
 
-/// `occurrences` counts this one.
+/// `occurrences` is how often the game has had the position, this time included.
 pub fn write_planes(position: &Position, occurrences: u32, row: &mut [u8]) {
     let on_board = &*ON_BOARD;
     let ([own, foe, empty, counts @ ..], _) = row.as_chunks_mut::<PLANE>() else { return };

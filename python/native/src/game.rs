@@ -10,9 +10,9 @@ use pyo3::{
 use sumito::{Cell, Color, Move, MoveList, Notation, Position, Symmetry, records};
 
 use crate::{
-    arrays::{self, Out, PLANES_SIZE, room},
+    arrays::{self, Out, PLANES_SIZE, as_slice},
+    convert::{OutcomeWords, Rules, color_word, illegal_move, outcome_words, value_error},
     network::Network,
-    words::{OutcomeWords, Rules, color_word, illegal_move, outcome_words, value_error},
 };
 
 #[pyclass(module = "sumito._native")]
@@ -51,7 +51,7 @@ impl Game {
 
 /// A move's text. Each is made once, since making sixty strings would take longer than all else in a step.
 fn shared_text<'py>(py: Python<'py>, notation: Notation, written: Move) -> Bound<'py, PyString> {
-    /// For each action, by how many foes it pushes.
+    /// Indexed by the action number, and then by how many marbles the move pushes.
     type Texts = [[OnceLock<Py<PyString>>; 3]; Move::ACTION_COUNT];
     static TEXTS: [Texts; Notation::ALL.len()] =
         [const { [const { [const { OnceLock::new() }; 3] }; Move::ACTION_COUNT] }; Notation::ALL.len()];
@@ -156,7 +156,7 @@ impl Game {
     }
 
     fn legal_mask(&self, mut out: Out<u8>) -> PyResult<()> {
-        arrays::write_mask(self.game.position(), &mut MoveList::new(), room(&mut out, Move::ACTION_COUNT)?);
+        arrays::write_mask(self.game.position(), &mut MoveList::new(), as_slice(&mut out, Move::ACTION_COUNT)?);
         Ok(())
     }
 
@@ -164,7 +164,7 @@ impl Game {
         let (position, earlier) = (self.game.position(), self.game.positions().iter().rev());
         let since_ejection = earlier.take((position.quiet_plies() as usize).saturating_add(1)).step_by(2);
         let occurrences = since_ejection.filter(|earlier| earlier.key() == position.key()).count();
-        arrays::write_planes(position, occurrences as u32, room(&mut out, PLANES_SIZE)?);
+        arrays::write_planes(position, occurrences as u32, as_slice(&mut out, PLANES_SIZE)?);
         Ok(())
     }
 

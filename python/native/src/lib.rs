@@ -7,16 +7,17 @@ compile_error!("a panic would end the interpreter: build with `--profile wheel`"
 
 mod arrays;
 mod batch;
+mod compact_game;
+mod convert;
 mod game;
 mod network;
+mod pool;
 mod readers;
 mod record;
 mod samples;
 mod search;
 mod source;
-mod track;
 mod vector;
-mod words;
 
 #[pyo3::pymodule]
 mod _native {
@@ -25,14 +26,15 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        convert::Rules,
         game::Game,
         network::Network,
+        pool::{Pending, Pool, core_count},
         readers::{RecordReader, SelfPlayReader},
         record::Record,
         samples::encode,
         search::search,
         vector::Vector,
-        words::Rules,
     };
 
     #[pyfunction]

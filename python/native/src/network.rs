@@ -4,8 +4,8 @@ use pyo3::{prelude::*, pybacked::PyBackedStr};
 use sumito::Evaluator;
 
 use crate::{
-    arrays::{Out, room},
-    words::value_error,
+    arrays::{Out, as_slice},
+    convert::value_error,
 };
 
 #[pyclass(frozen, module = "sumito._native")]
@@ -29,7 +29,7 @@ impl Network {
     }
 
     fn evaluate(&self, py: Python<'_>, fens: Vec<PyBackedStr>, mut out: Out<i32>) -> PyResult<()> {
-        let scores = room(&mut out, fens.len())?;
+        let scores = as_slice(&mut out, fens.len())?;
         py.detach(|| {
             for (nth, (fen, score)) in fens.iter().zip(scores).enumerate() {
                 let position = fen.parse().map_err(|cause| value_error(format_args!("position {nth}: {cause}")))?;

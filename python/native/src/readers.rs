@@ -10,10 +10,10 @@ use sumito::{
 };
 
 use crate::{
+    convert::{choose, color_word, illegal_move, value_error},
     game::Game,
     record::Record,
     source::{Raised, Source},
-    words::{choose, color_word, illegal_move, value_error},
 };
 
 import_exception!(sumito._errors, ReadError);

@@ -7,8 +7,8 @@ use sumito::{
 };
 
 use crate::{
+    convert::{choose, illegal_move, value_error},
     game::{Game, parse_move},
-    words::{choose, illegal_move, value_error},
 };
 
 #[pyclass(module = "sumito._native")]

@@ -6,32 +6,32 @@ use std::{
 };
 
 use pyo3::prelude::*;
-use sumito::{Clock, Engine, Limits, Line, Observer, OptionError, Score};
+use sumito::{Clock, Engine, Limits, Line, Notation, Observer, OptionError, Outcome, Position, Report, Score};
 
-use crate::{game::Game, network::Network, words::value_error};
+use crate::{convert::value_error, game::Game, network::Network};
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(30);
+pub const SIGNAL_CHECK_INTERVAL: Duration = Duration::from_millis(30);
 
 thread_local! {
-    static KEPT: Cell<Option<Kept>> = const { Cell::new(None) };
+    static CACHED: Cell<Option<CachedEngine>> = const { Cell::new(None) };
 }
 
-/// An engine that is kept for its table and threads.
-struct Kept {
+/// Each Python thread keeps its engine between searches, to save allocating its hash table and starting its threads.
+struct CachedEngine {
     engine: Engine,
     hash_size: Option<usize>,
-    /// A fork of that process has none of the threads.
+    /// The id of the process that made the engine. A forked child lacks the engine's threads, so it makes a new one.
     process: u32,
 }
 
-impl Kept {
-    fn take() -> Kept {
+impl CachedEngine {
+    fn take() -> CachedEngine {
         let process = std::process::id();
-        match KEPT.take() {
-            Some(kept) if kept.process == process => kept,
+        match CACHED.take() {
+            Some(cached) if cached.process == process => cached,
             inherited => {
                 std::mem::forget(inherited);
-                Kept { engine: Engine::new(), hash_size: None, process }
+                CachedEngine { engine: Engine::new(), hash_size: None, process }
             }
         }
     }
@@ -40,24 +40,16 @@ impl Kept {
 /// Times are in milliseconds, and the clock is the mover's time, increment and delay.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Request {
+pub struct LimitArguments {
     depth: Option<u32>,
     nodes: Option<u64>,
     movetime: Option<u64>,
     mate: Option<u32>,
     clock: Option<[u64; 3]>,
-    root_moves: Vec<String>,
-    multipv: usize,
-    level: u8,
-    seed: u64,
-    threads: usize,
-    hash_size: usize,
-    /// Python runs signal handlers on no other.
-    is_main_thread: bool,
 }
 
-impl Request {
-    fn limits(&self, game: &Game) -> PyResult<Limits> {
+impl LimitArguments {
+    pub fn limits(&self) -> Limits {
         let clock = self.clock.map(|times| {
             let [remaining, increment, delay] = times.map(Duration::from_millis);
             let mut clock = Clock::new(remaining, increment);
@@ -68,11 +60,26 @@ impl Request {
         (limits.depth, limits.nodes, limits.clock) = (self.depth, self.nodes, clock);
         limits.movetime = self.movetime.map(Duration::from_millis);
         limits.mate_plies = self.mate.map(|moves| moves.max(1).saturating_mul(2) - 1);
-        limits.root_moves = self.root_moves.iter().map(|text| game.parse_move(text)).collect::<PyResult<_>>()?;
-        Ok(limits)
+        limits
     }
+}
 
-    fn configure(&self, Kept { engine, hash_size, .. }: &mut Kept) -> Result<(), OptionError> {
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Request {
+    limits: LimitArguments,
+    root_moves: Vec<String>,
+    multipv: usize,
+    level: u8,
+    seed: u64,
+    threads: usize,
+    hash_size: usize,
+    /// Python runs signal handlers only on its main thread.
+    is_main_thread: bool,
+}
+
+impl Request {
+    fn configure(&self, CachedEngine { engine, hash_size, .. }: &mut CachedEngine) -> Result<(), OptionError> {
         if hash_size.replace(self.hash_size) != Some(self.hash_size) {
             engine.set_hash(self.hash_size)?;
         }
@@ -86,50 +93,66 @@ impl Request {
 }
 
 /// Runs Python's signal handlers now and then, and stops the search if one raises.
-struct Signals<'a> {
-    is_wanted: bool,
-    last_look: Instant,
+struct SignalCheck<'a> {
+    is_main_thread: bool,
+    last_check: Instant,
     raised: &'a mut PyResult<()>,
 }
 
-impl Observer for Signals<'_> {
+impl Observer for SignalCheck<'_> {
     fn should_stop(&mut self) -> bool {
-        if self.is_wanted && self.raised.is_ok() && self.last_look.elapsed() >= BETWEEN_LOOKS {
+        if self.is_main_thread && self.raised.is_ok() && self.last_check.elapsed() >= SIGNAL_CHECK_INTERVAL {
             *self.raised = Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()));
-            self.last_look = Instant::now();
+            self.last_check = Instant::now();
         }
         self.raised.is_err()
     }
 }
 
-/// `cp` or `mate`, the depth, the moves, and the chances.
-type LineParts = ((Option<i32>, Option<i32>), u32, Vec<String>, [u32; 3]);
+/// The score as `cp` or `mate`, the depth, the moves, and the chances of a win, a draw and a loss.
+type LineParts = ((Option<i32>, Option<i32>), u32, Vec<String>, Option<[u32; 3]>);
+/// The best lines, and the nodes.
+pub type AnalysisParts = (Vec<LineParts>, u64);
 
-fn parts(line: &Line, game: &Game) -> LineParts {
-    let score = match line.score {
-        Score::Cp(cp) => (Some(cp), None),
-        Score::Win(plies) => (None, Some(plies.div_ceil(2) as i32)),
-        Score::Loss(plies) => (None, Some(-(plies.div_ceil(2) as i32))),
+pub fn analysis_parts(report: &Report, notation: Notation, with_wdl: bool) -> AnalysisParts {
+    let parts = |line: &Line| {
+        let score = match line.score {
+            Score::Cp(cp) => (Some(cp), None),
+            Score::Win(plies) => (None, Some(plies.div_ceil(2) as i32)),
+            Score::Loss(plies) => (None, Some(-(plies.div_ceil(2) as i32))),
+        };
+        let moves = line.moves.iter().map(|&next| notation.write(next).to_string()).collect();
+        (score, line.depth, moves, with_wdl.then(|| line.wdl()))
     };
-    (score, line.depth, line.moves.iter().map(|&next| game.text(next)).collect(), line.wdl())
+    (report.lines().iter().map(parts).collect(), report.nodes)
 }
 
-/// The best lines, and the nodes.
+pub fn finished_game_parts(outcome: Outcome, position: &Position, with_wdl: bool) -> AnalysisParts {
+    let (score, wdl) = match outcome.winner {
+        None => ((Some(0), None), [0, 1000, 0]),
+        Some(winner) if winner == position.side_to_move() => ((None, Some(0)), [1000, 0, 0]),
+        Some(_) => ((None, Some(0)), [0, 0, 1000]),
+    };
+    (vec![(score, 0, Vec::new(), with_wdl.then_some(wdl))], 0)
+}
+
 #[pyfunction]
-pub fn search(game: &Bound<'_, Game>, network: &Network, request: Request) -> PyResult<(Vec<LineParts>, u64)> {
+pub fn search(game: &Bound<'_, Game>, network: &Network, request: Request) -> PyResult<AnalysisParts> {
     // A copy, so that other threads may go on using the board.
     let (py, game) = (game.py(), game.try_borrow()?.clone());
-    let limits = request.limits(&game)?;
+    let mut limits = request.limits.limits();
+    limits.root_moves = request.root_moves.iter().map(|text| game.parse_move(text)).collect::<PyResult<_>>()?;
     py.detach(|| {
-        let mut kept = Kept::take();
-        request.configure(&mut kept).map_err(value_error)?;
-        kept.engine.set_rules(game.rules);
-        kept.engine.set_evaluator(network.0.clone());
-        kept.engine.new_game();
+        let mut cached = CachedEngine::take();
+        request.configure(&mut cached).map_err(value_error)?;
+        cached.engine.set_rules(game.rules);
+        cached.engine.set_evaluator(network.0.clone());
+        cached.engine.new_game();
         let mut raised = Ok(());
-        let signals = Signals { is_wanted: request.is_main_thread, last_look: Instant::now(), raised: &mut raised };
-        let report = kept.engine.search_with(&game.game, &limits, signals);
-        KEPT.set(Some(kept));
-        raised.map(|()| (report.lines().iter().map(|line| parts(line, &game)).collect(), report.nodes))
+        let signals =
+            SignalCheck { is_main_thread: request.is_main_thread, last_check: Instant::now(), raised: &mut raised };
+        let report = cached.engine.search_with(&game.game, &limits, signals);
+        CACHED.set(Some(cached));
+        raised.map(|()| analysis_parts(&report, game.notation, true))
     })
 }

@@ -14,7 +14,8 @@ pub struct Source {
     raised: Raised,
 }
 
-/// What that function raised. A reader would turn it into text, and it may be a `KeyboardInterrupt`.
+/// The exception that the Python file raised, such as `KeyboardInterrupt`. It is kept here so that it can be raised
+/// again as it was, since a Rust reader would turn it into a message.
 #[derive(Clone, Default)]
 pub struct Raised(Arc<OnceLock<PyErr>>);
 

@@ -5,12 +5,12 @@ use pyo3::{exceptions::PyIndexError, prelude::*};
 use sumito::{Color, Move, MoveList, Notation};
 
 use crate::{
-    arrays::{self, Out, PLANES_SIZE, room},
+    arrays::{self, Out, PLANES_SIZE, as_slice},
     batch::Batch,
+    compact_game::CompactGame,
+    convert::{OutcomeWords, Rules, illegal_move, outcome_words, value_error},
     game::Game,
     network::Network,
-    track::Track,
-    words::{OutcomeWords, Rules, illegal_move, outcome_words, value_error},
 };
 
 #[pyclass(module = "sumito._native")]
@@ -22,11 +22,11 @@ impl Vector {
         &self,
         mut out: Out<'_, T>,
         width: usize,
-        mut write: impl FnMut(&Track, &mut [T]) + Send,
+        mut write: impl FnMut(&CompactGame, &mut [T]) + Send,
     ) -> PyResult<()> {
         let py = out.py();
-        let rows = room(&mut out, self.0.tracks.len() * width)?.chunks_exact_mut(width);
-        py.detach(|| self.0.tracks.iter().zip(rows).for_each(|(track, row)| write(track, row)));
+        let rows = as_slice(&mut out, self.0.games.len() * width)?.chunks_exact_mut(width);
+        py.detach(|| self.0.games.iter().zip(rows).for_each(|(game, row)| write(game, row)));
         Ok(())
     }
 }
@@ -35,7 +35,7 @@ impl Vector {
 impl Vector {
     #[new]
     fn new(count: usize, starts: Vec<PyRef<Game>>, rules: &Rules, random_plies: u32, seed: u64) -> PyResult<Vector> {
-        let starts = starts.iter().map(|start| Track::of(&start.game)).collect::<Result<_, _>>();
+        let starts = starts.iter().map(|start| CompactGame::of(&start.game)).collect::<Result<_, _>>();
         Batch::new(count, starts.map_err(illegal_move)?, rules.0, random_plies, seed).map(Vector).map_err(value_error)
     }
 
@@ -47,13 +47,13 @@ impl Vector {
         let (py, batch, count) = (actions.py(), &mut self.0, actions.len()?);
         // A copy, which no other thread can change between the check and the message.
         let actions = actions.as_array().to_vec();
-        if count != batch.tracks.len() {
+        if count != batch.games.len() {
             return Err(value_error("expected an action for each game"));
         }
-        let (rewards, done) = (room(&mut rewards, count)?, room(&mut done, count)?);
+        let (rewards, done) = (as_slice(&mut rewards, count)?, as_slice(&mut done, count)?);
         py.detach(|| {
             let moves = batch.moves_for(&actions).map_err(|nth| {
-                let (action, position) = (actions[nth], batch.tracks[nth].position());
+                let (action, position) = (actions[nth], batch.games[nth].position());
                 illegal_move(format_args!("action {action} is not legal in game {nth}, at {position}"))
             })?;
             batch.step(&moves, rewards, done).map_err(illegal_move)
@@ -61,38 +61,38 @@ impl Vector {
     }
 
     fn random_actions(&mut self, py: Python<'_>, mut out: Out<i64>) -> PyResult<()> {
-        let actions = room(&mut out, self.0.tracks.len())?;
+        let actions = as_slice(&mut out, self.0.games.len())?;
         py.detach(|| self.0.write_random_actions(actions));
         Ok(())
     }
 
     fn legal_mask(&self, out: Out<u8>) -> PyResult<()> {
         let mut list = MoveList::new();
-        self.fill(out, Move::ACTION_COUNT, |track, row| arrays::write_mask(track.position(), &mut list, row))
+        self.fill(out, Move::ACTION_COUNT, |game, row| arrays::write_mask(game.position(), &mut list, row))
     }
 
     fn observe(&self, out: Out<u8>) -> PyResult<()> {
-        self.fill(out, PLANES_SIZE, |track, row| arrays::write_planes(track.position(), track.occurrences(), row))
+        self.fill(out, PLANES_SIZE, |game, row| arrays::write_planes(game.position(), game.occurrences(), row))
     }
 
     fn evaluate(&self, network: &Network, out: Out<i32>) -> PyResult<()> {
-        self.fill(out, 1, |track, row| row[0] = network.0.evaluate(track.position()))
+        self.fill(out, 1, |game, row| row[0] = network.0.evaluate(game.position()))
     }
 
     fn policy(&self, network: &Network, out: Out<f32>) -> PyResult<()> {
-        self.fill(out, Move::ACTION_COUNT, |track, row| arrays::write_policy(track.position(), &network.0, row))
+        self.fill(out, Move::ACTION_COUNT, |game, row| arrays::write_policy(game.position(), &network.0, row))
     }
 
     fn turns(&self, out: Out<i8>) -> PyResult<()> {
-        self.fill(out, 1, |track, row| row[0] = (track.position().side_to_move() == Color::White).into())
+        self.fill(out, 1, |game, row| row[0] = (game.position().side_to_move() == Color::White).into())
     }
 
     fn plies(&self, out: Out<i64>) -> PyResult<()> {
-        self.fill(out, 1, |track, row| row[0] = track.position().plies_played() as i64)
+        self.fill(out, 1, |game, row| row[0] = game.position().plies_played() as i64)
     }
 
     fn fens(&self, py: Python<'_>) -> Vec<String> {
-        py.detach(|| self.0.tracks.iter().map(|track| track.position().to_string()).collect())
+        py.detach(|| self.0.games.iter().map(|game| game.position().to_string()).collect())
     }
 
     fn outcomes(&self) -> Vec<Option<OutcomeWords>> {
@@ -100,7 +100,7 @@ impl Vector {
     }
 
     fn game(&self, index: usize) -> PyResult<Game> {
-        let track = self.0.tracks.get(index).ok_or_else(|| PyIndexError::new_err("there is no such game"))?;
-        Ok(Game { game: track.to_game().map_err(illegal_move)?, rules: self.0.rules, notation: Notation::AbaPro })
+        let game = self.0.games.get(index).ok_or_else(|| PyIndexError::new_err("there is no such game"))?;
+        Ok(Game { game: game.to_game().map_err(illegal_move)?, rules: self.0.rules, notation: Notation::AbaPro })
     }
 }

@@ -1,1 +1,1 @@
-"""`sumito-bot`: plays Abalone on PlayStrategy with any engine of Sumito's protocol. docs/playstrategy.md is its manual."""
+"""`sumito-bot`: plays Abalone on PlayStrategy with any engine of Sumito's protocol. See docs/playstrategy.md."""

@@ -1,4 +1,4 @@
-"""From the site's clocks to the engine's."""
+"""Turns the site's clocks into limits for the engine."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class _Time:
 
 
 def _split(clock: Clock, shown: float, config: Config) -> _Time:
-    """On each kind of clock the flag falls when `shown` is spent, and a delay or a period is a part that comes back."""
+    """On every kind of clock, `shown` is all the time left. It includes the delay, or every period of byoyomi."""
     overhead = config.play.move_overhead
     returned = (clock.delay or clock.byoyomi) / 1000
     bank = max(shown - returned * max(clock.periods, 1) - overhead, 0)

@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 _LONGEST_RETRY_SECONDS = 30
 _SECONDS_TO_START = 30
-"""An accepted challenge holds a place for so long."""
+"""How long an accepted challenge counts towards `max_games` before its game starts."""
 _POLL_SECONDS = 0.1
 
 

@@ -1,4 +1,4 @@
-"""PlayStrategy's Bot API, with the manners that it asks for: one request at a time, and a pause after a 429."""
+"""PlayStrategy's Bot API, within the limits that it asks for: one request at a time, and a pause after a 429."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ class Site:
             response.read()
 
     def stream(self, path: str) -> Iterator[dict[str, Any]]:
-        """Each line's object; an empty one is a sign of life. It ends only by raising."""
+        """Yields each line's JSON object, or `{}` for a keep-alive line. It ends only by raising `SiteError`."""
         with self._open("GET", path) as response:
             rest = b""
             # Not `iter_lines`, which also breaks at separators that JSON allows in a string.

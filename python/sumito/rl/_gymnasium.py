@@ -11,10 +11,10 @@ from .._checks import instance, whole
 from .._rules import DEFAULT_RULES, Rules
 from .._types import ACTION_COUNT, Color, Limit
 from .._vector import Start
-from ._table import RENDER_MODES, Table, planes_space
+from ._episode import RENDER_MODES, Episode, planes_space
 
 _DEFAULT_LIMIT = Limit(nodes=10_000)
-_DEALS = 100
+_START_TRIES = 100
 
 
 class GymnasiumEnv(gymnasium.Env[NDArray[np.uint8], Any]):
@@ -40,7 +40,7 @@ class GymnasiumEnv(gymnasium.Env[NDArray[np.uint8], Any]):
             raise ValueError(f"color is {color!r}: expected one of black, white, random")
         instance("limit", limit, Limit)
         self._level, self._wanted_color, self._limit = whole("level", level, 0, 10), color, limit
-        self._table = Table(start, rules, random_plies, render_mode)
+        self._episode = Episode(start, rules, random_plies, render_mode)
         self._color: Color | None = None
         self.render_mode = render_mode
         self.observation_space = planes_space()
@@ -49,50 +49,50 @@ class GymnasiumEnv(gymnasium.Env[NDArray[np.uint8], Any]):
     @property
     def board(self) -> Board:
         """A copy of the game."""
-        return self._table.board.copy()
+        return self._episode.board.copy()
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, under the name that sb3-contrib looks for."""
-        return self._table.mask(self._seat()).view(np.bool_)
+        return self._episode.mask(self._agent_color()).view(np.bool_)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.uint8], dict[str, Any]]:
         super().reset(seed=seed)
-        for _ in range(_DEALS):
+        for _ in range(_START_TRIES):
             drawn: Color = "black" if self.np_random.integers(2) else "white"
             self._color = drawn if self._wanted_color == "random" else self._wanted_color
-            self._table.reset(int(self.np_random.integers(2**63)))
+            self._episode.reset(int(self.np_random.integers(2**63)))
             self._let_foe_move()
-            if self._table.outcome is None:
-                return self._table.planes(self._color), self._info()
+            if self._episode.outcome is None:
+                return self._episode.planes(self._color), self._info()
         raise ValueError("from this start, the foe ends the game before the agent can move")
 
     def step(self, action: Any) -> tuple[NDArray[np.uint8], float, bool, bool, dict[str, Any]]:
-        color, table = self._seat(), self._table
-        if table.outcome is not None:
+        color, episode = self._agent_color(), self._episode
+        if episode.outcome is not None:
             raise gymnasium.error.ResetNeeded("the game is over: call reset")
-        table.play(action)
+        episode.play(action)
         self._let_foe_move()
-        return table.planes(color), table.reward(color), table.is_terminated, table.is_truncated, self._info()
+        return episode.planes(color), episode.reward(color), episode.is_terminated, episode.is_truncated, self._info()
 
     def render(self) -> Any:
-        return self._table.render()
+        return self._episode.render()
 
-    def _seat(self) -> Color:
+    def _agent_color(self) -> Color:
         if self._color is None:
             raise gymnasium.error.ResetNeeded("call reset first")
         return self._color
 
     def _let_foe_move(self) -> None:
-        board = self._table.board
-        if self._table.outcome is None and board.turn != self._color:
+        board = self._episode.board
+        if self._episode.outcome is None and board.turn != self._color:
             if self._level == 0:
-                self._table.play(self.np_random.choice(board.legal_actions))
+                self._episode.play(self.np_random.choice(board.legal_actions))
             else:
                 seed = int(self.np_random.integers(1, 2**31))
-                self._table.play(board.action_of(board.search(self._limit, level=self._level, seed=seed).pv[0]))
-        self._table.show()
+                self._episode.play(board.action_of(board.search(self._limit, level=self._level, seed=seed).pv[0]))
+        self._episode.show()
 
     def _info(self) -> dict[str, Any]:
-        return {"action_mask": self._table.mask(self._seat()), "color": self._color, **self._table.info()}
+        return {"action_mask": self._episode.mask(self._agent_color()), "color": self._color, **self._episode.info()}

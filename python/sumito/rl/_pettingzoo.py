@@ -12,7 +12,7 @@ from .._board import Board
 from .._rules import DEFAULT_RULES, Rules
 from .._types import ACTION_COUNT, Color
 from .._vector import Start
-from ._table import RENDER_MODES, Table, other, planes_space
+from ._episode import RENDER_MODES, Episode, other, planes_space
 
 
 def env(**settings: Any) -> AECEnv[Color, dict[str, Any], Any]:
@@ -34,7 +34,7 @@ class PettingZooEnv(AECEnv[Color, dict[str, Any], Any], EzPickle):
         render_mode: str | None = None,
     ) -> None:
         EzPickle.__init__(self, start, rules=rules, random_plies=random_plies, render_mode=render_mode)
-        self._table = Table(start, rules, random_plies, render_mode)
+        self._episode = Episode(start, rules, random_plies, render_mode)
         self.render_mode = render_mode
         self.possible_agents = ["black", "white"]
         self.action_spaces = {agent: spaces.Discrete(ACTION_COUNT) for agent in self.possible_agents}
@@ -46,7 +46,7 @@ class PettingZooEnv(AECEnv[Color, dict[str, Any], Any], EzPickle):
     @property
     def board(self) -> Board:
         """A copy of the game."""
-        return self._table.board.copy()
+        return self._episode.board.copy()
 
     def observation_space(self, agent: Color) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -55,32 +55,32 @@ class PettingZooEnv(AECEnv[Color, dict[str, Any], Any], EzPickle):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._table.reset(seed)
+        self._episode.reset(seed)
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self._publish(self._table.board.turn)
+        self._publish(self._episode.board.turn)
 
     def step(self, action: int | None) -> None:
         mover = self.agent_selection
         if self.terminations[mover] or self.truncations[mover]:
             return self._was_dead_step(action)
-        self._table.play(action)
+        self._episode.play(action)
         self._publish(other(mover))
         self._accumulate_rewards()
 
     def observe(self, agent: Color) -> dict[str, Any]:
-        return {"observation": self._table.planes(agent), "action_mask": self._table.mask(agent)}
+        return {"observation": self._episode.planes(agent), "action_mask": self._episode.mask(agent)}
 
     def render(self) -> str | None:
-        return self._table.render()
+        return self._episode.render()
 
     def close(self) -> None:
         """There is nothing to free."""
 
     def _publish(self, next_agent: Color) -> None:
         self.agent_selection = next_agent
-        self.rewards = {agent: self._table.reward(agent) for agent in self.agents}
-        self.terminations = dict.fromkeys(self.agents, self._table.is_terminated)
-        self.truncations = dict.fromkeys(self.agents, self._table.is_truncated)
-        self.infos = {agent: self._table.info() for agent in self.agents}
-        self._table.show()
+        self.rewards = {agent: self._episode.reward(agent) for agent in self.agents}
+        self.terminations = dict.fromkeys(self.agents, self._episode.is_terminated)
+        self.truncations = dict.fromkeys(self.agents, self._episode.is_truncated)
+        self.infos = {agent: self._episode.info() for agent in self.agents}
+        self._episode.show()

@@ -4,38 +4,38 @@ use sumito::{Game, IllegalMove, Move, Position};
 
 const FILTER_WORDS: usize = 64;
 
-/// A key's word of the filter, and its bits there.
-fn marks(key: u64) -> (usize, u64) {
+/// Which word of the Bloom filter a key belongs to, and which bits it sets there.
+fn filter_bits(key: u64) -> (usize, u64) {
     (key as usize % FILTER_WORDS, [8, 16, 24].into_iter().fold(0, |bits, shift| bits | 1 << ((key >> shift) % 64)))
 }
 
-pub struct Track {
+pub struct CompactGame {
     start: Position,
     moves: Vec<Move>,
     position: Position,
-    /// Of the positions since the last ejection.
+    /// The keys of the positions since the last ejection.
     keys: Vec<u64>,
     /// A Bloom filter of `keys`. Most positions are new, and looking through all keys would miss the cache.
     seen: [u64; FILTER_WORDS],
     occurrences: u32,
 }
 
-impl Track {
-    pub fn new(start: Position) -> Track {
-        let mut track =
-            Track { start, moves: Vec::new(), position: start, keys: Vec::new(), seen: [0; _], occurrences: 1 };
-        track.remember_position();
-        track
+impl CompactGame {
+    pub fn new(start: Position) -> CompactGame {
+        let mut game =
+            CompactGame { start, moves: Vec::new(), position: start, keys: Vec::new(), seen: [0; _], occurrences: 1 };
+        game.remember_position();
+        game
     }
 
-    pub fn of(game: &Game) -> Result<Track, IllegalMove> {
-        let mut track = Track::new(*game.start());
-        game.moves().iter().try_for_each(|&played| track.play(played))?;
-        Ok(track)
+    pub fn of(game: &Game) -> Result<CompactGame, IllegalMove> {
+        let mut compact = CompactGame::new(*game.start());
+        game.moves().iter().try_for_each(|&played| compact.play(played))?;
+        Ok(compact)
     }
 
     /// Becomes a copy of another, and keeps its own buffers.
-    pub fn restart_as(&mut self, other: &Track) {
+    pub fn restart_as(&mut self, other: &CompactGame) {
         (self.start, self.position, self.occurrences) = (other.start, other.position, other.occurrences);
         self.moves.clone_from(&other.moves);
         self.keys.clone_from(&other.keys);
@@ -58,7 +58,7 @@ impl Track {
     /// How often the game would have had a position that its next move leads to.
     pub fn occurrences_of_next(&self, next: &Position) -> u32 {
         let key = next.key();
-        let (word, bits) = marks(key);
+        let (word, bits) = filter_bits(key);
         let candidates = if self.seen[word] & bits == bits { &self.keys[..] } else { &[] };
         1 + candidates.iter().filter(|&&earlier| earlier == key).count() as u32
     }
@@ -77,7 +77,7 @@ impl Track {
 
     fn remember_position(&mut self) {
         let key = self.position.key();
-        let (word, bits) = marks(key);
+        let (word, bits) = filter_bits(key);
         self.keys.push(key);
         self.seen[word] |= bits;
     }

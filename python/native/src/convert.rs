@@ -1,4 +1,4 @@
-//! The rules' settings and results, to and from the words that Python has for them.
+//! Converts errors, rules and outcomes between their Rust types and Python's.
 
 use std::fmt::Display;
 

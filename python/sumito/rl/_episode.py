@@ -1,4 +1,4 @@
-"""What the two environments share: a game, as a seat at it sees it."""
+"""What the two environments share: the game, with each agent's view of it and its reward."""
 
 from __future__ import annotations
 
@@ -28,18 +28,18 @@ def planes_space() -> spaces.Space[Any]:
     return spaces.Box(np.zeros_like(highest), highest, dtype=np.uint8)
 
 
-class Table:
+class Episode:
     def __init__(self, start: Start | list[Start], rules: Rules, random_plies: int, render_mode: str | None) -> None:
         if render_mode is not None and render_mode not in RENDER_MODES:
             raise ValueError(f"render_mode is {render_mode!r}: expected one of {', '.join(RENDER_MODES)}")
-        self._dealer = VectorEnv(1, start, rules=rules, random_plies=random_plies)
+        self._starts = VectorEnv(1, start, rules=rules, random_plies=random_plies)
         self._render_mode = render_mode
-        self.board: Board = self._dealer.board(0)
+        self.board: Board = self._starts.board(0)
         self.outcome: Outcome | None = None
 
     def reset(self, seed: int | None) -> None:
-        self._dealer.reset(seed)
-        self.board, self.outcome = self._dealer.board(0), None
+        self._starts.reset(seed)
+        self.board, self.outcome = self._starts.board(0), None
 
     def play(self, action: Any) -> None:
         """An illegal action loses, as in PettingZoo's own board games."""
