@@ -46,6 +46,9 @@ class Game:
         extra = self.delay * (clock.get("clockType") == "usdelay") + clock.get("byoyomi", 0) * clock.get("periods", 0)
         self.banks = dict.fromkeys(["p1", "p2"], clock["initial"] + extra)
         self.turn_began = time.monotonic()
+        self.refused = set()
+        self.race = None
+        """Makes the foe move while the next stream opens: "lost" before the subscription, or "early" after it."""
 
     @property
     def mover(self):
@@ -83,16 +86,17 @@ class Game:
             self.banks[side] = left + self.clock.get("increment", 0) + min(self.delay, max(self.banks[side] - left, 0))
         self.position = self.position.play(self.legal()[text])
         self.moves.append(text)
-        self.offers.discard(other(side))
         self.turn_began = time.monotonic()
         if outcome := self.site.rules.outcome(self.position):
             self.end("variantEnd" if outcome.winner else "draw", {"black": "p1", "white": "p2"}.get(outcome.winner))
         else:
             self.tell(self.state())
+        # The site publishes the move first, and does not publish the end of the offer.
+        self.offers.discard(other(side))
 
     def tick(self):
-        if self.status == "started" and self.left(self.mover) < 0 and self.mover == self.side:
-            self.end("outoftime", other(self.side))
+        if self.status == "started" and self.left(self.mover) < 0:
+            self.end("outoftime", other(self.mover))
         if self.status == "started" and self.mover != self.side and len(self.moves) not in self.holds:
             self.play(self.random.choice(sorted(self.legal())))
 
@@ -120,8 +124,12 @@ class Game:
             self.play(word)
         elif action == "draw" and word == "yes" and other(self.side) in self.offers:
             self.end("draw")
+        elif action == "draw" and word == "yes":
+            self.site.faults.append(f"{self.id}: the bot offered a draw")
         elif action == "draw":
             self.offers.clear()
+        elif action in self.refused:
+            return False
         elif len(self.moves) < 2:
             self.end("aborted")
         elif action == "resign":
@@ -175,6 +183,8 @@ class StandIn(http.server.ThreadingHTTPServer):
                 mark = {"fischer": "+", "usdelay": " d/", "bronstein": " d+", "byoyomi": "|"}[clock["clockType"]]
                 control = {"type": "clock", "limit": clock["initial"] // 1000, "increment": gain}
                 control["show"] = f"{clock['initial'] // 60_000}{mark}{gain}"
+                if clock.get("periods", 1) > 1:
+                    control["show"] += f"({clock['periods']}x)"
             user = {"id": foe.lower(), "name": foe, "title": None} if foe else None
             fields = {"id": name, "challenger": user, "variant": {"key": "abalone"}, "rated": True}
             event = {"type": "challenge", "challenge": fields | {"timeControl": control} | changes}
@@ -214,7 +224,13 @@ class StandIn(http.server.ThreadingHTTPServer):
             starts = [game.start_event() for game in self.games.values() if game.status == "started"]
             opening = starts + [event for event, _ in self.challenges.values()]
         else:
-            opening = [self.games[name].full()]
+            game = self.games[name]
+            opening, race, game.race = [game.full()], game.race, None
+            if race:
+                game.holds.remove(len(game.moves))
+                game.tick()
+            if race == "lost":
+                self.streams[name] = queue.SimpleQueue()
         for message in opening:
             self.tell(name, message)
         return self.streams[name]

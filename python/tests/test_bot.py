@@ -12,6 +12,7 @@ import pytest
 from stand_in import BRONSTEIN, BYOYOMI, CUT, DELAY, FISCHER, SILENCE, TOKEN, StandIn
 
 SUMITO = os.environ["SUMITO"]
+MAIN = "from sumito._bot import __main__, clocks; clocks._SLACK_SECONDS = {slack}; __main__.main()"
 SCRIPTED_ENGINE = """
 import os, sys
 for line in sys.stdin:
@@ -23,7 +24,7 @@ for line in sys.stdin:
 
 
 class Bot:
-    def __init__(self, site, folder, /, *flags, token=TOKEN, **tables):
+    def __init__(self, site, folder, /, *flags, token=TOKEN, slack=5, **tables):
         tables["engine"] = {"depth": 2, "options.Hash": 1} | tables.get("engine", {})
         tables["site"] = {"silence": 30, "pause": site.pause} | tables.get("site", {}) | {"url": site.url}
         lines = [
@@ -33,7 +34,7 @@ class Bot:
         self.log = folder / "log"
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "sumito._bot", "bot.toml", "--verbose", *flags],
+                [sys.executable, "-c", MAIN.format(slack=slack), "bot.toml", "--verbose", *flags],
                 cwd=folder,
                 env=os.environ | {"PLAYSTRATEGY_TOKEN": token, "no_proxy": "*"},
                 stdout=log,
@@ -142,7 +143,7 @@ def test_it_survives_its_engines_death_and_its_own(site, start):
 
 def test_a_hung_engine_is_replaced(site, start):
     game = site.challenge("p1", None, holds=[3, 5])
-    bot = start(challenges={"clocks": ["unlimited"]}, play={"move_time_without_clock": 0.05})
+    bot = start(challenges={"clocks": ["unlimited"]}, play={"move_time_without_clock": 0.05}, slack=1)
     bot.reaches(game, 3)
     [engine] = psutil.Process(bot.process.pid).children()
     engine.suspend()
@@ -177,6 +178,57 @@ def test_draw_offers_are_answered_by_the_score(site, start, threshold, status):
     bot.wait_until(lambda: all(game.status == "draw" or not game.offers for game in (waiting, moving)))
     assert (waiting.status, moving.status, site.opened[waiting.id]) == (status, status, 1)
     assert status == "started" or '[Result "1/2-1/2"]' in bot.saved(moving).read_text()
+
+
+def test_a_move_that_comes_before_the_snapshot_is_kept(site, start):
+    game = site.challenge("p2", holds=[0, 2])
+    game.race = "early"
+    start().reaches(game, 2)
+    assert site.opened[game.id] == 1
+
+
+def test_a_lost_move_is_found_by_opening_the_stream_again(site, start):
+    game = site.challenge("p2", holds=[0, 2])
+    game.race = "lost"
+    start(site={"silence": 1}).reaches(game, 2)
+
+
+@pytest.mark.parametrize("is_withdrawn", [False, True])
+def test_a_yes_never_makes_an_offer(site, start, is_withdrawn):
+    game = site.challenge("p1", holds=[3, 5])
+    bot = start(play={"accept_draw_at": 10_000})
+    bot.reaches(game, 3)
+    with site.lock:
+        # The bot is still to see the foe's move when the foe withdraws its offer, or first makes one.
+        game.offers = {"p2"} if is_withdrawn else set()
+        game.holds.remove(3)
+        game.tick()
+        game.offers ^= {"p2"}
+    bot.reaches(game, 5)
+    game.holds.clear()
+    bot.wins(game)
+
+
+def test_a_foe_who_is_out_of_time_loses(site, start):
+    game = site.challenge("p1", holds=[3])
+    bot = start()
+    bot.reaches(game, 3)
+    game.banks["p2"] = 0
+    saved = bot.saved(game).read_text()
+    assert '[Result "1-0"]' in saved and '[Termination "time forfeit"]' in saved
+
+
+@pytest.mark.parametrize("action", ["abort", "resign"])
+def test_a_refused_request_is_sent_once_and_frees_the_games_place(site, start, action):
+    game = site.challenge("p2", holds=[0] if action == "abort" else [])
+    game.refused = {action}
+    engine = {"command": [sys.executable, "-c", SCRIPTED_ENGINE, "e5e6"]}
+    bot = start(engine=engine, play={"absent_after": 0.1}, challenges={"max_games": 1}, site={"silence": 1})
+    bot.wait_until(lambda: site.opened[game.id] >= 2 and f"POST /api/bot/game/{game.id}/{action}" in site.requests)
+    following = site.challenge("p1")
+    bot.wait_until(lambda: following.status != "started" or site.answers.get(following.id) == "later")
+    assert site.answers[following.id] == "accept"
+    assert site.requests.count(f"POST /api/bot/game/{game.id}/{action}") == 1
 
 
 def test_an_absent_foe_holds_up_no_other_game(site, start):

@@ -4,8 +4,8 @@ import random
 from pathlib import Path
 
 import pytest
-from sumito._bot import clocks, config
-from sumito._bot.messages import Clock
+from sumito._bot import challenges, clocks, config
+from sumito._bot.messages import Challenge, Clock, TimeControl, Variant
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,16 @@ def test_a_wrong_setting_is_named(tmp_path, text, message):
 def test_settings_from_windows_are_read(tmp_path):
     (tmp_path / "bot.toml").write_bytes(b"\xef\xbb\xbf[challenges]\r\nmax_games = 3\r\n")
     assert config.load(tmp_path / "bot.toml").challenges.max_games == 3
+
+
+@pytest.mark.parametrize(
+    ("show", "increment", "seconds"),
+    [("5+2", 2, 380), ("5 d/2", 2, 380), ("5|0", 0, 300), ("5|30", 30, 1050), ("5+2|30(3x)", 30, 2670)],
+)
+def test_a_clock_is_as_long_as_the_site_reckons(show, increment, seconds):
+    challenge = Challenge("id", Variant("abalone"), True, TimeControl("clock", 300, increment, show))
+    settings = [config.ChallengeConfig(shortest=only, longest=only) for only in (seconds - 1, seconds, seconds + 1)]
+    assert [challenges.objection(challenge, each) for each in settings] == ["tooSlow", None, "tooFast"]
 
 
 def test_the_first_players_time_is_blacks():

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from .config import ChallengeConfig
 from .messages import Challenge, TimeControl
 
-_TURNS_IN_A_GAME = 40
-"""As the site reckons a clock's length."""
+_BYOYOMI = re.compile(r"(?:\+(?P<increment>\d+))?\|(?P<byoyomi>\d+)(?:\((?P<periods>\d+)x\))?")
+"""The end of `show` for a byoyomi clock, as in `5+2|30(3x)`. No other field has these numbers."""
 
 
 def objection(challenge: Challenge, config: ChallengeConfig) -> str | None:
@@ -27,8 +29,15 @@ def objection(challenge: Challenge, config: ChallengeConfig) -> str | None:
         return "timeControl"
     if control.type != "clock":
         return None
-    length = control.limit + _TURNS_IN_A_GAME * control.increment
+    length = _length(control)
     return "tooFast" if length < config.shortest else "tooSlow" if length > config.longest else None
+
+
+def _length(control: TimeControl) -> float:
+    """The seconds that the site expects each player to take."""
+    if (parts := _BYOYOMI.search(control.show)) is None:
+        return control.limit + 40 * control.increment
+    return control.limit + 60 * int(parts["increment"] or 0) + 25 * int(parts["periods"] or 1) * int(parts["byoyomi"])
 
 
 def _kind(control: TimeControl) -> str:

@@ -84,7 +84,7 @@ class Lobby:
                     _log.warning("game %s is not played, since it is of %r", game.id, game.variant.key)
         except SiteError as error:
             # A new stream begins with the challenges that still wait. A refusal would only come again.
-            if not isinstance(error, UnreadableError) and error.status not in (400, 403, 404):
+            if not isinstance(error, UnreadableError) and not error.is_refusal:
                 raise
             _log.warning("%s", error)
 
@@ -123,4 +123,4 @@ class Lobby:
         return {name: at for name, at in self._accepted_at.items() if time.monotonic() < at + _SECONDS_TO_START}
 
     def _load(self) -> int:
-        return len(self._starting()) + sum(game.is_alive() and not game.is_foe_absent for game in self._games.values())
+        return len(self._starting()) + sum(game.is_alive() and not game.is_stalled for game in self._games.values())

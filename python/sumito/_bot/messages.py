@@ -90,6 +90,11 @@ class State(_Message, frozen=True):
     def is_over(self) -> bool:
         return self.status not in ("created", "started")
 
+    @property
+    def progress(self) -> tuple[bool, int]:
+        """Of two states of one game, the later one has at least as much."""
+        return self.is_over, len(self.played)
+
     def seconds(self, side: Side) -> float:
         return (self.wtime if side == "p1" else self.btime) / 1000
 

@@ -29,6 +29,11 @@ class SiteError(Exception):
         super().__init__(message)
         self.status = status
 
+    @property
+    def is_refusal(self) -> bool:
+        """Whether the same request would fail in the same way."""
+        return self.status in (400, 403, 404)
+
 
 class UnreadableError(SiteError):
     """The site sent something that the bot does not understand."""
