@@ -15,7 +15,19 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - run: scripts/test
+      - run: REQUIRE_TOOLS=1 scripts/test
+
+  release-checks:
+    name: Other platforms and toolchains, the wheel, and Firefox
+    if: startsWith(github.ref, 'refs/tags/v')
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.10"
+      # The next job runs the tests on Arm, Windows and macOS themselves.
+      - run: scripts/check-release features package python wheel firefox
 
   system:
     name: ${{ matrix.name }}
@@ -50,7 +62,7 @@ jobs:
   release:
     name: Attach the binaries to a release
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [everything, system]
+    needs: [everything, release-checks, system]
     runs-on: ubuntu-latest
     permissions:
       contents: write
