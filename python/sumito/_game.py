@@ -9,6 +9,8 @@ from . import _native
 from ._board import Board, Notation, as_position
 from ._types import Position
 
+_PICKLE_VERSION = 2
+
 
 class Node:
     """A place in a `Game`: its start, or the position after a move."""
@@ -140,9 +142,22 @@ class Game:
         return f"<Game {self.tags.get('Black', '?')} - {self.tags.get('White', '?')}, {self.result}>"
 
     def __getstate__(self) -> dict[str, object]:
-        return self.__dict__ | {"_record": self.apgn().encode()}
+        # Not APGN, which limits how deep variations go and what a comment may hold.
+        saved = _PICKLE_VERSION, self.root.board().fen(), self._record.flat_tree(), self.result
+        return self.__dict__ | {"_record": saved, "tags": dict(self.tags)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        chunks = iter([state["_record"]])
-        record = _native.RecordReader(lambda: next(chunks, b""), "apgn", None, None).next()
-        self.__dict__.update(state, _record=record)
+        self.__dict__.update(state, _record=_unpickle(state["_record"]))
+
+
+def _unpickle(saved: Any) -> _native.Record | None:
+    if isinstance(saved, bytes):
+        # Version 1 is the game's APGN.
+        chunks = iter([saved])
+        return _native.RecordReader(lambda: next(chunks, b""), "apgn", None, None).next()
+    if saved[0] != _PICKLE_VERSION:
+        raise ValueError(f"this game was pickled by a later release, in version {saved[0]}")
+    _, start, nodes, result = saved
+    record = _native.Record.from_flat_tree(Board(start)._game, nodes)
+    record.set_result(result)
+    return record

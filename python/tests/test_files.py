@@ -1,8 +1,11 @@
+import copy
 import gzip
 import io
+import itertools
 import os
 import pickle
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -41,6 +44,44 @@ def test_a_record_is_a_tree():
         first.play("e5e6")
     with pytest.raises(ValueError, match="expected one of 1-0"):
         game.result = "2-0"
+
+
+def nested_game(depth):
+    """Each variation branches from the second move of the one before. Returns the innermost node too."""
+    game = Game("standard")
+    node = game.root
+    for _, move in zip(range(depth), itertools.cycle(["c3d3", "g5f5", "d3c3", "f5g5"])):
+        node.play("a1b2" if move[0] in "cd" else "i9h8")
+        node = node.play(move)
+    return game, node
+
+
+def contents(game):
+    nodes = [game.root]
+    for node in nodes:
+        nodes += node.children
+    return game.tags, game.result, [(node.move, node.comment, node.marks, len(node.children)) for node in nodes]
+
+
+@pytest.mark.parametrize("depth", [100, 5000])
+def test_a_pickle_or_a_copy_loses_nothing(depth):
+    game, innermost = nested_game(depth)
+    innermost.comment, innermost.marks = 'a } b\n[Event "x"] \0', ["!", "not a mark"]
+    game.tags["Odd name"], game.result = "two\nlines", "0-1"
+    assert len(contents(game)[2]) == 2 * depth + 1
+    assert contents(pickle.loads(pickle.dumps(game))) == contents(copy.deepcopy(game)) == contents(game)
+
+
+def test_a_pickle_keeps_every_kind_of_note():
+    with pytest.warns(ReadWarning):
+        [game] = read_games(io.StringIO(f'[FEN "{WIN_IN_ONE}"]\n\n1. e7f7 ({{First.}} 1. e7e8) (1. a1b2) *'))
+    assert "({First.} 1. e7e8)" in str(game) == str(pickle.loads(pickle.dumps(game))) and "(1. a1b2)" in str(game)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_pickle_opens(version):
+    stored = pickle.loads((Path(__file__).parent / f"data/game-{version}.pickle").read_bytes())
+    assert contents(stored) == contents(next(read_games(io.StringIO(ANNOTATED))))
 
 
 def test_writing_is_what_convert_does(tmp_path):

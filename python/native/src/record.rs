@@ -1,5 +1,7 @@
 //! What `Game` and `Node` wrap. A node is its index.
 
+use std::collections::VecDeque;
+
 use pyo3::prelude::*;
 use sumito::{
     Color, Notation, Rules,
@@ -14,6 +16,28 @@ use crate::{
 #[pyclass(module = "sumito._native")]
 pub struct Record(pub records::Record);
 
+/// A node as a pickle stores it: its parent's place in the list with the move from there, and each note's kind and text.
+type FlatNode = (Option<(usize, String)>, Vec<(String, String)>);
+type NoteKind = fn(String) -> Note;
+
+const NOTE_KINDS: [(&str, NoteKind); 4] = [
+    ("mark", Note::Mark),
+    ("comment", Note::Comment),
+    ("introduction", Note::Introduction),
+    ("unplayable", Note::Unplayable),
+];
+
+fn flat_note(note: &Note) -> PyResult<(String, String)> {
+    let (kind, text) = match note {
+        Note::Mark(text) => ("mark", text),
+        Note::Comment(text) => ("comment", text),
+        Note::Introduction(text) => ("introduction", text),
+        Note::Unplayable(text) => ("unplayable", text),
+        _ => return Err(value_error(format_args!("cannot pickle {note:?}"))),
+    };
+    Ok((kind.to_owned(), text.clone()))
+}
+
 impl Record {
     fn node(&self, index: usize) -> PyResult<NodeId> {
         self.0.tree.node(index).ok_or_else(|| value_error("this node has been removed from its game"))
@@ -25,6 +49,36 @@ impl Record {
     #[new]
     fn new(game: &Game) -> Record {
         Record(records::Record::new(game.game.clone()))
+    }
+
+    /// Rebuilds the tree that [`Record::flat_tree`] gave, on a game with no moves.
+    #[staticmethod]
+    fn from_flat_tree(start: &Game, nodes: Vec<FlatNode>) -> PyResult<Record> {
+        let mut record = Record::new(start);
+        for (origin, notes) in nodes {
+            let mut node = NodeId::ROOT;
+            if let Some((parent, text)) = origin {
+                let parent = record.node(parent)?;
+                let played = parse_move(record.0.tree.position(parent), &text)?;
+                node = record.0.tree.add(parent, played).map_err(illegal_move)?;
+            }
+            for (kind, text) in notes {
+                record.0.tree.notes_mut(node).push(choose("a note's kind", &kind, &NOTE_KINDS)?(text));
+            }
+        }
+        Ok(record)
+    }
+
+    /// Every node, breadth first, so that a parent comes before its children and siblings keep their order.
+    fn flat_tree(&self) -> PyResult<Vec<FlatNode>> {
+        let (tree, mut nodes) = (&self.0.tree, Vec::new());
+        let mut queue = VecDeque::from([(NodeId::ROOT, None)]);
+        while let Some((node, parent)) = queue.pop_front() {
+            queue.extend(tree.children(node).map(|child| (child, Some(nodes.len()))));
+            let notes = tree.notes(node).iter().map(flat_note).collect::<PyResult<_>>()?;
+            nodes.push((parent.zip(self.played(node.index())?), notes));
+        }
+        Ok(nodes)
     }
 
     fn tags(&self) -> Vec<(String, String)> {
