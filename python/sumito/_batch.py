@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import queue
 import threading
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future
 
 from . import _native
-from ._board import Board, analysis_of, as_position, native_limits
+from ._board import Board, analysis_of, as_position, native_limits, rules_of
 from ._checks import instance, whole
 from ._engine import Engine
 from ._errors import EngineError, EngineTerminatedError, EngineTimeoutError
@@ -56,8 +57,12 @@ def analyse_many(
             return lambda: failure
         return pool.submit(board, limit, timeout)
 
-    with contextlib.closing(pool):
-        yield from _results_in_order(map(submit, positions))
+    owner = os.getpid()
+    with contextlib.closing(pool), contextlib.closing(_results_in_order(map(submit, positions))) as results:
+        for result in results:
+            yield result
+            if os.getpid() != owner:
+                raise EngineTerminatedError("a forked process cannot go on with this stream: call analyse_many there")
 
 
 def _results_in_order(submitted: Iterable[_Pending]) -> Generator[_Result, None, None]:
@@ -94,7 +99,7 @@ class _Threads:
         self.close = self._pool.close
 
     def submit(self, board: Board, limit: Limit, timeout: float | None) -> _Pending:
-        pending = self._pool.submit(board._game, False, native_limits(limit, board.turn))
+        pending = self._pool.submit(board._game, rules_of(board) is not None, native_limits(limit, board.turn))
 
         def result() -> Analysis:
             if (parts := pending.wait(timeout)) is None:

@@ -155,7 +155,7 @@ class Board:
         limit: Limit,
         *,
         multipv: int = 1,
-        root_moves: Iterable[str] = (),
+        root_moves: Iterable[str] | None = None,
         level: int = 10,
         seed: int = 0,
         threads: int = 1,
@@ -169,7 +169,7 @@ class Board:
         instance("limit", limit, Limit)
         request = {
             "limits": native_limits(limit, self.turn),
-            "root_moves": [root_moves] if isinstance(root_moves, str) else list(root_moves),
+            "root_moves": root_move_list(root_moves),
             "multipv": whole("multipv", multipv, 1, ACTION_COUNT // 2),
             "level": whole("level", level, 1, 10),
             "seed": seed_of(seed),
@@ -234,6 +234,19 @@ def native_limits(limit: Limit, turn: Color) -> dict[str, object]:
     words = {word: min(max(number, 0), _GREATEST.get(word, _LONGEST_MILLISECONDS)) for word, number in words.items()}
     limits: dict[str, object] = {word: words.pop(word, None) for word in ("depth", "nodes", "mate", "movetime")}
     return limits | {"clock": [words.get(turn[0] + part, 0) for part in ("time", "inc", "delay")] if words else None}
+
+
+def root_move_list(given: Iterable[str] | None) -> list[str]:
+    """An empty list is an error, since the engine would take it to mean every move."""
+    moves = [] if given is None else given.split() if isinstance(given, str) else list(given)
+    if given is not None and not "".join(moves).strip():
+        raise ValueError("root_moves is empty: give at least one move, or None to search them all")
+    return moves
+
+
+def rules_of(given: Board | Position | str) -> Rules | None:
+    """A board's rules, unless they are the default ones, which leave the choice to an engine's options."""
+    return given.rules if isinstance(given, Board) and given.rules != DEFAULT_RULES else None
 
 
 def as_position(given: Board | Position | str) -> Position:

@@ -64,8 +64,14 @@ class Process:
         self.stdin, self._stdout = self.child.stdin, self.child.stdout
         self._deadline: float | None = None
         self._timed_out = False
+        self.owner = os.getpid()
+        """Only this process may use the child, and not one that is forked from it."""
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
+
+    @property
+    def is_closed(self) -> bool:
+        return self._closed.is_set()
 
     def _watch(self) -> None:
         while not self._closed.wait(_WATCH_SECONDS) and self.child.poll() is None:
@@ -77,7 +83,7 @@ class Process:
     @contextlib.contextmanager
     def within(self, seconds: float | None) -> Iterator[None]:
         """Gives a request and its reply a deadline. Any failure ends the child, whose replies would be out of step."""
-        if self._closed.is_set():
+        if self.is_closed:
             raise EngineTerminatedError("the engine is closed")
         self.allow(seconds)
         try:
@@ -110,8 +116,14 @@ class Process:
             raise EOFError
         return line.decode(errors="replace").rstrip()
 
+    def kill(self) -> None:
+        if self.owner == os.getpid():
+            self.child.kill()
+
     def close(self) -> None:
         self._closed.set()
+        if self.owner != os.getpid():
+            return
         self.child.kill()
         self.child.wait()
         self._stdout.close()

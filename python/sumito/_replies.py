@@ -2,9 +2,22 @@
 
 from __future__ import annotations
 
+import re
+
 from ._types import Analysis, Line, MoveInfo, Score, Wdl
 
 _NO_MOVE = ("(none)", "0000")
+
+
+def option_key(name: str) -> str:
+    """The engine takes an option's name in any letter case, with or without spaces and underscores."""
+    return "".join(name.replace("_", " ").lower().split())
+
+
+def option_defaults(greeting: list[str]) -> dict[str, str]:
+    """The first word of each option's default, by `option_key`."""
+    options = (re.match(r"option name (.+?) type \w+ default (\S+)", line) for line in greeting)
+    return {option_key(option[1]): option[2] for option in options if option}
 
 
 def actions(lines: list[str]) -> dict[str, int]:

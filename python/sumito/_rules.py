@@ -31,6 +31,10 @@ class Rules:
         whole("max_plies", self.max_plies, 0, 1_000_000)
         self._native()
 
+    def _options(self) -> dict[str, str | int]:
+        names = "NoMoves", "MaxPlies", "AtMaxPlies", "Repetition"
+        return dict(zip(names, (self.no_moves, self.max_plies, self.at_max_plies, self.repetition), strict=True))
+
     def _native(self) -> _native.Rules:
         return _native.Rules(self.no_moves, self.max_plies, self.at_max_plies, self.repetition)
 

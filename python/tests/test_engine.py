@@ -123,6 +123,58 @@ def test_a_forked_copy_does_not_end_the_engine():
     assert subprocess.check_output([sys.executable, "-c", textwrap.dedent(script)]).strip() == b"44"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it forks")
+def test_forked_processes_get_their_own_answers_with_the_same_options():
+    script = """
+        import multiprocessing, sumito
+        engine = sumito.Engine(options={"Notation": "nacre"}, timeout=60)
+        stream = sumito.analyse_many(["standard"] * 2, sumito.Limit(depth=1))
+        next(stream)
+
+        def legal_moves(layout):
+            return engine.legal_moves(layout)
+
+        def next_result(_):
+            try:
+                next(stream)
+            except sumito.EngineTerminatedError as error:
+                return str(error)
+
+        layouts = sumito.LAYOUTS * 10
+        with multiprocessing.get_context("fork").Pool(3) as pool:
+            answers = pool.map(legal_moves, layouts, chunksize=1)
+            assert "forked" in pool.apply(next_result, [0])
+        assert answers == [sumito.Board(layout, notation="nacre").legal_moves for layout in layouts]
+        assert legal_moves(layouts[0]) == answers[0] and next(stream).depth == 1
+    """
+    subprocess.run([sys.executable, "-c", textwrap.dedent(script)], check=True, timeout=120)
+
+
+def test_a_boards_own_rules_hold_for_its_call_only(engine):
+    short = sumito.Board(Position(WIN_IN_ONE).play("e7f7"), rules=sumito.Rules(max_plies=1, at_max_plies="lead"))
+    assert engine.outcome(short) == short.outcome() == sumito.Outcome("black", "maxplies")
+    assert engine.outcome(short.position()) is None
+    engine.outcome(short)
+    engine.configure({"max plies": 1})
+    assert engine.outcome(sumito.Board(short.position(), rules=sumito.Rules(max_plies=0))) is None
+    assert engine.outcome(sumito.Board(short.position())) == sumito.Outcome(None, "maxplies")
+    for command in None, SUMITO:
+        over, goes_on = sumito.analyse_many([short, short.position()], Limit(depth=1), jobs=1, command=command)
+        assert (over.score, over.best_move) == (Score(mate=0), None) and goes_on.best_move
+    with sumito.Engine([sys.executable, str(EXAMPLES / "bot.py")], timeout=60) as other:
+        with pytest.raises(sumito.EngineError, match="needs the option NoMoves"):
+            other.play(short, Limit(depth=1))
+        assert other.play(WIN_IN_ONE, Limit(depth=1)).move == "e7e8"
+
+
+def test_no_root_moves_is_an_error(engine):
+    for search in functools.partial(engine.analyse, "belgian"), sumito.Board("belgian").search:
+        assert search(Limit(depth=1), root_moves="b1c1").best_move == "b1c1"
+        for empty in [], iter(()), "":
+            with pytest.raises(ValueError, match="root_moves is empty"):
+                search(Limit(depth=1), root_moves=empty)
+
+
 def test_errors_are_exceptions_and_the_engine_goes_on(engine):
     with pytest.raises(sumito.EngineError, match="move 2, e5e6: the side to move has no marble on e5"):
         engine.analyse(Position().play("a1b2", "e5e6"), Limit(depth=1))
