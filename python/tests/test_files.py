@@ -178,10 +178,10 @@ def test_self_play_games_become_samples(self_play):
     content, at = self_play.read_bytes(), 20
     # The layout of docs/training.md.
     while at < len(content):
-        length = int.from_bytes(content[at : at + 2], "little")
-        plies = np.frombuffer(content, "<i2", 3 * length, at + 29).reshape(-1, 3)
+        has_rules, length = divmod(int.from_bytes(content[at : at + 2], "little"), 1 << 15)
+        plies = np.frombuffer(content, "<i2", 3 * length, at + 29 + 6 * has_rules).reshape(-1, 3)
         rows += [(*ply, (content[at + 28] - 1) * (-1) ** nth) for nth, ply in enumerate(plies)]
-        at += 33 + 6 * length
+        at += 33 + 6 * has_rules + 6 * length
     best, played, value, result = np.array(rows).T
     assert (samples.best_actions == best).all() and (samples.actions == played).all() and (best != played).any()
     assert (samples.results == result).all() and result.any() and samples.games[-1] == 11
