@@ -6,12 +6,12 @@ use rand::{Rng, seq::SliceRandom};
 
 use crate::rules::{AtMaxPlies, Cell, Color, Direction, Game, IllegalMove, Move, Position, Repetition, Rules};
 
-/// A bot is never told the time. It counts on these milliseconds.
+/// CodinGame's limits, in milliseconds. The protocol does not send them, so a bot has them built in.
 pub(crate) const FIRST_MOVE_TIME: u32 = 1000;
 pub(crate) const MOVE_TIME: u32 = 75;
 pub(crate) const PLIES: u32 = 350;
 
-/// Whether games end as a bot expects.
+/// Whether these are CodinGame's rules, which a bot assumes.
 pub(crate) fn has_its_rules(rules: &Rules) -> bool {
     (rules.max_plies, rules.at_max_plies, rules.repetition) == (PLIES, AtMaxPlies::Lead, Repetition::None)
 }
@@ -64,7 +64,7 @@ pub(crate) fn request(game: &Game, rng: &mut impl Rng) -> String {
     text
 }
 
-/// Either end of the group may come first, and words after the fifth are the bot's own chatter.
+/// Either end of the group may come first, and words after the fifth are the bot's own comment.
 pub(crate) fn read_reply(position: &Position, reply: &str) -> Result<Move, String> {
     let numbers: Vec<i32> = reply.split_whitespace().take(5).map_while(|word| word.parse().ok()).collect();
     let [x1, y1, x2, y2, direction] = numbers[..] else { return Err("expected x1 y1 x2 y2 direction".to_owned()) };

@@ -11,14 +11,15 @@ use std::{
 
 use super::{
     launch::Launch,
-    process::{Heard, Process},
+    process::{Process, Received},
 };
 use crate::{notation::Quoted, protocol::Dialect};
 
+const REPLY_TIMEOUT: Duration = Duration::from_secs(10);
 const QUIT_TIME: Duration = Duration::from_millis(500);
-/// How often a wait looks to see whether it has been called off or is to stop.
-const PATIENCE: Duration = Duration::from_millis(20);
-/// More output than this for one reply, plus as much again for every ten seconds, is a flood.
+/// How often a wait checks `cancelled` and `stop_request`.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+/// An engine floods if its output for one reply passes either limit times `1 + seconds waited / 10`.
 const FLOOD_BYTES: f64 = (4 << 20) as f64;
 const FLOOD_LINES: f64 = 50_000.0;
 
@@ -32,25 +33,28 @@ pub(crate) enum Fault {
     #[error("flooded its output")]
     Flooded,
     #[error("was interrupted")]
-    CalledOff,
+    Cancelled,
 }
 
 pub(crate) struct Client {
     pub(super) process: Process,
     /// `None` for a protocol with no handshake.
     pub(super) dialect: Option<Dialect>,
-    called_off: Arc<AtomicBool>,
+    cancelled: Arc<AtomicBool>,
+    /// How long the engine may take over a reply that needs no search.
+    pub reply_timeout: Duration,
     /// Once this is set, a wait sends `stop`.
     pub stop_request: Option<Arc<AtomicBool>>,
 }
 
 impl Client {
-    /// Setting `called_off` ends any wait. The calling thread must outlive the client.
-    pub fn spawn(launch: &Launch, called_off: Arc<AtomicBool>) -> io::Result<Client> {
+    /// Setting `cancelled` ends any wait. The calling thread must outlive the client.
+    pub fn spawn(launch: &Launch, cancelled: Arc<AtomicBool>) -> io::Result<Client> {
         Ok(Client {
             process: Process::spawn(launch)?,
             dialect: launch.protocol.dialect(),
-            called_off,
+            cancelled,
+            reply_timeout: REPLY_TIMEOUT,
             stop_request: None,
         })
     }
@@ -62,44 +66,44 @@ impl Client {
     /// Hands each line to `on_line` until that returns something. Returns it, and when its line arrived.
     pub fn read_until<T>(
         &mut self,
-        longest: Duration,
+        timeout: Duration,
         mut on_line: impl FnMut(&str) -> Option<T>,
     ) -> Result<(T, Instant), Fault> {
         let started = Instant::now();
         let (mut bytes, mut lines) = (0.0, 0.0);
         loop {
-            let left = longest.saturating_sub(started.elapsed());
-            if self.called_off.load(Ordering::Relaxed) {
-                return Err(Fault::CalledOff);
+            let left = timeout.saturating_sub(started.elapsed());
+            if self.cancelled.load(Ordering::Relaxed) {
+                return Err(Fault::Cancelled);
             }
             if self.stop_request.take_if(|requested| requested.load(Ordering::Relaxed)).is_some() {
                 self.send("stop");
             }
-            match self.process.listen(left.min(PATIENCE)) {
-                Heard::Line(line, arrived) => {
+            match self.process.receive(left.min(POLL_INTERVAL)) {
+                Received::Line(line, arrived) => {
                     let waited = arrived.saturating_duration_since(started);
                     (bytes, lines) = (bytes + line.len() as f64, lines + 1.0);
-                    // At the deadline, a tenth of the limit shows that flooding was the cause.
-                    let allowed = if waited > longest { 0.1 } else { 1.0 } * (1.0 + waited.as_secs_f64() / 10.0);
+                    // An engine that is late with a tenth of the limit already sent is reported as flooding, not as slow.
+                    let allowed = if waited > timeout { 0.1 } else { 1.0 } * (1.0 + waited.as_secs_f64() / 10.0);
                     if bytes > FLOOD_BYTES * allowed || lines > FLOOD_LINES * allowed {
                         return Err(Fault::Flooded);
-                    } else if waited > longest {
+                    } else if waited > timeout {
                         return Err(Fault::TimedOut);
                     } else if let Some(found) = on_line(&line) {
                         return Ok((found, arrived));
                     }
                 }
-                Heard::EndlessLine => return Err(Fault::Flooded),
-                Heard::Closed => return Err(Fault::Crashed(self.process.post_mortem())),
-                Heard::Nothing if left.is_zero() => return Err(Fault::TimedOut),
-                Heard::Nothing => {}
+                Received::EndlessLine => return Err(Fault::Flooded),
+                Received::Closed => return Err(Fault::Crashed(self.process.describe_exit())),
+                Received::Nothing if left.is_zero() => return Err(Fault::TimedOut),
+                Received::Nothing => {}
             }
         }
     }
 
     /// The next line that is not blank, and when it arrived.
-    pub fn read_line(&mut self, longest: Duration) -> Result<(String, Instant), Fault> {
-        self.read_until(longest, |line| (!line.is_empty()).then(|| line.to_owned()))
+    pub fn read_line(&mut self, timeout: Duration) -> Result<(String, Instant), Fault> {
+        self.read_until(timeout, |line| (!line.is_empty()).then(|| line.to_owned()))
     }
 
     /// Asks the engine to exit, and kills it if it does not. Returns whether it did. Dropping a client kills at once.
@@ -107,6 +111,6 @@ impl Client {
         if self.dialect.is_some() {
             self.send("quit");
         }
-        self.process.let_finish(QUIT_TIME)
+        self.process.wait_for_exit(QUIT_TIME)
     }
 }

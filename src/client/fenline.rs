@@ -8,10 +8,10 @@ use crate::{
     rules::{Color, Move, Position},
 };
 
-/// Steinbeisser exits if it is asked to move after so many plies.
+/// Steinbeisser exits if it is asked to move after this number of plies.
 pub(crate) const STEINBEISSER_PLIES: u32 = 350;
 const STEINBEISSER_MARBLES: u32 = 14;
-/// The engine keeps no clock, so it is given this share of the time that is left.
+/// The engine keeps no clock, so the referee divides the remaining time among this number of moves.
 const MOVES_EXPECTED: u32 = 30;
 
 /// Steinbeisser works out each score from the marbles that are missing.
@@ -34,7 +34,7 @@ pub(crate) fn request(position: &Position, budget: Budget, protocol: Protocol) -
         Budget::Nodes(_) => (Duration::ZERO, 1),
     };
     let shown = match protocol {
-        // It takes the sixth field for the plies played.
+        // Steinbeisser reads the FEN's sixth field as the plies played.
         Protocol::Steinbeisser => {
             position.with_counters(position.quiet_plies(), position.plies_played().try_into().unwrap_or(u32::MAX))
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::traffic::Tap;
+use super::traffic::EngineLog;
 use crate::protocol::Dialect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -45,16 +45,16 @@ pub(crate) struct Launch {
     pub program: PathBuf,
     pub arguments: Vec<String>,
     pub protocol: Protocol,
-    /// Where it runs, if not here.
+    /// The engine's working folder, if it differs from this program's.
     pub directory: Option<PathBuf>,
     /// A file that its stderr is added to.
     pub stderr: Option<PathBuf>,
-    pub tap: Option<Tap>,
+    pub log: Option<EngineLog>,
 }
 
 impl Launch {
     /// A UCI engine with no arguments.
     pub fn new(program: PathBuf) -> Launch {
-        Launch { program, arguments: Vec::new(), protocol: Protocol::UCI, directory: None, stderr: None, tap: None }
+        Launch { program, arguments: Vec::new(), protocol: Protocol::UCI, directory: None, stderr: None, log: None }
     }
 }

@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{self, BufRead, BufReader, Read, Write},
-    process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio},
+    process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -14,22 +14,23 @@ use std::{
 };
 
 use parking_lot::Mutex;
+use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use super::{
     launch::Launch,
-    traffic::{Stream, Tap, open_to_append},
+    traffic::{EngineLog, Stream, open_to_append},
 };
 use crate::protocol::{
     Info,
     wire::{self, WireLine},
 };
 
-/// Lines of up to 1 MiB wait in each direction, so this bounds the memory.
+/// How many lines can wait in each direction. A line has at most 1 MiB, so this bounds the memory.
 const QUEUE_LENGTH: usize = 16;
 /// A longer line on stderr is taken in parts.
 const STDERR_LINE_BYTES: u64 = 4096;
 
-pub(super) enum Heard {
+pub(super) enum Received {
     /// With the time at which it arrived.
     Line(String, Instant),
     EndlessLine,
@@ -38,14 +39,13 @@ pub(super) enum Heard {
 }
 
 pub(super) struct Process {
-    child: Child,
+    child: Box<dyn ChildWrapper>,
     /// `None` once stdin is closed.
     input: Option<SyncSender<String>>,
-    output: Receiver<Heard>,
+    output: Receiver<Received>,
     last_stderr: Arc<Mutex<String>>,
-    is_unattended: Arc<AtomicBool>,
-    tap: Option<Tap>,
-    #[cfg_attr(not(unix), expect(dead_code))]
+    is_pondering: Arc<AtomicBool>,
+    log: Option<EngineLog>,
     killed: bool,
 }
 
@@ -57,68 +57,71 @@ impl Process {
         if let Some(directory) = &launch.directory {
             command.current_dir(directory);
         }
-        isolate(command.args(&launch.arguments));
-        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let ((input, to_write), (heard, output)) = (mpsc::sync_channel(QUEUE_LENGTH), mpsc::sync_channel(QUEUE_LENGTH));
+        command.args(&launch.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let child = in_own_group(command).spawn()?;
+        let ((input, to_write), (received, output)) =
+            (mpsc::sync_channel(QUEUE_LENGTH), mpsc::sync_channel(QUEUE_LENGTH));
         let mut process = Process {
-            tap: launch.tap.as_ref().map(|tap| tap.of_process(child.id())),
+            log: launch.log.as_ref().map(|log| log.of_process(child.id())),
             child,
             input: Some(input),
             output,
             last_stderr: Arc::default(),
-            is_unattended: Arc::default(),
+            is_pondering: Arc::default(),
             killed: false,
         };
         let child = &mut process.child;
-        let (Some(stdin), Some(stdout), Some(stderr)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        let (Some(stdin), Some(stdout), Some(stderr)) =
+            (child.stdin().take(), child.stdout().take(), child.stderr().take())
         else {
             return Err(io::Error::other("the child has no pipes"));
         };
         thread::Builder::new().spawn(move || write_input(stdin, &to_write))?;
-        let (is_unattended, tap) = (process.is_unattended.clone(), process.tap.clone());
-        thread::Builder::new().spawn(move || read_output(stdout, &heard, &is_unattended, tap.as_ref()))?;
-        let (last_stderr, tap) = (process.last_stderr.clone(), process.tap.clone());
-        thread::Builder::new().spawn(move || drain_stderr(stderr, &last_stderr, copy_of_stderr, tap.as_ref()))?;
+        let (is_pondering, log) = (process.is_pondering.clone(), process.log.clone());
+        thread::Builder::new().spawn(move || read_output(stdout, &received, &is_pondering, log.as_ref()))?;
+        let (last_stderr, log) = (process.last_stderr.clone(), process.log.clone());
+        thread::Builder::new().spawn(move || drain_stderr(stderr, &last_stderr, copy_of_stderr, log.as_ref()))?;
         Ok(process)
     }
 
-    /// While nobody listens, all `info` lines but the latest best are dropped, so that a full pipe never halts the child.
-    pub fn set_unattended(&self, is_unattended: bool) {
-        self.is_unattended.store(is_unattended, Ordering::Relaxed);
+    /// Nobody reads the lines of an engine that ponders. So that a full pipe never halts it, only the latest `info`
+    /// about its best line is kept.
+    pub fn set_pondering(&self, is_pondering: bool) {
+        self.is_pondering.store(is_pondering, Ordering::Relaxed);
     }
 
     /// Queues lines, given without the last line end. A child that has stopped reading never gets them.
     pub fn send(&self, mut lines: String) {
         log::trace!("to {}: {lines}", self.child.id());
-        self.tap.iter().for_each(|tap| tap.record(Stream::Stdin, &lines));
+        self.log.iter().for_each(|log| log.record(Stream::Stdin, &lines));
         lines.push('\n');
         if let Some(input) = &self.input {
             let _ = input.try_send(lines);
         }
     }
 
-    pub fn listen(&self, longest: Duration) -> Heard {
-        self.output.recv_timeout(longest).unwrap_or_else(|error| match error {
-            RecvTimeoutError::Timeout => Heard::Nothing,
-            RecvTimeoutError::Disconnected => Heard::Closed,
+    pub fn receive(&self, timeout: Duration) -> Received {
+        self.output.recv_timeout(timeout).unwrap_or_else(|error| match error {
+            RecvTimeoutError::Timeout => Received::Nothing,
+            RecvTimeoutError::Disconnected => Received::Closed,
         })
     }
 
     /// Closes stdin, and waits a while for the child to close its stdout. Returns whether it did.
-    pub fn let_finish(&mut self, longest: Duration) -> bool {
+    pub fn wait_for_exit(&mut self, timeout: Duration) -> bool {
         self.input = None;
-        let deadline = Instant::now() + longest;
+        let deadline = Instant::now() + timeout;
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
-            if matches!(self.listen(left), Heard::Closed) {
+            if matches!(self.receive(left), Received::Closed) {
                 return true;
             }
         }
         false
     }
 
-    /// Ends a child that has closed its stdout, and says how it went.
-    pub fn post_mortem(&mut self) -> String {
-        // Its exit, and its last words, follow the closing of stdout by a moment.
+    /// Ends a child that has closed its stdout, and returns its exit status with its last line on stderr.
+    pub fn describe_exit(&mut self) -> String {
+        // The exit status and the last line on stderr arrive a moment after stdout closes.
         thread::sleep(Duration::from_millis(20));
         let status = self.kill().map_or_else(|error| error.to_string(), |status| status.to_string());
         match self.last_stderr.lock().as_str() {
@@ -128,12 +131,12 @@ impl Process {
     }
 
     fn kill(&mut self) -> io::Result<std::process::ExitStatus> {
-        #[cfg(unix)]
+        // Once the child has been waited for, its id may belong to another process.
         if !std::mem::replace(&mut self.killed, true) {
-            // SAFETY: `killpg` takes no pointers. The child has not been waited for, so its id is still its group's.
-            unsafe { libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL) };
+            let _ = self.child.start_kill();
+            // The child itself may have left its group.
+            let _ = self.child.inner_mut().start_kill();
         }
-        let _ = self.child.kill();
         self.child.wait()
     }
 }
@@ -144,51 +147,62 @@ impl Drop for Process {
     }
 }
 
-/// Puts the child in a group of its own, so that what a wrapper script starts can be killed with it, and so that Ctrl-C
-/// reaches only the parent.
-fn isolate(command: &mut Command) {
+/// Puts the child in a process group of its own, or on Windows a job object, so that what a wrapper script starts can
+/// be killed with it, and so that Ctrl-C reaches only the parent.
+fn in_own_group(command: Command) -> CommandWrap {
+    let mut command = CommandWrap::from(command);
     #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
+    command.wrap(process_wrap::std::ProcessGroup::leader());
+    #[cfg(windows)]
+    {
+        use process_wrap::std::{CreationFlags, JobObject};
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        command.wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(JobObject);
+    }
     #[cfg(target_os = "linux")]
     // SAFETY: the closure makes one system call, which takes no pointers, and it neither allocates nor locks.
     unsafe {
-        std::os::unix::process::CommandExt::pre_exec(command, || {
+        std::os::unix::process::CommandExt::pre_exec(command.command_mut(), || {
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
             Ok(())
         });
     }
-    #[cfg(not(unix))]
-    let _ = command;
+    command
 }
 
 fn write_input(mut stdin: ChildStdin, lines: &Receiver<String>) {
     while lines.recv().is_ok_and(|lines| stdin.write_all(lines.as_bytes()).is_ok()) {}
 }
 
-fn read_output(stdout: ChildStdout, heard: &SyncSender<Heard>, is_unattended: &AtomicBool, tap: Option<&Tap>) {
+fn read_output(
+    stdout: ChildStdout,
+    received: &SyncSender<Received>,
+    is_pondering: &AtomicBool,
+    log: Option<&EngineLog>,
+) {
     let (mut stdout, mut held_back) = (BufReader::new(stdout), None);
     while let Ok(Some(line)) = wire::read_line(&mut stdout) {
         let line = match line {
             WireLine::Text(text) => {
                 let arrived = Instant::now();
-                tap.iter().for_each(|tap| tap.record(Stream::Stdout, &text));
-                if is_unattended.load(Ordering::Relaxed) && text.starts_with("info") {
+                log.iter().for_each(|log| log.record(Stream::Stdout, &text));
+                if is_pondering.load(Ordering::Relaxed) && text.starts_with("info") {
                     if Info::parse(&text).is_some_and(|info| info.rank == 1) {
-                        held_back = Some(Heard::Line(text, arrived));
+                        held_back = Some(Received::Line(text, arrived));
                     }
                     continue;
                 }
-                Heard::Line(text, arrived)
+                Received::Line(text, arrived)
             }
-            WireLine::TooLong(_) => Heard::EndlessLine,
+            WireLine::TooLong(_) => Received::EndlessLine,
         };
-        if held_back.take().into_iter().chain([line]).any(|line| heard.send(line).is_err()) {
+        if held_back.take().into_iter().chain([line]).any(|line| received.send(line).is_err()) {
             return;
         }
     }
 }
 
-fn drain_stderr(stderr: ChildStderr, last: &Mutex<String>, mut copy: Option<File>, tap: Option<&Tap>) {
+fn drain_stderr(stderr: ChildStderr, last: &Mutex<String>, mut copy: Option<File>, log: Option<&EngineLog>) {
     let (mut stderr, mut bytes) = (BufReader::new(stderr), Vec::new());
     while stderr.by_ref().take(STDERR_LINE_BYTES).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {
         if let Some(Err(error)) = copy.as_mut().map(|copy| copy.write_all(&bytes)) {
@@ -197,7 +211,7 @@ fn drain_stderr(stderr: ChildStderr, last: &Mutex<String>, mut copy: Option<File
         }
         let line = String::from_utf8_lossy(bytes.trim_ascii());
         log::debug!("engine's stderr: {line:?}");
-        tap.iter().for_each(|tap| tap.record(Stream::Stderr, &line));
+        log.iter().for_each(|log| log.record(Stream::Stderr, &line));
         if !line.is_empty() {
             *last.lock() = line.into_owned();
         }

@@ -18,7 +18,7 @@ pub(super) fn open_to_append(path: &Path) -> io::Result<File> {
     opened.map_err(|error| io::Error::other(format!("cannot write {}: {error}", path.display())))
 }
 
-/// The file is `None` once it could not be written. Games go on without it.
+/// The file becomes `None` after a failed write, and the games go on without a log.
 #[derive(Clone, Debug)]
 pub(crate) struct TrafficLog(Arc<Mutex<Option<File>>>);
 
@@ -27,14 +27,14 @@ impl TrafficLog {
         Ok(TrafficLog(Arc::new(Mutex::new(Some(open_to_append(path)?)))))
     }
 
-    pub fn tap(&self, name: &str) -> Tap {
-        Tap { log: self.clone(), label: Quoted(name).bare() }
+    pub fn for_engine(&self, name: &str) -> EngineLog {
+        EngineLog { log: self.clone(), label: Quoted(name).bare() }
     }
 }
 
-/// One engine's way into the log.
+/// Writes to the log under one engine's name.
 #[derive(Clone, Debug)]
-pub(crate) struct Tap {
+pub(crate) struct EngineLog {
     log: TrafficLog,
     label: String,
 }
@@ -49,10 +49,10 @@ pub(super) enum Stream {
     Stderr,
 }
 
-impl Tap {
+impl EngineLog {
     /// Tells apart the copies of an engine that run at once.
-    pub(super) fn of_process(&self, id: u32) -> Tap {
-        Tap { log: self.log.clone(), label: format!("{} [{id}]", self.label) }
+    pub(super) fn of_process(&self, id: u32) -> EngineLog {
+        EngineLog { log: self.log.clone(), label: format!("{} [{id}]", self.label) }
     }
 
     pub(super) fn record(&self, stream: Stream, lines: &str) {

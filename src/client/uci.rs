@@ -15,9 +15,7 @@ use crate::{
     rules::Game,
 };
 
-/// For any reply that needs no search.
-pub(crate) const REPLY_TIME: Duration = Duration::from_secs(10);
-const MOST_OPTIONS: usize = 1000;
+const MAX_OPTIONS: usize = 1000;
 
 /// What an engine says of itself in the handshake.
 #[derive(Debug, Default)]
@@ -38,10 +36,10 @@ impl Identity {
         self.options.iter().find(|listed| listed.name.eq_ignore_ascii_case(name))
     }
 
-    fn take_in(&mut self, line: &str) {
+    fn read_line(&mut self, line: &str) {
         match line.split_whitespace().collect::<Vec<_>>().as_slice() {
             ["id", "name", name @ ..] if !name.is_empty() => self.name = Some(Quoted(&name.join(" ")).bare()),
-            ["option", "name", words @ ..] if self.options.len() < MOST_OPTIONS => {
+            ["option", "name", words @ ..] if self.options.len() < MAX_OPTIONS => {
                 let (name, rest) = words.split_at(words.iter().take_while(|&&word| word != "type").count());
                 let number = |key: &str| rest.iter().skip_while(|&&word| word != key).nth(1)?.parse().ok();
                 let range = number("min").zip(number("max")).map(|(least, most)| least..=most);
@@ -59,15 +57,15 @@ pub(crate) struct BestMove {
     pub expected: Option<String>,
 }
 
-/// In a protocol with no handshake, these send nothing and succeed at once.
+/// In a protocol with no handshake, these methods send nothing and succeed at once.
 impl Client {
     pub fn handshake(&mut self) -> Result<Identity, Fault> {
         let mut identity = Identity::default();
         let Some(dialect) = self.dialect else { return Ok(identity) };
         let done = format!("{dialect}ok");
         self.send(dialect.to_string());
-        self.read_until(REPLY_TIME, |line| {
-            identity.take_in(line);
+        self.read_until(self.reply_timeout, |line| {
+            identity.read_line(line);
             (line == done).then_some(())
         })?;
         Ok(identity)
@@ -88,7 +86,7 @@ impl Client {
         let mut complaint = None;
         if self.dialect.is_some() {
             self.send(lines + "isready");
-            self.read_until(REPLY_TIME, |line| {
+            self.read_until(self.reply_timeout, |line| {
                 complaint = complaint.take().or_else(|| line.strip_prefix("info string error: ").map(str::to_owned));
                 (line == "readyok").then_some(())
             })?;
@@ -100,18 +98,18 @@ impl Client {
 impl Client {
     /// Sends a `go ponder`, whose lines nobody reads until its `bestmove` is waited for.
     pub fn ponder(&self, request: String) {
-        self.process.set_unattended(true);
+        self.process.set_pondering(true);
         self.send(request);
     }
 
     /// Waits for `bestmove`, and returns it and when it came.
     pub fn read_best_move(
         &mut self,
-        longest: Duration,
+        timeout: Duration,
         mut on_info: impl FnMut(Info),
     ) -> Result<(BestMove, Instant), Fault> {
-        self.process.set_unattended(false);
-        self.read_until(longest, |line| match split_word(line) {
+        self.process.set_pondering(false);
+        self.read_until(timeout, |line| match split_word(line) {
             ("bestmove", rest) => {
                 let mut words = rest.split_whitespace().map(str::to_owned);
                 let played = words.next().unwrap_or_default();
@@ -145,7 +143,7 @@ pub(crate) fn limit_words(budget: Budget, game: &Game, dialect: Dialect) -> Stri
         Budget::Clocks(clocks) => clocks,
     };
     if dialect == Dialect::Ugi {
-        // UGI has no word for a delay, which lets a move take that much longer and comes again with each.
+        // UGI has no word for a delay, so it is added to both the time and the increment.
         let [black, white] = clocks.map(|clock| (clock.remaining + clock.delay).as_millis());
         let [black_gain, white_gain] = clocks.map(|clock| (clock.increment + clock.delay).as_millis());
         return format!("p1time {black} p2time {white} p1inc {black_gain} p2inc {white_gain}");
@@ -171,12 +169,22 @@ mod tests {
     #[test]
     fn the_handshake_may_be_parted_by_tabs() {
         let mut identity = Identity::default();
-        identity.take_in("id\tname \t Deep  Blue");
-        identity.take_in("option\tname\tMove\tOverhead\ttype\tspin\tdefault 1\tmin\t-3 max 9");
-        identity.take_in("option name Book type string default");
+        identity.read_line("id\tname \t Deep  Blue");
+        identity.read_line("option\tname\tMove\tOverhead\ttype\tspin\tdefault 1\tmin\t-3 max 9");
+        identity.read_line("option name Book type string default");
         assert_eq!(identity.name.as_deref(), Some("Deep Blue"));
         assert_eq!(identity.option("move overhead").unwrap().range, Some(-3..=9));
         assert_eq!(identity.option("Book").unwrap().range, None);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_handshake_that_is_never_answered_times_out() {
+        let launch =
+            crate::client::Launch { arguments: vec!["1000".into()], ..crate::client::Launch::new("sleep".into()) };
+        let mut client = Client::spawn(&launch, Default::default()).unwrap();
+        client.reply_timeout = Duration::from_millis(10);
+        assert!(matches!(client.handshake(), Err(Fault::TimedOut)));
     }
 
     #[test]

@@ -32,9 +32,9 @@ impl FromStr for Threshold {
 pub(crate) struct Adjudication {
     pub resign: Option<Threshold>,
     pub draw: Option<Threshold>,
-    /// Scores draw no game before so many plies, which count as for the length limit.
+    /// `draw` ends no game before this number of plies, the opening's included.
     pub draw_after: u64,
-    /// A game ends once so many plies in a row are played with no ejection.
+    /// A game ends once this number of plies in a row is played with no ejection.
     #[serde(default)]
     pub standoff: Option<u32>,
     #[serde(default)]

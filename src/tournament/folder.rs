@@ -115,7 +115,7 @@ impl Folder {
         Ok((length, games))
     }
 
-    /// Takes the folder for this process alone.
+    /// Opens `games.apgn` and locks it, so that no other match runs in the folder.
     pub fn open_log(&self) -> Result<GameLog, FolderError> {
         fs::create_dir_all(&self.0).map_err(at(&self.0))?;
         let path = self.games_path();
@@ -147,7 +147,7 @@ fn upgrade_version_1(plan: &mut Value) {
     }
 }
 
-/// The bytes up to the end of the last line that closes a game with its result.
+/// The number of bytes up to the end of the last line that closes a game with its result.
 fn whole_games_length(file: &File) -> io::Result<u64> {
     let (mut input, mut line) = (BufReader::new(file), Vec::new());
     let (mut offset, mut length) = (0, 0);

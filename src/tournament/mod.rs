@@ -1,15 +1,15 @@
 //! Refereed matches between engines, their records and their statistics.
 
 pub(crate) mod adjudication;
-pub(crate) mod admission;
+pub(crate) mod compliance;
 mod error;
-pub(crate) mod examination;
 pub(crate) mod folder;
 mod names;
 pub(crate) mod openings;
 pub(crate) mod plan;
 mod played;
 pub(crate) mod player;
+pub(crate) mod preflight;
 mod ratings;
 mod referee;
 pub(crate) mod report;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::spec::EngineSpec;
 
-/// A name for each engine, given the one that it calls itself. No two are alike, and the engines' order decides none
-/// but among twins, so that the results of several matches add up.
+/// A unique name for each engine, from its set-up and the name that it reports. The engines' order matters only among
+/// identical set-ups, so an engine has the same name in several matches and its results add up.
 pub(super) fn name_all(engines: &[(&EngineSpec, Option<String>)]) -> Vec<String> {
     let brief: Vec<_> = engines.iter().map(|(spec, own)| name(spec, own.as_deref(), &[])).collect();
     let mut names: Vec<String> = Vec::new();
@@ -18,20 +18,20 @@ pub(super) fn name_all(engines: &[(&EngineSpec, Option<String>)]) -> Vec<String>
     names
 }
 
-/// Paths are long and private, so a name has only those that tell it from its namesakes.
+/// Paths are long and private, so a name includes one only if it differs among engines that would share the name.
 fn name(spec: &EngineSpec, own: Option<&str>, namesakes: &[&EngineSpec]) -> String {
     if let Some(given) = &spec.name {
         return given.clone();
     }
-    let if_telling = |part: fn(&EngineSpec) -> String| {
+    let if_distinguishing = |part: fn(&EngineSpec) -> String| {
         Some(part(spec)).filter(|text| namesakes.iter().any(|other| part(other) != *text))
     };
     let arguments = |spec: &EngineSpec| spec.args.join(" ");
     let parts = [
-        if_telling(|spec| spec.dir.clone().unwrap_or_default()),
-        if_telling(|spec| spec.cmd.clone()),
-        if own.is_none() { Some(arguments(spec)) } else { if_telling(arguments) },
-        if_telling(|spec| spec.proto.to_string()),
+        if_distinguishing(|spec| spec.dir.clone().unwrap_or_default()),
+        if_distinguishing(|spec| spec.cmd.clone()),
+        if own.is_none() { Some(arguments(spec)) } else { if_distinguishing(arguments) },
+        if_distinguishing(|spec| spec.proto.to_string()),
     ];
     let mut details: Vec<_> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();
     details.extend(spec.options.iter().map(|(name, value)| format!("{name}={value}")));

@@ -21,17 +21,19 @@ use crate::{
     search::{Limits, Score},
 };
 
-/// From a full layout these reach so many positions that two openings are next to never alike.
+/// From a full layout, this many random plies almost never give the same opening twice.
 const RANDOM_PLIES: std::ops::RangeInclusive<u32> = 6..=9;
-/// An uneven opening may take this many plies more.
+/// The search for an uneven opening adds up to this number of plies before it starts again.
 const FURTHER_PLIES: u32 = 16;
-const FIRST_LOOK: u64 = 3000;
-/// Among many positions that look uneven at first, some only seem so.
-const SECOND_LOOK: u64 = 12_000;
-/// In centi-marbles. It widens with each refusal, so that a lopsided layout still gives its most even openings.
+/// The search that scores each candidate.
+const SCREENING_NODES: u64 = 3000;
+/// A longer search confirms an uneven opening, since choosing among many short searches favours their errors.
+const CONFIRMING_NODES: u64 = 12_000;
+/// The largest lead in an even opening, in centi-marbles. It grows by one with each rejected candidate, so that a
+/// lopsided layout still gives its most even openings.
 const BALANCE: u32 = 30;
-/// After so many positions, the one that came nearest is taken.
-const MOST_ATTEMPTS: u32 = 1000;
+/// If this number of candidates all miss, the nearest is played.
+const MAX_ATTEMPTS: u32 = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -87,8 +89,8 @@ pub(crate) enum OpeningError {
     #[error("there are no openings")]
     Empty,
     #[error("no opening was found that favours a side by {0}: try a lower or a wider --imbalance")]
-    OutOfReach(Imbalance),
-    #[error("cannot judge openings: {0}")]
+    Unreachable(Imbalance),
+    #[error("cannot scorer openings: {0}")]
     Resources(OptionError),
 }
 
@@ -97,25 +99,25 @@ pub(crate) enum OpeningError {
 pub(crate) struct Openings {
     starts: Vec<Position>,
     /// `None` for a book.
-    recipe: Option<Recipe>,
+    random: Option<RandomSettings>,
     made: Mutex<HashMap<u64, Arc<OnceLock<Position>>>>,
-    called_off: Arc<AtomicBool>,
+    cancelled: Arc<AtomicBool>,
 }
 
 #[derive(Clone, Copy)]
-struct Recipe {
+struct RandomSettings {
     seed: u64,
     imbalance: Option<Imbalance>,
 }
 
 /// Scores openings. Each thread has its own.
-pub(super) struct Judge(Engine);
+pub(super) struct OpeningScorer(Engine);
 
-impl Judge {
-    pub fn new() -> Result<Judge, OpeningError> {
+impl OpeningScorer {
+    pub fn new() -> Result<OpeningScorer, OpeningError> {
         let mut engine = Engine::new();
         engine.set_hash(1).map_err(OpeningError::Resources)?;
-        Ok(Judge(engine))
+        Ok(OpeningScorer(engine))
     }
 
     /// The lead of whichever side has it.
@@ -129,12 +131,12 @@ impl Judge {
 }
 
 impl Openings {
-    /// Once `called_off` is set, what it gives is not to be played.
+    /// Once `cancelled` is set, the openings that it returns are unfinished and must not be played.
     pub fn new(
         source: &OpeningSource,
         seed: u64,
         shuffle: bool,
-        called_off: Arc<AtomicBool>,
+        cancelled: Arc<AtomicBool>,
     ) -> Result<Openings, OpeningError> {
         let mut starts = source.positions()?;
         if shuffle {
@@ -144,37 +146,37 @@ impl Openings {
             keyed.sort_by_key(|&(key, _)| key);
             starts = keyed.into_iter().map(|(_, start)| start).collect();
         }
-        let recipe = match *source {
+        let random = match *source {
             OpeningSource::Book(_) => None,
-            OpeningSource::Random { imbalance, .. } => Some(Recipe { seed, imbalance }),
+            OpeningSource::Random { imbalance, .. } => Some(RandomSettings { seed, imbalance }),
         };
-        Ok(Openings { starts, recipe, made: Mutex::default(), called_off })
+        Ok(Openings { starts, random, made: Mutex::default(), cancelled })
     }
 
     /// Fails if the first opening already misses the imbalance that is asked for.
-    pub(super) fn check_reach(&self) -> Result<(), OpeningError> {
-        let Some(recipe @ Recipe { imbalance: Some(wanted), .. }) = self.recipe else { return Ok(()) };
-        let (_, miss) = self.make(recipe, 0, &mut Judge::new()?);
-        if miss == 0 || self.called_off.load(Ordering::Relaxed) {
+    pub(super) fn check_imbalance_is_reachable(&self) -> Result<(), OpeningError> {
+        let Some(random @ RandomSettings { imbalance: Some(wanted), .. }) = self.random else { return Ok(()) };
+        let (_, miss) = self.make(random, 0, &mut OpeningScorer::new()?);
+        if miss == 0 || self.cancelled.load(Ordering::Relaxed) {
             Ok(())
         } else {
-            Err(OpeningError::OutOfReach(wanted))
+            Err(OpeningError::Unreachable(wanted))
         }
     }
 
     /// Keeps an opening that an earlier run played, since another release would make another.
     pub(super) fn remember(&mut self, nth: u64, opening: Position) {
-        if self.recipe.is_some() {
+        if self.random.is_some() {
             self.made.get_mut().entry(nth).or_insert_with(|| Arc::new(opening.into()));
         }
     }
 
-    pub(super) fn nth(&self, nth: u64, judge: &mut Judge) -> Position {
-        let Some(recipe) = self.recipe else { return self.start(nth) };
+    pub(super) fn nth(&self, nth: u64, scorer: &mut OpeningScorer) -> Position {
+        let Some(random) = self.random else { return self.start(nth) };
         let slot = self.made.lock().entry(nth).or_default().clone();
         *slot.get_or_init(|| {
-            let (opening, miss) = self.make(recipe, nth, judge);
-            if let Some(wanted) = recipe.imbalance.filter(|_| miss > 0 && !self.called_off.load(Ordering::Relaxed)) {
+            let (opening, miss) = self.make(random, nth, scorer);
+            if let Some(wanted) = random.imbalance.filter(|_| miss > 0 && !self.cancelled.load(Ordering::Relaxed)) {
                 log::warn!("no opening {} was found with a lead of {wanted}, so the nearest is played", nth + 1);
             }
             opening
@@ -186,21 +188,21 @@ impl Openings {
     }
 
     /// The opening, and by how many centi-marbles it misses what is wanted.
-    fn make(&self, recipe: Recipe, nth: u64, judge: &mut Judge) -> (Position, u32) {
-        let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
+    fn make(&self, random: RandomSettings, nth: u64, scorer: &mut OpeningScorer) -> (Position, u32) {
+        let mut rng = ChaCha8Rng::seed_from_u64(random.seed);
         rng.set_stream(nth);
         let (mut nearest, mut position) = ((self.start(nth), u32::MAX), self.start(nth));
-        for attempt in (0..MOST_ATTEMPTS).take_while(|_| !self.called_off.load(Ordering::Relaxed)) {
+        for attempt in (0..MAX_ATTEMPTS).take_while(|_| !self.cancelled.load(Ordering::Relaxed)) {
             // A lead grows as the random plies go on, so an uneven opening is looked for along a line.
-            let goes_on = recipe.imbalance.is_some() && attempt % FURTHER_PLIES > 0;
+            let goes_on = random.imbalance.is_some() && attempt % FURTHER_PLIES > 0;
             let (from, plies) = if goes_on { (position, 1) } else { (self.start(nth), rng.random_range(RANDOM_PLIES)) };
             position = (0..plies).fold(from, |position, _| {
-                position.legal_moves().choose(&mut rng).map_or(position, |&random| position.after(random))
+                position.legal_moves().choose(&mut rng).map_or(position, |&played| position.after(played))
             });
-            let wanted = recipe.imbalance.unwrap_or(Imbalance { low: 0, high: BALANCE + attempt });
-            let mut miss = wanted.missed_by(judge.advantage(&position, FIRST_LOOK));
-            if miss == 0 && recipe.imbalance.is_some() {
-                miss = wanted.missed_by(judge.advantage(&position, SECOND_LOOK));
+            let wanted = random.imbalance.unwrap_or(Imbalance { low: 0, high: BALANCE + attempt });
+            let mut miss = wanted.missed_by(scorer.advantage(&position, SCREENING_NODES));
+            if miss == 0 && random.imbalance.is_some() {
+                miss = wanted.missed_by(scorer.advantage(&position, CONFIRMING_NODES));
             }
             if miss == 0 {
                 return (position, 0);
@@ -225,8 +227,8 @@ mod tests {
     }
 
     fn take(openings: &Openings, numbers: impl IntoIterator<Item = u64>) -> Vec<Position> {
-        let mut judge = Judge::new().unwrap();
-        numbers.into_iter().map(|nth| openings.nth(nth, &mut judge)).collect()
+        let mut scorer = OpeningScorer::new().unwrap();
+        numbers.into_iter().map(|nth| openings.nth(nth, &mut scorer)).collect()
     }
 
     #[test]
@@ -247,9 +249,9 @@ mod tests {
 
     #[test]
     fn uneven_openings_are_as_uneven_as_is_asked() {
-        let mut judge = Judge::new().unwrap();
+        let mut scorer = OpeningScorer::new().unwrap();
         for opening in take(&random(1, "70,130".parse().ok()), 0..4) {
-            assert!((70..=130).contains(&judge.advantage(&opening, SECOND_LOOK)), "{opening}");
+            assert!((70..=130).contains(&scorer.advantage(&opening, CONFIRMING_NODES)), "{opening}");
         }
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     adjudication::Adjudication, openings::OpeningSource, spec::EngineSpec, statistics::Sprt, time_control::Limit,
-    timekeeper::Patience,
+    timekeeper::Timeouts,
 };
 use crate::{
     rules::{AtMaxPlies, Color, Layout, NoMoves, Repetition, Rules},
@@ -23,12 +23,12 @@ pub(crate) struct Plan {
     pub names: Vec<String>,
     /// The first engine plays each of the others, and they do not play each other.
     pub gauntlet: bool,
-    /// For each pairing.
+    /// The number of games for each pairing.
     pub games: u64,
-    /// For engines that have none of their own.
+    /// The limit for engines that have none of their own.
     pub limit: Limit,
     #[serde(flatten)]
-    pub patience: Patience,
+    pub timeouts: Timeouts,
     pub openings: OpeningSource,
     /// A book is played in an order that the seed decides.
     #[serde(default)]
@@ -40,7 +40,7 @@ pub(crate) struct Plan {
     pub adjudication: Adjudication,
     pub sprt: Option<Sprt>,
     pub shard: Shard,
-    /// Games at once, if not one.
+    /// How many games are played at once. `None` means one.
     pub concurrency: Option<usize>,
 }
 
@@ -88,7 +88,7 @@ impl Default for Plan {
             gauntlet: false,
             games: 100,
             limit: Limit::Movetime(100),
-            patience: Patience::default(),
+            timeouts: Timeouts::default(),
             openings: OpeningSource::Random {
                 starts: vec![Layout::BELGIAN_DAISY.position().to_string()],
                 imbalance: None,
@@ -110,7 +110,7 @@ pub(crate) struct Fixture {
     /// From 0. Games `2n` and `2n + 1` are a pair: the same engines and opening, with the colours swapped.
     pub number: u64,
     pub opening: u64,
-    /// Black's and White's places among the engines.
+    /// Black's and White's indices in `Plan::engines`.
     pub players: [usize; 2],
 }
 
@@ -123,8 +123,8 @@ impl Plan {
         self.seed.unwrap_or(DEFAULT_SEED)
     }
 
-    /// The chance of one side in one game, which is the same in whichever shard or run the game is played.
-    pub fn chance(&self, fixture: Fixture, side: Color) -> ChaCha8Rng {
+    /// The random numbers for one side in one game. They are the same in whichever shard or run the game is played.
+    pub fn game_rng(&self, fixture: Fixture, side: Color) -> ChaCha8Rng {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed());
         // The openings take the streams from 0 upwards.
         rng.set_stream(!(2 * fixture.number + side.index() as u64));

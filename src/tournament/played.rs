@@ -21,7 +21,7 @@ pub(super) fn forfeit_termination(culprit: Color, cause: &str) -> String {
     format!("{FORFEIT}: {culprit} {cause}")
 }
 
-/// A tag that is left out where it would be 0.
+/// The name of the tag that counts a side's late moves. It is left out where it would be 0.
 pub(super) fn overruns_tag(side: Color) -> String {
     format!("{side}Overruns")
 }
@@ -43,7 +43,7 @@ fn milliseconds_in(comment: &str) -> Option<u64> {
 }
 
 pub(crate) struct PlayedGame {
-    /// Which of the folders and files that are added up it comes from.
+    /// The index of its folder or file among those that a report adds up.
     pub source: usize,
     /// Its `Round` in a match, or its place in a bare file, from 1.
     pub number: u64,

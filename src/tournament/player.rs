@@ -23,7 +23,7 @@ use crate::{
 
 const SEED: &str = "Seed";
 const PONDER: &str = "Ponder";
-/// What any engine's integer holds. To many, 0 means no seed.
+/// Seeds fit a signed 32-bit integer, and skip 0, which many engines take to mean no seed.
 const SEEDS: std::ops::RangeInclusive<i64> = 1..=i32::MAX as i64;
 
 /// Why an engine did not play.
@@ -34,7 +34,7 @@ pub(crate) enum Failure {
     Forfeit(String),
     /// The match is being stopped, and the game does not count.
     #[error("the match was interrupted")]
-    CalledOff,
+    Cancelled,
     #[error("cannot start {}: {cause}{}", Quoted(.command), starting_hint(.command, .cause))]
     CannotStart { command: String, cause: io::Error },
     #[error("{} refused an option: {}", Quoted(.command), Quoted(.complaint).bare())]
@@ -60,17 +60,17 @@ fn starting_hint(command: &str, cause: &io::Error) -> String {
 impl Failure {
     pub(super) fn of(fault: Fault, occasion: &str) -> Failure {
         match fault {
-            Fault::CalledOff => Failure::CalledOff,
+            Fault::Cancelled => Failure::Cancelled,
             _ => Failure::Forfeit(format!("{fault} {occasion}")),
         }
     }
 }
 
-/// What all of a run's engines have in common.
+/// The stop flag and the log, which all engines of a run share.
 #[derive(Clone, Default)]
-pub(crate) struct Venue {
+pub(crate) struct RunContext {
     /// Setting it ends every wait.
-    pub called_off: Arc<AtomicBool>,
+    pub cancelled: Arc<AtomicBool>,
     pub log: Option<TrafficLog>,
 }
 
@@ -88,7 +88,7 @@ pub(super) struct Player {
     protocol: Protocol,
     notation: Notation,
     rules: Rules,
-    /// A seed among its own options stands.
+    /// False if the user set `option.Seed`, which the referee then leaves alone.
     takes_seeds: bool,
     rng: ChaCha8Rng,
     ponders: bool,
@@ -98,11 +98,11 @@ pub(super) struct Player {
 }
 
 impl Player {
-    /// `label` stands for it in the log.
-    pub fn start(spec: &EngineSpec, label: &str, rules: Rules, venue: &Venue) -> Result<Player, Failure> {
-        let tap = venue.log.as_ref().map(|log| log.tap(label));
+    /// Starts the engine and sets its options. `label` is its name in the log.
+    pub fn start(spec: &EngineSpec, label: &str, rules: Rules, context: &RunContext) -> Result<Player, Failure> {
+        let log = context.log.as_ref().map(|log| log.for_engine(label));
         let spawned =
-            spec.launch().and_then(|launch| Client::spawn(&Launch { tap, ..launch }, venue.called_off.clone()));
+            spec.launch().and_then(|launch| Client::spawn(&Launch { log, ..launch }, context.cancelled.clone()));
         let mut client = spawned.map_err(|cause| Failure::CannotStart { command: spec.cmd.clone(), cause })?;
         let in_handshake = |fault| Failure::of(fault, "in the handshake");
         let identity = client.handshake().map_err(in_handshake)?;
@@ -141,15 +141,15 @@ impl Player {
     }
 
     pub fn quit(self) {
-        // Such a bot loops for ever, and need not notice the end of its input.
+        // A CodinGame bot loops for ever and need not notice the end of its input, so dropping it kills it.
         if !self.lasts_one_game() {
             self.client.quit();
         }
     }
 
-    /// `rng` is all of its chance in this game.
+    /// `rng` gives the engine's `Seed` for this game, and the order of CodinGame's list of moves.
     pub fn new_game(&mut self, rng: ChaCha8Rng) -> Result<(), Failure> {
-        self.stop_pondering(uci::REPLY_TIME)?;
+        self.stop_pondering(self.client.reply_timeout)?;
         self.rng = rng;
         let seeds = self.identity.option(SEED).filter(|_| self.takes_seeds).map(|option| {
             let listed = option.range.clone().unwrap_or(SEEDS);
@@ -160,11 +160,11 @@ impl Player {
         self.client.new_game(option.as_slice()).map_err(|fault| Failure::of(fault, "before the game"))
     }
 
-    /// It forfeits after `longest`.
-    pub fn play(&mut self, game: &Game, budget: Budget, longest: Duration) -> Result<Answer, Failure> {
+    /// Asks for a move. The engine forfeits if none comes within `timeout`.
+    pub fn play(&mut self, game: &Game, budget: Budget, timeout: Duration) -> Result<Answer, Failure> {
         let position = game.position();
         let is_hit = self.pondering_on.take_if(|expected| game.moves().last() == Some(expected)).is_some();
-        let stopping = self.stop_pondering(longest)?;
+        let stopping = self.stop_pondering(timeout)?;
         self.last_request = match self.protocol {
             _ if is_hit => "ponderhit".to_owned(),
             Protocol::Session(dialect) => self.search_request(game, "go", budget, dialect),
@@ -173,10 +173,11 @@ impl Player {
         };
         let sent = Instant::now();
         self.client.send(self.last_request.clone());
-        let (reply, info, arrived) = self.hear(longest.saturating_sub(stopping)).map_err(|fault| match fault {
-            Fault::TimedOut => Failure::of(fault, &format!("with no move in {} ms", longest.as_millis())),
-            _ => Failure::of(fault, "on its move"),
-        })?;
+        let (reply, info, arrived) =
+            self.read_reply(timeout.saturating_sub(stopping)).map_err(|fault| match fault {
+                Fault::TimedOut => Failure::of(fault, &format!("with no move in {} ms", timeout.as_millis())),
+                _ => Failure::of(fault, "on its move"),
+            })?;
         let read = match self.protocol {
             Protocol::Session(_) => {
                 position.parse_move(&reply).map(|played| (played, info)).map_err(|why| why.to_string())
@@ -189,12 +190,12 @@ impl Player {
         Ok(Answer { played, info, elapsed: stopping + arrived.saturating_duration_since(sent) })
     }
 
-    fn hear(&mut self, longest: Duration) -> Result<(String, Info, Instant), Fault> {
+    fn read_reply(&mut self, timeout: Duration) -> Result<(String, Info, Instant), Fault> {
         let mut info = Info::default();
         if self.protocol.dialect().is_none() {
-            return self.client.read_line(longest).map(|(line, arrived)| (line, info, arrived));
+            return self.client.read_line(timeout).map(|(line, arrived)| (line, info, arrived));
         }
-        let (best, arrived) = self.client.read_best_move(longest, |latest| {
+        let (best, arrived) = self.client.read_best_move(timeout, |latest| {
             if latest.rank == 1 {
                 info = latest;
             }
@@ -216,14 +217,14 @@ impl Player {
         }
     }
 
-    /// Returns how long that took, which is on its clock: it could think on meanwhile.
-    fn stop_pondering(&mut self, longest: Duration) -> Result<Duration, Failure> {
+    /// Returns how long the engine took to stop. That is charged to its clock, since it could go on thinking meanwhile.
+    fn stop_pondering(&mut self, timeout: Duration) -> Result<Duration, Failure> {
         if self.pondering_on.take().is_none() {
             return Ok(Duration::ZERO);
         }
         let sent = Instant::now();
         self.client.send("stop");
-        let stopped = self.client.read_best_move(longest, drop);
+        let stopped = self.client.read_best_move(timeout, drop);
         let (_, arrived) = stopped.map_err(|fault| Failure::of(fault, "when told to stop pondering"))?;
         Ok(arrived.saturating_duration_since(sent))
     }

@@ -3,14 +3,14 @@
 use super::statistics::{Estimate, elo, expected_score};
 
 /// All games between two engines.
-pub(super) struct Encounter {
+pub(super) struct Pairing {
     pub engines: [usize; 2],
     pub points: [f64; 2],
     /// How much stronger the first is, by these games alone.
     pub estimate: Estimate,
 }
 
-impl Encounter {
+impl Pairing {
     /// One imagined draw keeps the rating of an engine that won or lost everything finite.
     fn tempered_points(&self, side: usize) -> f64 {
         self.points[side] + 0.5
@@ -22,7 +22,7 @@ impl Encounter {
         (self.tempered_points(0) + self.tempered_points(1)) * score * (1.0 - score)
     }
 
-    /// Half the width of its own interval, in points and to the same factor.
+    /// PairKey the width of its own interval, in points and to the same factor.
     fn doubt(&self) -> f64 {
         let lead = elo(self.tempered_points(0) / (self.tempered_points(0) + self.tempered_points(1)));
         let margin = match self.estimate {
@@ -41,12 +41,12 @@ pub(super) struct Fit {
     pub groups: usize,
 }
 
-/// The Bradley-Terry ratings. Each interval carries the encounters' own intervals through the fit, and so allows for
+/// The Bradley-Terry ratings. Each interval carries the pairings' own intervals through the fit, and so allows for
 /// draws and for pairs.
-pub(super) fn fit(count: usize, encounters: &[Encounter]) -> Fit {
+pub(super) fn fit(count: usize, pairings: &[Pairing]) -> Fit {
     let mut opponents = vec![Vec::new(); count];
-    for encounter in encounters {
-        (0..2).for_each(|side| opponents[encounter.engines[side]].push((encounter, side)));
+    for pairing in pairings {
+        (0..2).for_each(|side| opponents[pairing.engines[side]].push((pairing, side)));
     }
     let group_of = groups(&opponents);
     let ratings = centred(&strengths(&opponents), &group_of);
@@ -54,19 +54,19 @@ pub(super) fn fit(count: usize, encounters: &[Encounter]) -> Fit {
     // Fixing each group's mean is what lets this matrix be inverted.
     let same_group = |own: &usize| group_of.iter().map(|other| f64::from(own == other)).collect();
     let mut stiffness: Vec<Vec<f64>> = group_of.iter().map(same_group).collect();
-    for encounter @ &Encounter { engines: [first, second], .. } in encounters {
-        let weight = encounter.stiffness(ratings[first] - ratings[second]);
+    for pairing @ &Pairing { engines: [first, second], .. } in pairings {
+        let weight = pairing.stiffness(ratings[first] - ratings[second]);
         for [engine, other] in [[first, second], [second, first]] {
             stiffness[engine][engine] += weight;
             stiffness[engine][other] -= weight;
         }
     }
-    let doubts: Vec<_> = encounters.iter().map(|encounter| (encounter.engines, encounter.doubt())).collect();
+    let doubts: Vec<_> = pairings.iter().map(|pairing| (pairing.engines, pairing.doubt())).collect();
     let estimates = inverse(stiffness).into_iter().zip(&opponents).zip(ratings).map(|((gain, own), elo)| {
         let shifts = doubts.iter().map(|&([first, second], doubt)| (gain[first] - gain[second]) * doubt);
         let margin = shifts.map(|shift| shift * shift).sum::<f64>().sqrt();
         let [below, above] = [0, 1].map(|whose| {
-            let has_scored = own.iter().any(|(encounter, side)| encounter.points[side ^ whose] > 0.0);
+            let has_scored = own.iter().any(|(pairing, side)| pairing.points[side ^ whose] > 0.0);
             if has_scored { margin } else { f64::INFINITY }
         });
         Estimate { elo, low: elo - below, high: elo + above }
@@ -75,8 +75,8 @@ pub(super) fn fit(count: usize, encounters: &[Encounter]) -> Fit {
     Fit { ratings: estimates.collect(), groups }
 }
 
-/// For each engine, its encounters and its side in them.
-type Opponents<'a> = [Vec<(&'a Encounter, usize)>];
+/// For each engine, its pairings and its side in them.
+type Opponents<'a> = [Vec<(&'a Pairing, usize)>];
 
 /// For each engine, the first engine that a chain of games links it to.
 fn groups(opponents: &Opponents) -> Vec<usize> {
@@ -86,7 +86,7 @@ fn groups(opponents: &Opponents) -> Vec<usize> {
         while let Some(engine) = reached.pop() {
             if group_of[engine].is_none() {
                 group_of[engine] = Some(first);
-                reached.extend(opponents[engine].iter().map(|(encounter, side)| encounter.engines[1 - side]));
+                reached.extend(opponents[engine].iter().map(|(pairing, side)| pairing.engines[1 - side]));
             }
         }
     }
@@ -99,10 +99,10 @@ fn strengths(opponents: &Opponents) -> Vec<f64> {
         let mut largest_step: f64 = 0.0;
         for (engine, own) in opponents.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
             let (mut scored, mut exposure) = (0.0, 0.0);
-            for &(encounter, side) in own {
-                scored += encounter.tempered_points(side);
-                exposure += (encounter.tempered_points(0) + encounter.tempered_points(1))
-                    / (strengths[engine] + strengths[encounter.engines[1 - side]]);
+            for &(pairing, side) in own {
+                scored += pairing.tempered_points(side);
+                exposure += (pairing.tempered_points(0) + pairing.tempered_points(1))
+                    / (strengths[engine] + strengths[pairing.engines[1 - side]]);
             }
             largest_step = largest_step.max((scored / exposure / strengths[engine]).ln().abs());
             strengths[engine] = scored / exposure;
@@ -145,23 +145,23 @@ mod tests {
 
     use super::{super::statistics::Pentanomial, *};
 
-    fn encounter(engines: [usize; 2], pairs: [u64; 5]) -> Encounter {
+    fn pairing(engines: [usize; 2], pairs: [u64; 5]) -> Pairing {
         let points = |worth: [f64; 5]| pairs.iter().zip(worth).map(|(&count, worth)| count as f64 * worth).sum();
         let points = [points([0.0, 0.5, 1.0, 1.5, 2.0]), points([2.0, 1.5, 1.0, 0.5, 0.0])];
-        Encounter { engines, points, estimate: Pentanomial(pairs).estimate().unwrap() }
+        Pairing { engines, points, estimate: Pentanomial(pairs).estimate().unwrap() }
     }
 
     #[test]
     fn a_chain_of_results_adds_up_and_each_group_has_its_own_mean() {
         // The first and the third never meet. Three points to one is 191 Elo.
-        let fit = fit(6, &[[0, 1], [1, 2], [3, 4]].map(|engines| encounter(engines, [1250, 0, 0, 0, 3750])));
+        let fit = fit(6, &[[0, 1], [1, 2], [3, 4]].map(|engines| pairing(engines, [1250, 0, 0, 0, 3750])));
         let ratings: Vec<_> = fit.ratings.iter().map(|rating| rating.elo.round() as i32).collect();
         assert_eq!((ratings, fit.groups), (vec![191, 0, -191, 95, -95, 0], 2));
     }
 
     #[test]
     fn a_clean_sweep_bounds_each_rating_on_one_side() {
-        let sweep = encounter([0, 1], [0, 0, 0, 0, 10]);
+        let sweep = pairing([0, 1], [0, 0, 0, 0, 10]);
         let (least_lead, ratings) = (sweep.estimate.low, fit(2, &[sweep]).ratings);
         assert_eq!((ratings[0].high, ratings[1].low), (f64::INFINITY, f64::NEG_INFINITY));
         assert!((ratings[0].low - ratings[1].high - least_lead).abs() < 0.01, "{ratings:?}");
@@ -172,14 +172,14 @@ mod tests {
         let (mut rng, truth) = (ChaCha8Rng::seed_from_u64(1), [120.0, 20.0, -40.0, -100.0]);
         let mut covered = 0;
         for _ in 0..500 {
-            let encounters = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]].map(|[first, second]| {
+            let pairings = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]].map(|[first, second]| {
                 // Three games in ten are drawn.
                 let (win, mut pairs) = (expected_score(truth[first] - truth[second]) - 0.15, [0; 5]);
                 let half_points = |luck: f64| usize::from(luck < win) + usize::from(luck < win + 0.3);
                 (0..40).for_each(|_| pairs[half_points(rng.random()) + half_points(rng.random())] += 1);
-                encounter([first, second], pairs)
+                pairing([first, second], pairs)
             });
-            let ratings = fit(4, &encounters).ratings;
+            let ratings = fit(4, &pairings).ratings;
             covered += ratings.iter().zip(truth).filter(|(it, truth)| (it.low..=it.high).contains(truth)).count();
         }
         assert!((1860..=1940).contains(&covered), "{covered} of 2000");

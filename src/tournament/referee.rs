@@ -3,7 +3,7 @@
 use super::{
     plan::{Fixture, Plan},
     played::{forfeit_termination, move_comment, overruns_tag},
-    player::{Failure, Player, Venue},
+    player::{Failure, Player, RunContext},
     timekeeper::Timekeeper,
 };
 use crate::{
@@ -17,20 +17,20 @@ use crate::{
 /// Referees games one after another, and keeps their engines running between them.
 pub(super) struct Referee<'a> {
     plan: &'a Plan,
-    venue: &'a Venue,
+    context: &'a RunContext,
     players: Vec<Option<Player>>,
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(plan: &'a Plan, venue: &'a Venue) -> Referee<'a> {
-        Referee { plan, venue, players: plan.engines.iter().map(|_| None).collect() }
+    pub fn new(plan: &'a Plan, context: &'a RunContext) -> Referee<'a> {
+        Referee { plan, context, players: plan.engines.iter().map(|_| None).collect() }
     }
 
-    pub fn dismiss_all(&mut self) {
+    pub fn quit_all(&mut self) {
         self.players.iter_mut().filter_map(Option::take).for_each(Player::quit);
     }
 
-    /// The finished game. A forfeit is a result, so it is never the error.
+    /// Plays a game to its end. A forfeit counts as a result, so the error is never `Failure::Forfeit`.
     pub fn referee(&mut self, fixture: Fixture, start: Position) -> Result<Record, Failure> {
         for (engine, player) in self.players.iter_mut().enumerate() {
             // A large tournament would otherwise hold every engine's memory at once.
@@ -40,7 +40,7 @@ impl<'a> Referee<'a> {
         let (plan, mut record) = (self.plan, self.header(fixture, start));
         let mut clocks = fixture
             .players
-            .map(|engine| Timekeeper::new(plan.limit_of(engine), plan.patience, plan.engines[engine].proto));
+            .map(|engine| Timekeeper::new(plan.limit_of(engine), plan.timeouts, plan.engines[engine].proto));
         let (winner, termination) = match self.play_out(fixture, &mut record, &mut clocks) {
             Ok(ending) => ending,
             Err((culprit, Failure::Forfeit(cause))) => {
@@ -79,19 +79,21 @@ impl<'a> Referee<'a> {
         let plan = self.plan;
         match &mut self.players[engine] {
             Some(player) => Ok(player),
-            none => Ok(none.insert(Player::start(&plan.engines[engine], &plan.names[engine], plan.rules, self.venue)?)),
+            none => {
+                Ok(none.insert(Player::start(&plan.engines[engine], &plan.names[engine], plan.rules, self.context)?))
+            }
         }
     }
 
     fn prepare(&mut self, fixture: Fixture, side: Color) -> Result<(), Failure> {
-        let (engine, chance) = (fixture.players[side.index()], self.plan.chance(fixture, side));
+        let (engine, game_rng) = (fixture.players[side.index()], self.plan.game_rng(fixture, side));
         let was_running = self.players[engine].is_some();
-        match self.player(engine)?.new_game(chance.clone()) {
-            // What went wrong after its last game was over is no fault in this one.
+        match self.player(engine)?.new_game(game_rng.clone()) {
+            // An engine that broke down between games has not forfeited this one.
             Err(Failure::Forfeit(cause)) if was_running => {
                 log::warn!("{:?} {cause}, and is started afresh", self.plan.names[engine]);
                 self.players[engine] = None;
-                self.player(engine)?.new_game(chance)
+                self.player(engine)?.new_game(game_rng)
             }
             other => other,
         }
@@ -117,7 +119,7 @@ impl<'a> Referee<'a> {
             }
             let side = game.position().side;
             let player = self.player(fixture.players[side.index()]).map_err(|failure| (side, failure))?;
-            let answer = player.play(game, Timekeeper::budget(clocks, side), clocks[side.index()].longest());
+            let answer = player.play(game, Timekeeper::budget(clocks, side), clocks[side.index()].timeout());
             let answer = answer.map_err(|failure| (side, failure))?;
             clocks[side.index()].charge(answer.elapsed);
             // The move is legal, so only a game that is too long to hold can refuse it.

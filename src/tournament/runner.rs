@@ -14,10 +14,10 @@ use parking_lot::Mutex;
 use super::{
     error::MatchError,
     folder::{Folder, FolderError, GameLog},
-    openings::{Judge, Openings},
+    openings::{OpeningScorer, Openings},
     plan::{Fixture, Plan},
     played::PlayedGame,
-    player::{Failure, Venue},
+    player::{Failure, RunContext},
     referee::Referee,
     standings::Standings,
     summary::Summary,
@@ -27,16 +27,16 @@ use crate::{notation::files::Record, platform::MAX_THREADS, rules::Position};
 const SUMMARY_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) struct Match<'a> {
-    venue: &'a Venue,
-    ledger: Ledger<'a>,
+    context: &'a RunContext,
+    recorder: Recorder<'a>,
     played: HashSet<u64>,
     openings: Openings,
     /// The starts of the pairs of which an earlier run played one game.
     begun: HashMap<u64, Position>,
 }
 
-/// Where finished games go.
-struct Ledger<'a> {
+/// Adds finished games to the folder and to the standings.
+struct Recorder<'a> {
     plan: &'a Plan,
     folder: &'a Folder,
     log: GameLog,
@@ -44,91 +44,91 @@ struct Ledger<'a> {
 }
 
 impl<'a> Match<'a> {
-    /// Takes the folder, and the games that it has already.
-    pub fn open(plan: &'a Plan, folder: &'a Folder, venue: &'a Venue) -> Result<Match<'a>, MatchError> {
+    /// Locks the folder, and reads the games that it already has.
+    pub fn open(plan: &'a Plan, folder: &'a Folder, context: &'a RunContext) -> Result<Match<'a>, MatchError> {
         if !folder.has_plan() {
             folder.write_plan(plan)?;
         }
-        let mut ledger = Ledger { plan, folder, log: folder.open_log()?, standings: Standings::default() };
-        ledger.standings.enter(plan);
-        let mut openings = Openings::new(&plan.openings, plan.seed(), plan.shuffle, venue.called_off.clone())?;
+        let mut recorder = Recorder { plan, folder, log: folder.open_log()?, standings: Standings::default() };
+        recorder.standings.enter(plan);
+        let mut openings = Openings::new(&plan.openings, plan.seed(), plan.shuffle, context.cancelled.clone())?;
         let (mut played, mut begun) = (HashSet::new(), HashMap::new());
         let (length, games) = folder.games(plan)?;
         for game in games {
             let (fixture, record) = game?;
-            if venue.called_off.load(Ordering::Relaxed) {
-                return Err(Failure::CalledOff.into());
+            if context.cancelled.load(Ordering::Relaxed) {
+                return Err(Failure::Cancelled.into());
             } else if played.insert(fixture.number) {
                 let (pair, start) = (fixture.number / 2, *record.game().start());
                 openings.remember(fixture.opening, start);
                 if begun.remove(&pair).is_none() {
                     begun.insert(pair, start);
                 }
-                ledger.standings.add(&PlayedGame::scheduled(0, plan, fixture, record));
+                recorder.standings.add(&PlayedGame::scheduled(0, plan, fixture, record));
             }
         }
         folder.write_plan(plan)?;
-        ledger.log.continue_after(length)?;
-        Ok(Match { venue, ledger, played, openings, begun })
+        recorder.log.continue_after(length)?;
+        Ok(Match { context, recorder, played, openings, begun })
     }
 
-    /// Plays the remaining games, until an SPRT decides or the match is called off. The summary is written in any case.
+    /// Plays the remaining games, until an SPRT decides or the match is cancelled. The summary is written in any case.
     pub fn run(self, mut on_progress: impl FnMut(&Summary)) -> Result<Summary, MatchError> {
-        let Match { venue, mut ledger, played, openings, begun } = self;
-        let (plan, is_called_off) = (ledger.plan, || venue.called_off.load(Ordering::Relaxed));
-        let judges = (0..plan.concurrency.unwrap_or(1).clamp(1, MAX_THREADS)).map(|_| Judge::new());
-        let judges = judges.collect::<Result<Vec<_>, _>>()?;
-        let decided = AtomicBool::new(ledger.standings.is_decided());
+        let Match { context, mut recorder, played, openings, begun } = self;
+        let (plan, is_cancelled) = (recorder.plan, || context.cancelled.load(Ordering::Relaxed));
+        let scorers = (0..plan.concurrency.unwrap_or(1).clamp(1, MAX_THREADS)).map(|_| OpeningScorer::new());
+        let scorers = scorers.collect::<Result<Vec<_>, _>>()?;
+        let decided = AtomicBool::new(recorder.standings.is_decided());
         let unplayed = plan.fixtures().filter(|fixture| !played.contains(&fixture.number));
         // A pair that has begun is finished.
         let is_wanted = |fixture: &Fixture| !(decided.load(Ordering::Relaxed) && fixture.number.is_multiple_of(2));
         let queue = Mutex::new(unplayed.take_while(is_wanted).fuse());
-        let next = |judge: &mut Judge| {
+        let next = |scorer: &mut OpeningScorer| {
             let fixture = queue.lock().next()?;
             let start =
-                begun.get(&(fixture.number / 2)).copied().unwrap_or_else(|| openings.nth(fixture.opening, judge));
-            (!is_called_off()).then_some((fixture, start))
+                begun.get(&(fixture.number / 2)).copied().unwrap_or_else(|| openings.nth(fixture.opening, scorer));
+            (!is_cancelled()).then_some((fixture, start))
         };
 
-        on_progress(&ledger.standings.summary());
+        on_progress(&recorder.standings.summary());
         let mut first_error = None;
         std::thread::scope(|scope| {
             let (sender, finished) = mpsc::sync_channel(0);
-            for (sender, mut judge) in std::iter::repeat_n(sender, judges.len()).zip(judges) {
+            for (sender, mut scorer) in std::iter::repeat_n(sender, scorers.len()).zip(scorers) {
                 scope.spawn(move || {
-                    let mut referee = Referee::new(plan, venue);
-                    while let Some((fixture, start)) = next(&mut judge) {
+                    let mut referee = Referee::new(plan, context);
+                    while let Some((fixture, start)) = next(&mut scorer) {
                         let _ = sender.send(referee.referee(fixture, start).map(|record| (fixture, record)));
                     }
-                    referee.dismiss_all();
+                    referee.quit_all();
                 });
             }
             let mut last_summary = Instant::now();
             for game in finished {
                 let recorded =
-                    game.map_err(MatchError::from).and_then(|(fixture, record)| Ok(ledger.add(fixture, record)?));
-                decided.store(ledger.standings.is_decided(), Ordering::Relaxed);
+                    game.map_err(MatchError::from).and_then(|(fixture, record)| Ok(recorder.add(fixture, record)?));
+                decided.store(recorder.standings.is_decided(), Ordering::Relaxed);
                 let is_due = last_summary.elapsed() >= SUMMARY_INTERVAL;
-                match recorded.and_then(|()| Ok(is_due.then(|| ledger.publish()).transpose()?)) {
+                match recorded.and_then(|()| Ok(is_due.then(|| recorder.publish()).transpose()?)) {
                     Ok(Some(summary)) => {
                         on_progress(&summary);
                         last_summary = Instant::now();
                     }
-                    Ok(None) | Err(MatchError::Engine(Failure::CalledOff)) => {}
+                    Ok(None) | Err(MatchError::Engine(Failure::Cancelled)) => {}
                     Err(error) => {
                         first_error.get_or_insert(error);
-                        venue.called_off.store(true, Ordering::Relaxed);
+                        context.cancelled.store(true, Ordering::Relaxed);
                     }
                 }
             }
         });
-        let summary = ledger.publish();
+        let summary = recorder.publish();
         first_error.map_or(Ok(()), Err)?;
         Ok(summary?)
     }
 }
 
-impl Ledger<'_> {
+impl Recorder<'_> {
     fn add(&mut self, fixture: Fixture, record: Record) -> Result<(), FolderError> {
         self.log.append(&record)?;
         self.standings.add(&PlayedGame::scheduled(0, self.plan, fixture, record));

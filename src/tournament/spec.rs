@@ -17,6 +17,14 @@ use crate::{
 
 const KEYS: &str = "cmd, arg, name, proto, notation, option.NAME, dir, stderr, ponder, tc, movetime, nodes or depth";
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum KeyError {
+    #[error("unknown key {}: expected {KEYS}", Quoted(.0))]
+    Unknown(String),
+    #[error("{0}")]
+    Value(String),
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct EngineSpec {
     /// `self` is this program.
@@ -26,7 +34,7 @@ pub(crate) struct EngineSpec {
     pub proto: Protocol,
     pub notation: String,
     pub options: Vec<(String, String)>,
-    /// Its own limit, for odds.
+    /// A limit that replaces the match's for this engine, to give odds.
     pub limit: Option<Limit>,
     #[serde(default)]
     pub ponder: bool,
@@ -37,15 +45,19 @@ pub(crate) struct EngineSpec {
 }
 
 impl EngineSpec {
-    /// The engine with the keys of `shared` and then its own. Options and pondering reach only engines that can have them.
-    pub fn new(own: &Keys, shared: &[Keys], home: &Path) -> Result<EngineSpec, String> {
+    /// Applies the keys of `shared` and then `own`. Shared options and pondering skip protocols that have neither.
+    pub fn new(own: &Keys, shared: &[Keys], home: &Path) -> Result<EngineSpec, KeyError> {
         let mut spec = EngineSpec { home: home.to_str().map(str::to_owned), ..EngineSpec::blank() };
         shared.iter().chain([own]).try_for_each(|keys| spec.set_all(keys))?;
         if spec.proto.dialect().is_none() {
             (spec.options, spec.ponder) = (Vec::new(), false);
             own.0.iter().filter(|(key, _)| key != "arg").try_for_each(|(key, value)| spec.set(key, value))?;
         }
-        if spec.cmd.is_empty() { Err("expected cmd=PATH, or cmd=self for this program".to_owned()) } else { Ok(spec) }
+        if spec.cmd.is_empty() {
+            Err(KeyError::Value("expected cmd=PATH, or cmd=self for this program".to_owned()))
+        } else {
+            Ok(spec)
+        }
     }
 
     fn blank() -> EngineSpec {
@@ -85,7 +97,7 @@ impl EngineSpec {
         })
     }
 
-    /// The limit that it has whatever the match's. A CodinGame bot cannot be told of any other.
+    /// The limit that replaces the match's, if any. A CodinGame bot cannot be told a limit, so it has CodinGame's.
     pub fn own_limit(&self) -> Option<Limit> {
         self.limit.or((self.proto == Protocol::CodinGame).then_some(Limit::Movetime(codingame::MOVE_TIME)))
     }
@@ -96,24 +108,25 @@ impl EngineSpec {
 
     /// Whether the two are the same program with the same settings, their limits aside.
     pub fn is_set_up_like(&self, other: &EngineSpec) -> bool {
-        let essence = |spec: &EngineSpec| {
+        let set_up = |spec: &EngineSpec| {
             let mut options: Vec<_> = spec.options.iter().map(|(name, to)| (name.to_lowercase(), to.clone())).collect();
             options.sort();
             (spec.cmd.clone(), spec.args.clone(), spec.dir.clone(), spec.proto, spec.ponder, options)
         };
-        essence(self) == essence(other)
+        set_up(self) == set_up(other)
     }
 
-    fn set_all(&mut self, keys: &Keys) -> Result<(), String> {
+    fn set_all(&mut self, keys: &Keys) -> Result<(), KeyError> {
         keys.0.iter().try_for_each(|(key, value)| self.set(key, value))
     }
 
-    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+    fn set(&mut self, key: &str, value: &str) -> Result<(), KeyError> {
         fn positive<T: FromStr + Default + PartialEq>(value: &str) -> Result<T, String> {
             let number = value.parse().ok().filter(|number| *number != T::default());
             number.ok_or_else(|| format!("expected a whole number from 1, not {}", Quoted(value)))
         }
-        let (text, named) = (Some(value.to_owned()).filter(|text| !text.is_empty()), |cause| format!("{key}: {cause}"));
+        let text = Some(value.to_owned()).filter(|text| !text.is_empty());
+        let named = |cause| KeyError::Value(format!("{key}: {cause}"));
         match key {
             "cmd" => self.cmd = value.to_owned(),
             "arg" => self.args.push(value.to_owned()),
@@ -122,18 +135,19 @@ impl EngineSpec {
             "stderr" => self.stderr = text,
             "proto" => self.proto = choose(&Protocol::ALL, value).map_err(named)?,
             "ponder" => self.ponder = choose(&[true, false], value).map_err(named)?,
-            "notation" => self.notation = value.parse::<Notation>().map_err(|error| error.to_string())?.to_string(),
+            "notation" => {
+                self.notation = value.parse::<Notation>().map_err(|error| named(error.to_string()))?.to_string()
+            }
             "tc" => self.limit = Some(Limit::Tc(value.parse().map_err(|cause: &str| named(cause.to_owned()))?)),
             "movetime" => self.limit = Some(Limit::Movetime(positive(value).map_err(named)?)),
             "nodes" => self.limit = Some(Limit::Nodes(positive(value).map_err(named)?)),
             "depth" => self.limit = Some(Limit::Depth(positive(value).map_err(named)?)),
             _ => {
-                let name = key
-                    .strip_prefix("option.")
-                    .ok_or_else(|| format!("unknown key {}: expected {KEYS}", Quoted(key)))?;
+                let name = key.strip_prefix("option.").ok_or_else(|| KeyError::Unknown(key.to_owned()))?;
                 // A line break would end the `setoption` command, and the rest would be another.
                 if name.contains(char::is_control) || value.contains(char::is_control) {
-                    return Err(format!("the option {} has a line break or another control character", Quoted(name)));
+                    let cause = format!("the option {} has a line break or another control character", Quoted(name));
+                    return Err(KeyError::Value(cause));
                 }
                 self.options.retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(name));
                 self.options.push((name.to_owned(), value.to_owned()));
@@ -143,22 +157,22 @@ impl EngineSpec {
     }
 }
 
-/// Keys and values, each of which an engine can have.
+/// The `key=value` pairs of an `--engine`, each of which has been checked.
 #[derive(Clone, Debug)]
 pub(crate) struct Keys(Vec<(String, String)>);
 
 impl Keys {
-    pub fn new(pairs: Vec<(String, String)>) -> Result<Keys, String> {
+    pub fn new(pairs: Vec<(String, String)>) -> Result<Keys, KeyError> {
         let keys = Keys(pairs);
         EngineSpec::blank().set_all(&keys).map(|()| keys)
     }
 }
 
 impl FromStr for Keys {
-    type Err = String;
+    type Err = KeyError;
 
     /// A comma belongs to the value before it unless `key=` follows. A first word with no key is the `cmd`.
-    fn from_str(text: &str) -> Result<Keys, String> {
+    fn from_str(text: &str) -> Result<Keys, KeyError> {
         let mut pairs: Vec<(String, String)> = Vec::new();
         for part in text.split(',') {
             match (part.split_once('='), pairs.last_mut()) {

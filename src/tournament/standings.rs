@@ -8,7 +8,7 @@ use std::{
 use super::{
     plan::Plan,
     played::PlayedGame,
-    ratings::{self, Encounter},
+    ratings::{self, Pairing},
     statistics::{Estimate, Pentanomial, Sprt, Verdict},
     summary::{EngineSummary, PairingSummary, SprtSummary, Strength, Summary, Tally},
 };
@@ -51,7 +51,7 @@ struct Entrant {
 
 /// What a game's partner has in common with it, and its own Black and White.
 #[derive(PartialEq, Eq, Hash)]
-struct Half {
+struct PairKey {
     source: usize,
     link: Result<u64, Position>,
     players: [usize; 2],
@@ -64,7 +64,7 @@ pub(crate) struct Standings {
     /// By an engine and its opponent, both ways round.
     results: BTreeMap<[usize; 2], Results>,
     /// Black's half points in games whose partner is still to come.
-    unpaired: HashMap<Half, VecDeque<usize>>,
+    unpaired: HashMap<PairKey, VecDeque<usize>>,
     fingerprints: HashSet<u64>,
     games: u64,
     sprt: Option<Sprt>,
@@ -106,7 +106,7 @@ impl Standings {
                 results.singles = if in_pair.is_some() { results.singles - 1 } else { results.singles + 1 };
             }
         }
-        self.note_conduct(game, players);
+        self.count_forfeits_and_times(game, players);
         self.note_moves(game, players);
         self.games += 1;
         if let Some(sprt) = self.sprt.filter(|_| in_pair.is_some() && !self.is_decided()) {
@@ -117,7 +117,8 @@ impl Standings {
 
     /// The half points of this game's Black over both games, if this one completes a pair.
     fn pair_up(&mut self, game: &PlayedGame, [black, white]: [usize; 2]) -> Option<usize> {
-        let half = |players| Half { source: game.source, link: game.pair.ok_or(*game.record.game().start()), players };
+        let half =
+            |players| PairKey { source: game.source, link: game.pair.ok_or(*game.record.game().start()), players };
         let for_black = game.half_points(Color::Black);
         let Some(mut waiting) = self.unpaired.remove(&half([white, black])) else {
             self.unpaired.entry(half([black, white])).or_default().push_back(for_black);
@@ -130,7 +131,7 @@ impl Standings {
         Some(for_black + 2 - partners_black)
     }
 
-    fn note_conduct(&mut self, game: &PlayedGame, players: [usize; 2]) {
+    fn count_forfeits_and_times(&mut self, game: &PlayedGame, players: [usize; 2]) {
         if let Some(forfeit) = game.forfeit() {
             *self.entrants[players[forfeit.culprit.index()]].forfeits.entry(forfeit.kind()).or_default() += 1;
         }
@@ -171,13 +172,13 @@ impl Standings {
     }
 
     pub fn summary(&self) -> Summary {
-        let pairings = || self.results.iter().filter(|([engine, opponent], _)| engine < opponent);
-        let encounters = pairings().filter_map(|(&engines, results)| {
+        let met = || self.results.iter().filter(|([engine, opponent], _)| engine < opponent);
+        let pairings = met().filter_map(|(&engines, results)| {
             let (points, games) = (results.tally.points(), results.tally.games() as f64);
             let estimate = results.estimate().or_else(|| results.estimate_by_games())?;
-            Some(Encounter { engines, points: [points, games - points], estimate })
+            Some(Pairing { engines, points: [points, games - points], estimate })
         });
-        let fit = ratings::fit(self.entrants.len(), &encounters.collect::<Vec<_>>());
+        let fit = ratings::fit(self.entrants.len(), &pairings.collect::<Vec<_>>());
         let engines =
             self.entrants.iter().zip(fit.ratings).enumerate().map(|(engine, (entrant, rating))| EngineSummary {
                 name: entrant.name.clone(),
@@ -190,7 +191,7 @@ impl Standings {
                 mean_move_ms: (entrant.timed_moves > 0)
                     .then(|| entrant.milliseconds as f64 / entrant.timed_moves as f64),
             });
-        let pairings = pairings().map(|(players, results)| PairingSummary {
+        let pairings = met().map(|(players, results)| PairingSummary {
             engines: players.map(|engine| self.entrants[engine].name.clone()),
             tally: results.tally,
             strength: results.strength(),

@@ -6,10 +6,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// Half of the 95th percentile of chi-squared with one degree of freedom.
+/// PairKey of the 95th percentile of chi-squared with one degree of freedom.
 const HALF_CHI_SQUARED_95: f64 = 1.920_729;
 /// Stands in for a count of zero, so that every mean score has some likelihood.
-const RARE: f64 = 1e-3;
+const ZERO_COUNT: f64 = 1e-3;
 
 pub(crate) fn elo(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
@@ -19,7 +19,7 @@ pub(super) fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
 }
 
-/// Where `is_past` turns true between `from` and `to`.
+/// The point at which `is_past` turns true between `from` and `to`.
 fn bisect(mut from: f64, mut to: f64, is_past: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..45 {
         let middle = (from + to) / 2.0;
@@ -54,7 +54,7 @@ impl Pentanomial {
 
     /// The log-likelihood of a true mean score, relative to that of the observed one.
     fn log_likelihood(&self, score: f64) -> f64 {
-        let terms = [0, 1, 2, 3, 4].map(|nth| ((self.0[nth] as f64).max(RARE), nth as f64 / 4.0 - score));
+        let terms = [0, 1, 2, 3, 4].map(|nth| ((self.0[nth] as f64).max(ZERO_COUNT), nth as f64 / 4.0 - score));
         // The best distribution has frequencies divided by 1 + m (x - score), for the multiplier m that fits the mean.
         let slope =
             |multiplier: f64| terms.iter().map(|(count, gap)| count * gap / (1.0 + multiplier * gap)).sum::<f64>();

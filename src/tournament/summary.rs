@@ -1,4 +1,4 @@
-//! What results come to: `summary.json`, in which an infinite number is written as `null`.
+//! The figures of a match or report, as `summary.json` has them. There an infinite number is written as `null`.
 
 use std::collections::BTreeMap;
 
@@ -26,7 +26,7 @@ impl Tally {
         100.0 * self.points() / self.games().max(1) as f64
     }
 
-    fn of_the_foe(self) -> Tally {
+    fn reversed(self) -> Tally {
         Tally { wins: self.losses, losses: self.wins, ..self }
     }
 }
@@ -43,7 +43,7 @@ pub(crate) struct Summary {
     /// Games that repeat an earlier one.
     pub duplicates: u64,
     pub pairings: Vec<PairingSummary>,
-    /// Into how many groups the engines fall that have no games between them, and so no common scale.
+    /// The number of groups of engines that no game links. Ratings in different groups have no common scale.
     #[serde(skip)]
     pub groups: usize,
 }
@@ -87,7 +87,7 @@ pub(crate) struct SprtSummary {
     pub state: Verdict,
 }
 
-/// An engine, and how it did against each in the same order.
+/// An engine, with its results against each engine in the order of the rows.
 pub(super) struct CrossRow<'a> {
     pub engine: &'a EngineSummary,
     pub against: Vec<Option<Tally>>,
@@ -99,7 +99,7 @@ impl Summary {
         let mut ranked: Vec<_> = self.engines.iter().collect();
         ranked.sort_by(|left, right| right.rating.total_cmp(&left.rating));
         let both_ways = self.pairings.iter().flat_map(|PairingSummary { engines: [first, second], tally, .. }| {
-            [((first, second), *tally), ((second, first), tally.of_the_foe())]
+            [((first, second), *tally), ((second, first), tally.reversed())]
         });
         let tallies: BTreeMap<_, _> = both_ways.collect();
         let against = |name| ranked.iter().map(|foe| tallies.get(&(name, &foe.name)).copied()).collect();

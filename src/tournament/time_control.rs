@@ -10,7 +10,7 @@ pub(crate) struct TimeControl {
     pub base: u64,
     pub increment: u64,
     pub delay: u64,
-    /// `base` is added again after each so many moves.
+    /// The moves in a period. `base` is added to the clock again at the end of each period.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moves: Option<NonZeroU32>,
 }

@@ -17,24 +17,24 @@ const LAG: Duration = Duration::from_millis(5);
 /// How long an engine may take beyond what it was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Patience {
+pub(crate) struct Timeouts {
     /// Milliseconds: how far a clock may go into debt, or a move past its move time.
     pub margin: u32,
     /// Seconds, for a move that is limited by nodes or depth.
     pub timeout: u32,
 }
 
-impl Default for Patience {
-    fn default() -> Patience {
-        Patience { margin: 1000, timeout: 60 }
+impl Default for Timeouts {
+    fn default() -> Timeouts {
+        Timeouts { margin: 1000, timeout: 60 }
     }
 }
 
 pub(super) struct Timekeeper {
     limit: Limit,
-    patience: Patience,
+    timeouts: Timeouts,
     protocol: Protocol,
-    /// At most one of these two is above zero.
+    /// At most one of `remaining` and `debt` is above zero.
     remaining: Duration,
     debt: Duration,
     moves: u32,
@@ -43,13 +43,13 @@ pub(super) struct Timekeeper {
 }
 
 impl Timekeeper {
-    pub fn new(limit: Limit, patience: Patience, protocol: Protocol) -> Timekeeper {
+    pub fn new(limit: Limit, timeouts: Timeouts, protocol: Protocol) -> Timekeeper {
         let remaining =
             if let Limit::Tc(control) = limit { Duration::from_millis(control.base) } else { Duration::ZERO };
-        Timekeeper { limit, patience, protocol, remaining, debt: Duration::ZERO, moves: 0, overruns: 0 }
+        Timekeeper { limit, timeouts, protocol, remaining, debt: Duration::ZERO, moves: 0, overruns: 0 }
     }
 
-    /// What `side` is told. A foe with no clock is shown with the same one, since some engines need both.
+    /// The limit that `side` is told. Some engines need both clocks, so an opponent without one gets a copy of its own.
     pub fn budget(both: &[Timekeeper; 2], side: Color) -> Budget {
         let own = &both[side.index()];
         match own.limit {
@@ -76,15 +76,15 @@ impl Timekeeper {
         Duration::from_millis(milliseconds.max(if is_starting_up { codingame::FIRST_MOVE_TIME } else { 0 }).into())
     }
 
-    /// When the next move forfeits.
-    pub fn longest(&self) -> Duration {
-        let margin = Duration::from_millis(self.patience.margin.into());
+    /// How long the next move may take before it forfeits.
+    pub fn timeout(&self) -> Duration {
+        let margin = Duration::from_millis(self.timeouts.margin.into());
         match self.limit {
             Limit::Tc(control) => {
                 self.remaining + Duration::from_millis(control.delay) + margin.saturating_sub(self.debt)
             }
             Limit::Movetime(milliseconds) => self.move_time(milliseconds) + margin,
-            Limit::Nodes(_) | Limit::Depth(_) => Duration::from_secs(self.patience.timeout.into()),
+            Limit::Nodes(_) | Limit::Depth(_) => Duration::from_secs(self.timeouts.timeout.into()),
         }
     }
 
@@ -113,11 +113,11 @@ mod tests {
 
     /// The milliseconds allowed before each move and after the last, and the overruns.
     fn allowances(limit: Limit, protocol: Protocol, moves: &[u64]) -> (Vec<u128>, u32) {
-        let mut keeper = Timekeeper::new(limit, Patience::default(), protocol);
-        let mut allowed = vec![keeper.longest().as_millis()];
+        let mut keeper = Timekeeper::new(limit, Timeouts::default(), protocol);
+        let mut allowed = vec![keeper.timeout().as_millis()];
         for &milliseconds in moves {
             keeper.charge(Duration::from_millis(milliseconds));
-            allowed.push(keeper.longest().as_millis());
+            allowed.push(keeper.timeout().as_millis());
         }
         (allowed, keeper.overruns)
     }

@@ -2,7 +2,7 @@
 # An engine with one fault, which its first argument names. It adds its process ids to the file in its second.
 fault=$1
 echo $$ >>"$2"
-[ "$fault" = mute ] && exec sleep 1000
+[ "$fault" = exit ] && exit 4
 while read -r command _; do
   case $command-$fault in
     uci-*) echo uciok ;;
@@ -13,7 +13,6 @@ while read -r command _; do
     go-endless) exec cat /dev/zero ;;
     go-noisy) head -c 5000000 /dev/zero >&2; echo 'bestmove (none)' ;;
     go-illegal) echo 'bestmove a1i9' ;;
-    go-late) sleep 2; echo 'bestmove a1b2' ;;
     quit-*) exit ;;
   esac
 done

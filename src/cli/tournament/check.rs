@@ -3,16 +3,16 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::venue;
+use super::context;
 use crate::tournament::{
-    examination::{Finding, Grade, examine},
+    compliance::{Finding, Grade, check_engine},
     spec::{EngineSpec, Keys},
 };
 
-/// Of what an engine was sent, which on CodinGame ends in a long list of moves.
-const MOST_DETAILS: usize = 16;
+/// The most lines shown for one finding. A CodinGame request would otherwise add its long list of moves.
+const MAX_DETAILS: usize = 16;
 
 /// Tries an engine as a match would, and says what it gets wrong.
 ///
@@ -30,9 +30,9 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let spec = EngineSpec::new(&self.engine, &[], &std::env::current_dir()?).map_err(Error::msg)?;
+        let spec = EngineSpec::new(&self.engine, &[], &std::env::current_dir()?)?;
         let (mut grades, mut printed) = (Vec::new(), Ok(()));
-        examine(&spec, &venue::open(self.log.as_deref())?, |finding| {
+        check_engine(&spec, &context::open(self.log.as_deref())?, |finding| {
             grades.push(finding.grade);
             printed = print(finding);
         })?;
@@ -45,11 +45,11 @@ impl Arguments {
     }
 }
 
-fn print(Finding { grade, duty, mut details }: Finding) -> io::Result<()> {
-    if details.len() > MOST_DETAILS {
-        details.splice(MOST_DETAILS - 1..details.len() - 1, ["> ...".to_owned()]);
+fn print(Finding { grade, requirement, mut details }: Finding) -> io::Result<()> {
+    if details.len() > MAX_DETAILS {
+        details.splice(MAX_DETAILS - 1..details.len() - 1, ["> ...".to_owned()]);
     }
     let mut out = io::stdout().lock();
-    writeln!(out, "{grade:8} {duty}")?;
+    writeln!(out, "{grade:8} {requirement}")?;
     details.iter().try_for_each(|detail| writeln!(out, "{:10} {detail}", ""))
 }

@@ -6,21 +6,27 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Context, Error, Result, bail, ensure};
-use clap::{ArgAction, Args, Command, FromArgMatches};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use clap::{
+    ArgAction, Args, Command, FromArgMatches,
+    error::{ContextKind, ContextValue, ErrorKind},
+};
 use encoding_rs_io::DecodeReaderBytes;
 use toml::{Table, Value};
 
 use super::settings::{Layer, Settings};
-use crate::{notation::Quoted, tournament::spec::Keys};
+use crate::{
+    notation::Quoted,
+    tournament::spec::{KeyError, Keys},
+};
 
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 
-/// Its paths start from its own folder.
+/// Reads an event file. Relative paths in it start from the file's folder.
 pub(super) fn read(path: &Path) -> Result<Layer> {
     let read = || -> Result<Layer> {
-        let text = io::read_to_string(DecodeReaderBytes::new(File::open(path)?).take(MOST_BYTES + 1))?;
-        ensure!(text.len() as u64 <= MOST_BYTES, "an event's file can have at most 1 MiB");
+        let text = io::read_to_string(DecodeReaderBytes::new(File::open(path)?).take(MAX_BYTES + 1))?;
+        ensure!(text.len() as u64 <= MAX_BYTES, "an event's file can have at most 1 MiB");
         let mut settings = settings(text.parse()?)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         for path in [&mut settings.out, &mut settings.log, &mut settings.openings.book].into_iter().flatten() {
@@ -33,34 +39,50 @@ pub(super) fn read(path: &Path) -> Result<Layer> {
 
 fn settings(mut table: Table) -> Result<Settings> {
     let (engines, each) = (key_tables(&mut table, "engine")?, key_tables(&mut table, "each")?);
-    let command = Settings::augment_args(Command::new("")).no_binary_name(true).disable_help_flag(true);
+    let mut command = Settings::augment_args(Command::new("")).no_binary_name(true).disable_help_flag(true);
     let mut words = Vec::new();
     for (key, value) in &table {
         words.extend(flag_words(&command, key, value)?);
     }
-    let matches = command.try_get_matches_from(words).map_err(|error| {
-        // Its first paragraph has the cause, and the rest is about the command line.
-        let message = error.to_string();
-        let cause = message.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-        Error::msg(cause.replace("'--", "'").replace("the argument ", "").replace("\n ", ""))
-    })?;
+    let matches = command.try_get_matches_from_mut(words).map_err(|error| explain(&command, &error))?;
     let mut settings = Settings::from_arg_matches(&matches)?;
     (settings.engines, settings.each) = (engines, each);
     Ok(settings)
 }
 
+/// Words an error of the command-line parser in terms of the file's keys.
+fn explain(command: &Command, error: &clap::Error) -> Error {
+    let context = |kind| match error.get(kind) {
+        Some(ContextValue::Strings(texts)) => texts.clone(),
+        other => Vec::from_iter(other.map(ToString::to_string)),
+    };
+    let keys = |kind| {
+        let named = command.get_arguments().filter(|flag| context(kind).contains(&flag.to_string()));
+        named.filter_map(|flag| flag.get_long()).collect::<Vec<_>>().join(" or ")
+    };
+    let key = keys(ContextKind::InvalidArg);
+    if error.kind() == ErrorKind::ArgumentConflict {
+        return anyhow!("{key} cannot be used with {}", keys(ContextKind::PriorArg));
+    }
+    let cause = match (std::error::Error::source(error), context(ContextKind::ValidValue).as_slice()) {
+        (Some(cause), _) => cause.to_string(),
+        (None, []) => "expected a value".to_owned(),
+        (None, choices) => format!("expected {}", choices.join(" or ")),
+    };
+    anyhow!("{key}: invalid value {}: {cause}", Quoted(&context(ContextKind::InvalidValue).concat()))
+}
+
 /// What the command line would have in place of a key.
 fn flag_words(command: &Command, key: &str, value: &Value) -> Result<Vec<String>> {
-    let name = key.replace('_', "-");
-    let Some(flag) = command.get_arguments().find(|flag| flag.get_long() == Some(&name)) else {
+    let Some(flag) = command.get_arguments().find(|flag| flag.get_long() == Some(key)) else {
         let known: Vec<_> = command.get_arguments().filter_map(|flag| flag.get_long()).collect();
         bail!("unknown key {}: expected one of {}", Quoted(key), known.join(", "));
     };
     Ok(match (flag.get_action(), value) {
-        (ArgAction::SetTrue, &Value::Boolean(is_set)) => Vec::from_iter(is_set.then(|| format!("--{name}"))),
+        (ArgAction::SetTrue, &Value::Boolean(is_set)) => Vec::from_iter(is_set.then(|| format!("--{key}"))),
         (ArgAction::SetTrue, _) => bail!("{key}: expected true or false"),
-        (ArgAction::Append, _) => texts(key, value)?.iter().map(|text| format!("--{name}={text}")).collect(),
-        _ => vec![format!("--{name}={}", texts(key, value)?.join(","))],
+        (ArgAction::Append, _) => texts(key, value)?.iter().map(|text| format!("--{key}={text}")).collect(),
+        _ => vec![format!("--{key}={}", texts(key, value)?.join(","))],
     })
 }
 
@@ -90,7 +112,7 @@ fn key_tables(table: &mut Table, name: &str) -> Result<Vec<Keys>> {
 fn keys(value: &Value) -> Result<Keys> {
     let table = match value {
         Value::Table(table) => table,
-        Value::String(text) => return text.parse().map_err(Error::msg),
+        Value::String(text) => return Ok(text.parse()?),
         _ => bail!("expected a table of keys"),
     };
     let mut pairs = Vec::new();
@@ -109,8 +131,8 @@ fn keys(value: &Value) -> Result<Keys> {
         }
     }
     // In TOML, a key that is meant for the whole event and stands below a table belongs to that table.
-    Keys::new(pairs).map_err(|cause| match cause.starts_with("unknown key") {
-        true => Error::msg(format!("{cause}. The event's own keys go above the first table")),
-        false => Error::msg(cause),
+    Keys::new(pairs).map_err(|cause| match cause {
+        KeyError::Unknown(_) => anyhow!("{cause}. The event's own keys go above the first table"),
+        KeyError::Value(_) => cause.into(),
     })
 }

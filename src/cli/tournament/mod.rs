@@ -1,11 +1,11 @@
 //! The subcommands for matches between engines.
 
 mod check;
+mod context;
 mod event_file;
 mod play;
 mod report;
 mod settings;
-mod venue;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {

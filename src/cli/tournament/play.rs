@@ -7,13 +7,12 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use super::{
-    event_file,
+    context, event_file,
     settings::{self, Layer, Settings},
-    venue,
 };
 use crate::{
     cli::shared::progress_bar,
-    tournament::{admission, folder::Folder, runner::Match},
+    tournament::{folder::Folder, preflight, runner::Match},
 };
 
 /// Referees a match between two engines, or a tournament among more.
@@ -48,18 +47,18 @@ impl Arguments {
             |path: fn(&Settings) -> &Option<PathBuf>| layers.iter().rev().find_map(|it| path(&it.settings).clone());
         let folder = Folder(latest(|it| &it.out).context("name the folder for the games with --out DIR")?);
 
-        let earlier = admission::earlier_plan(&folder, self.resume.is_some())?;
+        let earlier = preflight::earlier_plan(&folder, self.resume.is_some())?;
         let plan = settings::plan(&layers, earlier.as_ref())?;
         ensure!(
             self.resume.is_none() || !plan.engines.is_empty(),
             "there is no match to resume in {}",
             folder.0.display()
         );
-        let venue = venue::open(latest(|it| &it.log).as_deref())?;
-        let plan = admission::admit(plan, earlier, &folder, &venue)?;
+        let context = context::open(latest(|it| &it.log).as_deref())?;
+        let plan = preflight::prepare(plan, earlier, &folder, &context)?;
 
         let bar = progress_bar(Some(plan.fixtures().count() as u64), "games");
-        let summary = Match::open(&plan, &folder, &venue)?.run(|summary| {
+        let summary = Match::open(&plan, &folder, &context)?.run(|summary| {
             bar.set_position(summary.games);
             bar.set_message(summary.headline());
         });
@@ -67,7 +66,7 @@ impl Arguments {
         let advice =
             format!("the finished games are kept, and `sumito match --resume {}` continues", folder.0.display());
         writeln!(io::stdout(), "{}", summary.with_context(|| format!("the match stopped; {advice}"))?)?;
-        ensure!(!venue.called_off.load(Ordering::Relaxed), "interrupted: {advice}");
+        ensure!(!context.cancelled.load(Ordering::Relaxed), "interrupted: {advice}");
         Ok(())
     }
 }

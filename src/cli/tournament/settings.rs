@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
     value_parser,
@@ -31,7 +31,7 @@ use crate::{
 const DEFAULT_SPRT_GAMES: u64 = 100_000;
 const ALL_LAYOUTS: &str = "all";
 
-/// None has a default of its own, so that what is not given stays as a file or a stored match has it.
+/// No flag has a default here, so that one that is left out keeps its value from the event file or the stored match.
 #[derive(clap::Args)]
 pub(super) struct Settings {
     /// cmd=PATH, or cmd=self; then any of arg=A, name=N, proto=uci|ugi|fenline|steinbeisser|codingame, notation=N,
@@ -50,7 +50,7 @@ pub(super) struct Settings {
     /// Games for each pairing; each opening is played with both colours [default: 100, or 100000 with --sprt]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=10_000_000))]
     games: Option<u64>,
-    /// The first engine plays each of the others, and not all play all
+    /// The first engine plays each of the others, in place of a round robin
     #[arg(long)]
     gauntlet: bool,
     /// Games to play at once [default: 1]
@@ -110,7 +110,7 @@ pub(super) struct OpeningFlags {
     /// [default: belgian-daisy]
     #[arg(long = "layout", value_name = "POS", conflicts_with = "book")]
     layouts: Vec<String>,
-    /// Make openings that favour one side by so many centi-marbles, such as 70,130, for fewer draws
+    /// Make openings that favour one side by LOW to HIGH centi-marbles, such as 70,130, for fewer draws
     #[arg(long, value_name = "LOW,HIGH", conflicts_with = "book")]
     imbalance: Option<Imbalance>,
     /// Decides the openings, and each game's Seed for engines that list that option [default: 1]
@@ -120,7 +120,7 @@ pub(super) struct OpeningFlags {
 
 #[derive(clap::Args)]
 struct RuleFlags {
-    /// End a game after so many plies, the opening's included; 0 for no limit [default: 1000]
+    /// End a game after N plies, the opening's included; 0 for no limit [default: 1000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=1_000_000))]
     max_plies: Option<u32>,
     /// How it ends then: drawn, or won by more ejections [default: draw]
@@ -138,10 +138,10 @@ struct RuleFlags {
     /// Draw a game when both engines have scored it within CP for MOVES moves
     #[arg(long, value_name = "CP,MOVES")]
     draw: Option<Threshold>,
-    /// Let --draw end no game before so many plies, the opening's included [default: 100]
+    /// Let --draw end no game before N plies, the opening's included [default: 100]
     #[arg(long, value_name = "N")]
     draw_after: Option<u64>,
-    /// End a game once so many plies in a row are played with no ejection
+    /// End a game once N plies in a row are played with no ejection
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     standoff: Option<u32>,
     /// How it ends then [default: as --at-max-plies]
@@ -160,7 +160,7 @@ pub(super) struct Layer {
     pub home: PathBuf,
 }
 
-/// What the layers, each overriding those before it, make of the match that is being resumed or else of the defaults.
+/// Applies the layers in order to the plan that is being resumed, or else to the default plan.
 pub(super) fn plan(layers: &[Layer], earlier: Option<&Plan>) -> Result<Plan> {
     let (mut plan, all) = (earlier.cloned().unwrap_or_default(), || layers.iter().map(|layer| &layer.settings));
     if plan.sprt.is_none() && all().any(|settings| settings.sprt.is_some()) {
@@ -187,12 +187,12 @@ pub(super) fn plan(layers: &[Layer], earlier: Option<&Plan>) -> Result<Plan> {
 /// The engines of all layers, if they have any.
 fn engines(layers: &[Layer]) -> Result<Option<Vec<EngineSpec>>> {
     let ponders = layers.iter().any(|layer| layer.settings.limits.ponder);
-    let mut shared = Vec::from_iter(ponders.then(|| "ponder=true".parse()).transpose().map_err(Error::msg)?);
+    let mut shared = Vec::from_iter(ponders.then(|| "ponder=true".parse()).transpose()?);
     shared.extend(layers.iter().flat_map(|layer| layer.settings.each.iter().cloned()));
     let described = layers.iter().flat_map(|layer| layer.settings.engines.iter().map(|keys| (keys, &layer.home)));
-    let engines = described.zip(1..).map(|((keys, home), nth)| {
-        EngineSpec::new(keys, &shared, home).map_err(|cause| Error::msg(format!("engine {nth}: {cause}")))
-    });
+    let engines = described
+        .zip(1..)
+        .map(|((keys, home), nth)| EngineSpec::new(keys, &shared, home).with_context(|| format!("engine {nth}")));
     let engines = engines.collect::<Result<Vec<_>>>()?;
     ensure!(
         !engines.is_empty() || shared.is_empty(),
@@ -219,8 +219,8 @@ impl Settings {
         let LimitFlags { tc, movetime, nodes, depth, margin, timeout, .. } = self.limits;
         let timed = tc.map(Limit::Tc).or(movetime.map(Limit::Movetime));
         set(&mut plan.limit, timed.or(nodes.map(Limit::Nodes)).or(depth.map(Limit::Depth)));
-        set(&mut plan.patience.margin, margin);
-        set(&mut plan.patience.timeout, timeout);
+        set(&mut plan.timeouts.margin, margin);
+        set(&mut plan.timeouts.timeout, timeout);
 
         set(&mut plan.rules.max_plies, self.rules.max_plies);
         set(&mut plan.rules.at_max_plies, self.rules.at_max_plies);

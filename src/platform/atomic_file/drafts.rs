@@ -12,7 +12,7 @@ pub(super) const PREFIX: &str = ".sumito-draft-";
 
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// A draft's place in the list, which it leaves when this is dropped.
+/// Keeps a draft in the list until this is dropped.
 pub(super) struct Listed(PathBuf);
 
 impl Drop for Listed {
@@ -69,7 +69,12 @@ fn watch() {
 
 #[cfg(windows)]
 fn watch() {
-    let _ = ctrlc::try_set_handler(|| remove_all_and(|| std::process::exit(130)));
+    use signal_hook::consts::{SIGBREAK, SIGINT};
+
+    for signal in [SIGINT, SIGBREAK] {
+        // SAFETY: Windows runs the handler of a console signal on a thread of its own, so the handler may lock and allocate.
+        let _ = unsafe { signal_hook::low_level::register(signal, || remove_all_and(|| std::process::exit(130))) };
+    }
 }
 
 #[cfg(not(any(unix, windows)))]

@@ -27,11 +27,11 @@ use crate::{
 const STYLE: &str = include_str!("../../../web/report/report.css");
 const SCRIPT: &str = include_str!("../../../web/report/report.js");
 /// A larger crosstable could not be read.
-const MOST_IN_CROSSTABLE: usize = 60;
-/// For each cause of a forfeit.
-const MOST_LINKS: usize = 8;
+const MAX_IN_CROSSTABLE: usize = 60;
+/// The most games that are linked for one cause of forfeits.
+const MAX_LINKS: usize = 8;
 /// A list of events or time controls is cut off here.
-const MOST_LISTED: usize = 5;
+const MAX_LISTED: usize = 5;
 
 /// A game as `report.js` reads it.
 #[derive(Serialize)]
@@ -65,13 +65,13 @@ struct ForfeitRow<'a> {
     name: &'a str,
     cause: &'a str,
     count: usize,
-    /// The first few games' places on the page from 1, and their numbers.
+    /// The first few games: each one's place on the page, from 1, and its number.
     games: Vec<(usize, u64)>,
 }
 
 #[derive(Template)]
 #[template(path = "report.html", config = "web/report/askama.toml")]
-struct Layout<'a> {
+struct PageTemplate<'a> {
     title: String,
     facts: Vec<(&'static str, String)>,
     summary: &'a Summary,
@@ -79,7 +79,7 @@ struct Layout<'a> {
     forfeits: Vec<ForfeitRow<'a>>,
     replays: &'a [Replay],
     /// The rating at the chart's right end.
-    reach: f64,
+    chart_limit: f64,
 }
 
 impl Page {
@@ -113,17 +113,18 @@ impl Page {
         let are_shards = numbers.len() == self.replays.len();
         self.replays.sort_by_key(|replay| (if are_shards { 0 } else { replay.source }, replay.number));
         let ends = summary.engines.iter().flat_map(|engine| engine.rating_interval.into_iter().chain([engine.rating]));
-        let reach = ends.filter(|end| end.is_finite()).fold(10.0, |reach: f64, end| reach.max(end.abs())) * 1.1;
-        let layout = Layout {
+        let chart_limit =
+            ends.filter(|end| end.is_finite()).fold(10.0, |chart_limit: f64, end| chart_limit.max(end.abs())) * 1.1;
+        let template = PageTemplate {
             title: listed(&self.events).unwrap_or_else(|| "Results".to_owned()),
             facts: self.facts(sources),
             summary,
             rows: summary.crosstable(),
             forfeits: self.forfeits(),
             replays: &self.replays,
-            reach,
+            chart_limit,
         };
-        layout.write_into(out)
+        template.write_into(out)
     }
 
     fn facts(&self, sources: &Sources) -> Vec<(&'static str, String)> {
@@ -148,23 +149,25 @@ impl Page {
             if let Some((name, cause)) = &replay.forfeit {
                 let row = rows.entry((name, cause)).or_insert(ForfeitRow { name, cause, count: 0, games: Vec::new() });
                 row.count += 1;
-                row.games.extend((row.count <= MOST_LINKS).then_some((place, replay.number)));
+                row.games.extend((row.count <= MAX_LINKS).then_some((place, replay.number)));
             }
         }
         rows.into_values().collect()
     }
 }
 
-impl Layout<'_> {
+impl PageTemplate<'_> {
     /// Where an engine's rating and the ends of its interval lie on the chart, in percent.
     fn on_chart(&self, engine: &EngineSummary) -> (f64, f64, f64) {
         let [low, high] = engine.rating_interval;
-        [low, engine.rating, high].map(|rating| (50.0 + 50.0 * rating / self.reach).clamp(0.0, 100.0).round()).into()
+        [low, engine.rating, high]
+            .map(|rating| (50.0 + 50.0 * rating / self.chart_limit).clamp(0.0, 100.0).round())
+            .into()
     }
 }
 
 fn listed(items: &BTreeSet<String>) -> Option<String> {
-    let shown = items.iter().take(MOST_LISTED).map(String::as_str).chain((items.len() > MOST_LISTED).then_some("…"));
+    let shown = items.iter().take(MAX_LISTED).map(String::as_str).chain((items.len() > MAX_LISTED).then_some("…"));
     (!items.is_empty()).then(|| shown.collect::<Vec<_>>().join("; "))
 }
 

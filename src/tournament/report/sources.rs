@@ -22,18 +22,18 @@ use crate::{
 };
 
 /// The work for the ratings grows with the cube of this.
-const MOST_PLAYERS: usize = 1000;
+const MAX_PLAYERS: usize = 1000;
 
 pub(super) struct Source {
     pub path: PathBuf,
-    /// A bare file has none.
+    /// `None` for a file of games, as opposed to a match folder.
     pub plan: Option<Plan>,
 }
 
 pub(crate) struct Sources(pub(super) Vec<Source>);
 
 impl Sources {
-    /// One that is named twice counts once.
+    /// A source that is named twice counts once.
     pub fn open(paths: &[PathBuf]) -> Result<Sources, FolderError> {
         let (mut seen, mut sources) = (HashSet::new(), Vec::new());
         for path in paths {
@@ -89,8 +89,8 @@ impl Sources {
                 }
                 counted += 1;
                 standings.add(&game);
-                if standings.engine_count() > MOST_PLAYERS {
-                    return Err(at(path)(format!("a report can have at most {MOST_PLAYERS} players")).into());
+                if standings.engine_count() > MAX_PLAYERS {
+                    return Err(at(path)(format!("a report can have at most {MAX_PLAYERS} players")).into());
                 }
                 on_game(&game)?;
             }

@@ -71,7 +71,7 @@ fn the_time_to_stop_pondering_is_on_the_clock() {
     let (out, book) = (scratch.path("out"), scratch.write("book", "standard"));
     let engines =
         ["c3d3 g5f5 d3c3 f5g5,arg=8", "g7f7 - f7g7 -"].map(|moves| format!("{},arg={moves}", script("scripted")));
-    let flags = ["--ponder", "--tc", "2", "--margin", "1", "--games", "1", "--max-plies", "4", "--book", &book];
+    let flags = ["--ponder", "--tc", "1", "--margin", "1", "--games", "1", "--max-plies", "4", "--book", &book];
     play(&out, &[&["--engine", &engines[0], "--engine", &engines[1]], &flags]).succeeded();
     assert_eq!(tags(&out, "Termination"), ["forfeit: Black timed out when told to stop pondering"]);
 }

@@ -19,7 +19,7 @@ fn a_round_robin_of_every_kind_of_bot_runs_from_a_file_is_killed_and_resumes_fro
         games = 4
         movetime = 5
         margin = 600000
-        max_plies = 6
+        max-plies = 6
         at-max-plies = "lead"
         resign = [900, 3]
         shuffle = true
@@ -70,8 +70,10 @@ fn a_mistake_in_an_event_file_is_named() {
     for (text, cause) in [
         ("games = ", "line 1"),
         ("rounds = 3", "unknown key \"rounds\": expected one of "),
-        ("tc = \"fast\"", "invalid value 'fast' for 'tc <TC>': expected seconds"),
-        ("nodes = 1\ndepth = 1", "'nodes <N>' cannot be used with 'depth <D>'"),
+        ("tc = \"fast\"", "tc: invalid value \"fast\": expected seconds"),
+        ("no-moves = 'win'", "no-moves: invalid value \"win\": expected loss or draw"),
+        ("games = 0", "games: invalid value \"0\": 0 is not in 1..="),
+        ("nodes = 1\ndepth = 1", "nodes cannot be used with depth"),
         ("gauntlet = \"yes\"", "gauntlet: expected true or false"),
         ("[[engine]]\ncmd = 'a'\n[[engine]]\nproto = 'xboard'", "engine 2: proto: expected uci or ugi or"),
         ("[[engine]]\ncmd = 'a'\ngames = 2", "keys go above the first table"),

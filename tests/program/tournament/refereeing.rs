@@ -18,7 +18,7 @@ fn assert_forfeits(fault: &str, limit: &[&str], cause: &str) {
     let scratch = Scratch::new();
     let (out, ids) = (scratch.path("out"), scratch.path("ids"));
     let faulty = format!("{},arg={fault},arg={ids}", script("faulty"));
-    let good = "cmd=self,nodes=100";
+    let good = "cmd=self,tc=600,option.Level=1";
     play(&out, &[&["--engine", &faulty, "--engine", good, "--games", "2", "--concurrency", "2"], limit]).succeeded();
     let (engines, terminations) = (&summary(&out)["engines"], tags(&out, "Termination"));
     assert_eq!(
@@ -32,19 +32,21 @@ fn assert_forfeits(fault: &str, limit: &[&str], cause: &str) {
 #[test]
 fn each_fault_forfeits_with_its_cause() {
     let (patient, hasty) = (["--movetime", "60000"], ["--tc", "0.1", "--margin", "100"]);
-    assert_forfeits("crash", &patient, "crashed (exit status: 3");
-    assert_forfeits("flood", &patient, "flooded its output");
-    assert_forfeits("endless", &patient, "flooded its output");
-    assert_forfeits("illegal", &patient, "played an illegal move, a1i9: ");
-    assert_forfeits("noisy", &patient, "played an illegal move, (none): ");
-    assert_forfeits("late", &hasty, "timed out with no move in 200 ms");
-    assert_forfeits("hang", &hasty, "timed out");
-    assert_forfeits("hang", &["--depth", "1", "--timeout", "2"], "timed out");
-}
-
-#[test]
-fn an_engine_that_never_finishes_the_handshake_forfeits() {
-    assert_forfeits("mute", &[], "timed out in the handshake");
+    let faults: [(&str, &[&str], &str); 8] = [
+        ("crash", &patient, "crashed (exit status: 3"),
+        ("exit", &patient, "crashed (exit status: 4) in the handshake"),
+        ("flood", &patient, "flooded its output"),
+        ("endless", &patient, "flooded its output"),
+        ("illegal", &patient, "played an illegal move, a1i9: "),
+        ("noisy", &patient, "played an illegal move, (none): "),
+        ("hang", &hasty, "timed out with no move in 200 ms"),
+        ("hang", &["--depth", "1", "--timeout", "1"], "timed out"),
+    ];
+    std::thread::scope(|scope| {
+        for (fault, limit, cause) in faults {
+            scope.spawn(move || assert_forfeits(fault, limit, cause));
+        }
+    });
 }
 
 #[test]

@@ -56,7 +56,7 @@ pub fn games(out: &str) -> Vec<String> {
     games
 }
 
-/// Waits until a running match has written so many games.
+/// Waits until a running match has written `count` games.
 pub fn wait_for_games(out: &str, count: usize) {
     wait_for("some games", || {
         std::fs::read_to_string(format!("{out}/games.apgn")).is_ok_and(|text| text.matches("[Event ").count() >= count)

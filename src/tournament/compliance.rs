@@ -6,13 +6,13 @@ use rand::{SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    player::{Answer, Failure, Player, Venue},
+    player::{Answer, Failure, Player, RunContext},
     spec::EngineSpec,
     time_control::{Limit, TimeControl},
-    timekeeper::{Patience, Timekeeper},
+    timekeeper::{Timekeeper, Timeouts},
 };
 use crate::{
-    client::{Fault, Protocol, codingame, uci},
+    client::{Fault, Protocol, codingame},
     notation::Quoted,
     rules::{AtMaxPlies, Color, Game, Layout, Move, Position, Repetition, Rules},
 };
@@ -20,10 +20,10 @@ use crate::{
 const USUAL_LIMIT: Limit = Limit::Movetime(50);
 const GAME_PLIES: usize = 60;
 /// How long a search is left to run before it is stopped.
-const GLIMPSE: Duration = Duration::from_millis(200);
-const PATIENCE: Patience = Patience { margin: 1000, timeout: 5 };
+const TIME_BEFORE_STOP: Duration = Duration::from_millis(200);
+const TIMEOUTS: Timeouts = Timeouts { margin: 1000, timeout: 5 };
 
-/// In the first Black has next to no moves, and in the second can win at once.
+/// In the first position Black has almost no legal moves, and in the second Black can win at once.
 const EDGE_CASES: [&str; 2] =
     ["s4/6/7/8/7sS/6sS/5sS/sssssS/SSSSS 5 5 b 0 60", "sssss/6/7/8/1sss2SSs/8/7/SS4/SSSSS 5 5 b 0 60"];
 
@@ -41,137 +41,141 @@ pub(crate) enum Grade {
 pub(crate) struct Finding {
     pub grade: Grade,
     /// What an engine should do, as in "keeps to its clock".
-    pub duty: &'static str,
+    pub requirement: &'static str,
     /// What it did instead, what it had been sent, and what may help.
     pub details: Vec<String>,
 }
 
-/// Why a trial was not passed.
-enum Lapse {
+/// Why a check was not passed.
+enum Problem {
     Failure(Failure),
-    /// One that costs no game.
-    Blemish(String),
+    /// A problem that would forfeit no game.
+    Warning(String),
 }
 
-impl From<Failure> for Lapse {
-    fn from(failure: Failure) -> Lapse {
-        Lapse::Failure(failure)
+impl From<Failure> for Problem {
+    fn from(failure: Failure) -> Problem {
+        Problem::Failure(failure)
     }
 }
 
-struct Trial {
-    duty: &'static str,
+struct Check {
+    requirement: &'static str,
     applies_to: fn(Protocol) -> bool,
-    /// For a fault that would forfeit.
+    /// The grade for an engine that forfeits during this check.
     worst: Grade,
     hint: &'static str,
-    run: fn(&mut Examiner) -> Result<(), Lapse>,
+    run: fn(&mut Checker) -> Result<(), Problem>,
 }
 
-const fn trial(duty: &'static str, run: fn(&mut Examiner) -> Result<(), Lapse>) -> Trial {
-    Trial { duty, applies_to: |_| true, worst: Grade::Failed, hint: "", run }
+const fn check(requirement: &'static str, run: fn(&mut Checker) -> Result<(), Problem>) -> Check {
+    Check { requirement, applies_to: |_| true, worst: Grade::Failed, hint: "", run }
 }
 
 fn has_commands(protocol: Protocol) -> bool {
     protocol.dialect().is_some()
 }
 
-/// After a failure in these, the others could tell nothing new.
-const BASICS: [Trial; 2] = [
-    Trial {
+/// If one of these checks fails, the others are skipped, since they would fail for the same reason.
+const BASICS: [Check; 2] = [
+    Check {
         applies_to: has_commands,
         hint: "Answer uci with uciok, or ugi with ugiok, and isready with readyok. Flush stdout after each line. \
                For another protocol, give proto=ugi, fenline, steinbeisser or codingame.",
-        ..trial("answers the handshake", |examiner| examiner.new_game().map(drop))
+        ..check("answers the handshake", |checker| checker.new_game().map(drop))
     },
-    Trial {
+    Check {
         hint: "Flush stdout after each line, and keep other output to stderr. If it needs another limit than a \
                time for each move, give it one, such as tc=10+0.1.",
-        ..trial("plays a first move", |examiner| {
-            examiner.ask_once(&Game::new(Layout::STANDARD.position()), None).map(drop)
+        ..check("plays a first move", |checker| {
+            checker.ask_once(&Game::new(Layout::STANDARD.position()), None).map(drop)
         })
     },
 ];
 
-const TRIALS: [Trial; 12] = [
-    Trial {
+const CHECKS: [Check; 12] = [
+    Check {
         applies_to: has_commands,
-        ..trial("gives its name and lists the options that are set", |examiner| examiner.introduces_itself())
+        ..check("gives its name and lists the options that are set", |checker| checker.introduces_itself())
     },
-    Trial {
+    Check {
         hint: "A game can start from any position, with either side to move. Black is S in a FEN, and 2 on CodinGame.",
-        ..trial("plays from any position", |examiner| examiner.plays_anywhere())
+        ..check("plays from any position", |checker| checker.plays_anywhere())
     },
-    Trial {
+    Check {
         applies_to: has_commands,
         hint: "Moves come in ABA-PRO, unless it is given notation=nacre or notation=playstrategy.",
-        ..trial("follows the moves after a position", |examiner| examiner.follows_moves())
+        ..check("follows the moves after a position", |checker| checker.follows_moves())
     },
-    Trial {
+    Check {
         hint: "A legal move is due even when every move loses.",
-        ..trial("moves when the game is all but over", |examiner| examiner.plays_edge_cases())
+        ..check("moves when the game is all but over", |checker| checker.plays_edge_cases())
     },
-    Trial {
+    Check {
         applies_to: has_commands,
         hint: "Black moves first, and has btime, or p1time in UGI. A clock may show 0.",
-        ..trial("keeps to its own clock", |examiner| examiner.keeps_to_its_clock())
+        ..check("keeps to its own clock", |checker| checker.keeps_to_its_clock())
     },
-    trial("plays whole games in time, as each colour", |examiner| examiner.plays_games()),
-    Trial {
+    check("plays whole games in time, as each colour", |checker| checker.plays_games()),
+    Check {
         applies_to: |protocol| protocol != Protocol::CodinGame,
-        ..trial("reports a score", |examiner| examiner.reports_a_score())
+        ..check("reports a score", |checker| checker.reports_a_score())
     },
-    Trial {
+    Check {
         applies_to: |protocol| protocol != Protocol::CodinGame,
         worst: Grade::Warning,
         hint: "It cannot play with --depth.",
-        ..trial("takes a limit by depth", |examiner| examiner.ask_once(&daisy(), Some(Limit::Depth(1))).map(drop))
+        ..check("takes a limit by depth", |checker| checker.ask_once(&daisy(), Some(Limit::Depth(1))).map(drop))
     },
-    Trial {
+    Check {
         applies_to: has_commands,
         worst: Grade::Warning,
         hint: "It cannot play with --nodes.",
-        ..trial("takes a limit by nodes", |examiner| examiner.ask_once(&daisy(), Some(Limit::Nodes(100))).map(drop))
+        ..check("takes a limit by nodes", |checker| checker.ask_once(&daisy(), Some(Limit::Nodes(100))).map(drop))
     },
-    Trial {
+    Check {
         applies_to: has_commands,
         hint: "Each go has exactly one bestmove.",
-        ..trial("answers each search once", |examiner| examiner.answers_once())
+        ..check("answers each search once", |checker| checker.answers_once())
     },
-    Trial {
+    Check {
         applies_to: has_commands,
         worst: Grade::Warning,
         hint: "Analysis and pondering need it to read its input while it searches.",
-        ..trial("searches until it is told to stop", |examiner| examiner.obeys_stop())
+        ..check("searches until it is told to stop", |checker| checker.obeys_stop())
     },
-    Trial { applies_to: has_commands, ..trial("exits when it is told to quit", |examiner| examiner.quits()) },
+    Check { applies_to: has_commands, ..check("exits when it is told to quit", |checker| checker.quits()) },
 ];
 
-/// Reports each trial as it ends. The error is for an engine that cannot be tried at all.
-pub(crate) fn examine(spec: &EngineSpec, venue: &Venue, mut on_finding: impl FnMut(Finding)) -> Result<(), Failure> {
-    // The strictest rules that any protocol has.
+/// Reports each check as it ends. The error is for an engine that cannot be tried at all.
+pub(crate) fn check_engine(
+    spec: &EngineSpec,
+    context: &RunContext,
+    mut on_finding: impl FnMut(Finding),
+) -> Result<(), Failure> {
+    // CodinGame's rules are the only ones that suit every protocol.
     let rules = Rules {
         max_plies: codingame::PLIES,
         at_max_plies: AtMaxPlies::Lead,
         repetition: Repetition::None,
         ..Rules::default()
     };
-    let mut examiner = Examiner { spec, venue, rules, player: None, rng: ChaCha8Rng::seed_from_u64(1) };
-    let trials = BASICS.iter().map(|trial| (trial, true)).chain(TRIALS.iter().map(|trial| (trial, false)));
-    for (trial, is_basic) in trials.filter(|(trial, _)| (trial.applies_to)(spec.proto)) {
-        let (grade, details) = match (trial.run)(&mut examiner) {
+    let mut checker = Checker { spec, context, rules, player: None, rng: ChaCha8Rng::seed_from_u64(1) };
+    let checks = BASICS.iter().map(|check| (check, true)).chain(CHECKS.iter().map(|check| (check, false)));
+    for (check, is_basic) in checks.filter(|(check, _)| (check.applies_to)(spec.proto)) {
+        let (grade, details) = match (check.run)(&mut checker) {
             Ok(()) => (Grade::Ok, Vec::new()),
-            Err(Lapse::Blemish(cause)) => (Grade::Warning, vec![cause]),
-            Err(Lapse::Failure(Failure::Forfeit(cause))) => {
-                let request = examiner.player.take().map(|player| player.last_request).unwrap_or_default();
+            Err(Problem::Warning(cause)) => (Grade::Warning, vec![cause]),
+            Err(Problem::Failure(Failure::Forfeit(cause))) => {
+                let request = checker.player.take().map(|player| player.last_request).unwrap_or_default();
                 let mut details = vec![format!("It {cause}.")];
                 details.extend(request.lines().map(|line| format!("> {line}")));
-                details.extend(Some(trial.hint.to_owned()).filter(|hint| !hint.is_empty()));
-                (trial.worst, details)
+                details.extend(Some(check.hint.to_owned()).filter(|hint| !hint.is_empty()));
+                (check.worst, details)
             }
-            Err(Lapse::Failure(failure)) => return Err(failure),
+            Err(Problem::Failure(failure)) => return Err(failure),
         };
-        on_finding(Finding { grade, duty: trial.duty, details });
+        on_finding(Finding { grade, requirement: check.requirement, details });
         if is_basic && grade == Grade::Failed {
             break;
         }
@@ -183,49 +187,49 @@ fn daisy() -> Game {
     Game::new(Layout::BELGIAN_DAISY.position())
 }
 
-fn blemish_unless(holds: bool, cause: impl FnOnce() -> String) -> Result<(), Lapse> {
-    if holds { Ok(()) } else { Err(Lapse::Blemish(cause())) }
+fn warn_unless(holds: bool, cause: impl FnOnce() -> String) -> Result<(), Problem> {
+    if holds { Ok(()) } else { Err(Problem::Warning(cause())) }
 }
 
-struct Examiner<'a> {
+struct Checker<'a> {
     spec: &'a EngineSpec,
-    venue: &'a Venue,
+    context: &'a RunContext,
     rules: Rules,
     player: Option<Player>,
     rng: ChaCha8Rng,
 }
 
-impl Examiner<'_> {
+impl Checker<'_> {
     fn player(&mut self) -> Result<&mut Player, Failure> {
         match &mut self.player {
             Some(player) => Ok(player),
-            none => Ok(none.insert(Player::start(self.spec, &self.spec.cmd, self.rules, self.venue)?)),
+            none => Ok(none.insert(Player::start(self.spec, &self.spec.cmd, self.rules, self.context)?)),
         }
     }
 
-    fn new_game(&mut self) -> Result<&mut Player, Lapse> {
+    fn new_game(&mut self) -> Result<&mut Player, Problem> {
         self.player.take_if(|player| player.lasts_one_game());
-        let chance = ChaCha8Rng::from_rng(&mut self.rng);
+        let game_rng = ChaCha8Rng::from_rng(&mut self.rng);
         let player = self.player()?;
         player.last_request.clear();
-        player.new_game(chance)?;
+        player.new_game(game_rng)?;
         Ok(player)
     }
 
     fn clocks(&self, limits: [Option<Limit>; 2]) -> [Timekeeper; 2] {
         let usual = self.spec.own_limit().unwrap_or(USUAL_LIMIT);
-        limits.map(|limit| Timekeeper::new(limit.unwrap_or(usual), PATIENCE, self.spec.proto))
+        limits.map(|limit| Timekeeper::new(limit.unwrap_or(usual), TIMEOUTS, self.spec.proto))
     }
 
-    fn ask(&mut self, game: &Game, clocks: &mut [Timekeeper; 2]) -> Result<Answer, Lapse> {
+    fn ask(&mut self, game: &Game, clocks: &mut [Timekeeper; 2]) -> Result<Answer, Problem> {
         let side = game.position().side;
-        let answer = self.player()?.play(game, Timekeeper::budget(clocks, side), clocks[side.index()].longest())?;
+        let answer = self.player()?.play(game, Timekeeper::budget(clocks, side), clocks[side.index()].timeout())?;
         clocks[side.index()].charge(answer.elapsed);
         Ok(answer)
     }
 
-    /// For one move, in a game of its own.
-    fn ask_once(&mut self, game: &Game, limit: Option<Limit>) -> Result<Answer, Lapse> {
+    /// Starts a new game and asks for one move.
+    fn ask_once(&mut self, game: &Game, limit: Option<Limit>) -> Result<Answer, Problem> {
         self.new_game()?;
         self.ask(game, &mut self.clocks([limit; 2]))
     }
@@ -236,7 +240,7 @@ impl Examiner<'_> {
         position.legal_moves().choose_weighted(&mut self.rng, weight).ok().copied()
     }
 
-    /// A game that is not over, of so many plies if it lasts that long.
+    /// A random game of `plies` plies, or fewer if that would end it.
     fn random_game(&mut self, plies: usize) -> Game {
         let mut game = daisy();
         while game.moves().len() < plies
@@ -248,34 +252,34 @@ impl Examiner<'_> {
         game
     }
 
-    fn introduces_itself(&mut self) -> Result<(), Lapse> {
+    fn introduces_itself(&mut self) -> Result<(), Problem> {
         let (spec, player) = (self.spec, self.player()?);
         let unlisted: Vec<_> = player.unlisted_options(spec).into_iter().map(|name| Quoted(name).to_string()).collect();
-        blemish_unless(unlisted.is_empty(), || format!("It lists no option {}.", unlisted.join(" or ")))?;
-        blemish_unless(player.identity.name.is_some(), || "It sent no `id name`, so its file will name it.".to_owned())
+        warn_unless(unlisted.is_empty(), || format!("It lists no option {}.", unlisted.join(" or ")))?;
+        warn_unless(player.identity.name.is_some(), || "It sent no `id name`, so its file will name it.".to_owned())
     }
 
-    fn plays_anywhere(&mut self) -> Result<(), Lapse> {
+    fn plays_anywhere(&mut self) -> Result<(), Problem> {
         [0, 1, 8, 21, 40, 61, 80, 101].into_iter().try_for_each(|plies| {
             let start = *self.random_game(plies).position();
             self.ask_once(&Game::new(start), None).map(drop)
         })
     }
 
-    fn follows_moves(&mut self) -> Result<(), Lapse> {
+    fn follows_moves(&mut self) -> Result<(), Problem> {
         [1, 2, 5, 10, 21, 40, 81].into_iter().try_for_each(|plies| {
             let game = self.random_game(plies);
             self.ask_once(&game, None).map(drop)
         })
     }
 
-    fn plays_edge_cases(&mut self) -> Result<(), Lapse> {
+    fn plays_edge_cases(&mut self) -> Result<(), Problem> {
         let mut starts = EDGE_CASES.iter().filter_map(|fen| fen.parse().ok());
         starts.try_for_each(|start| self.ask_once(&Game::new(start), None).map(drop))
     }
 
-    /// The foe has an hour, which an engine that reads the wrong clock will draw on.
-    fn keeps_to_its_clock(&mut self) -> Result<(), Lapse> {
+    /// The opponent has an hour, so an engine that reads the wrong clock thinks too long.
+    fn keeps_to_its_clock(&mut self) -> Result<(), Problem> {
         let clock = |base| Some(Limit::Tc(TimeControl { base, increment: 0, delay: 0, moves: None }));
         for (side, milliseconds) in [(Color::Black, 500), (Color::White, 500), (Color::Black, 0)] {
             let (game, mut limits) = (self.random_game(side.index()), [clock(3_600_000); 2]);
@@ -286,8 +290,8 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    fn plays_games(&mut self) -> Result<(), Lapse> {
-        let (mut moves, mut overruns, mut longest) = (0, 0, Duration::ZERO);
+    fn plays_games(&mut self) -> Result<(), Problem> {
+        let (mut moves, mut overruns, mut slowest) = (0, 0, Duration::ZERO);
         for side in Color::ALL {
             self.new_game()?;
             let (mut game, mut clocks) = (daisy(), self.clocks([None; 2]));
@@ -295,7 +299,7 @@ impl Examiner<'_> {
                 let next = if game.position().side == side {
                     let (earlier_overruns, answer) = (clocks[side.index()].overruns, self.ask(&game, &mut clocks)?);
                     if clocks[side.index()].overruns > earlier_overruns {
-                        (overruns, longest) = (overruns + 1, longest.max(answer.elapsed));
+                        (overruns, slowest) = (overruns + 1, slowest.max(answer.elapsed));
                     }
                     moves += 1;
                     Some(answer.played)
@@ -306,26 +310,26 @@ impl Examiner<'_> {
             }
         }
         let limit = self.spec.own_limit().unwrap_or(USUAL_LIMIT);
-        blemish_unless(overruns == 0, || {
-            let longest = longest.as_millis();
+        warn_unless(overruns == 0, || {
+            let slowest = slowest.as_millis();
             format!(
-                "At {limit}, {overruns} of its {moves} moves were late, and took up to {longest} ms. A busy machine can cause that."
+                "At {limit}, {overruns} of its {moves} moves were late, and took up to {slowest} ms. A busy machine can cause that."
             )
         })
     }
 
-    fn reports_a_score(&mut self) -> Result<(), Lapse> {
+    fn reports_a_score(&mut self) -> Result<(), Problem> {
         let answer = self.ask_once(&daisy(), None)?;
-        blemish_unless(answer.info.score.is_some(), || {
+        warn_unless(answer.info.score.is_some(), || {
             "It gave none, so --resign and --draw will never end its games.".to_owned()
         })
     }
 
-    fn answers_once(&mut self) -> Result<(), Lapse> {
+    fn answers_once(&mut self) -> Result<(), Problem> {
         self.ask_once(&daisy(), None)?;
         let (client, mut has_more) = (&mut self.player()?.client, false);
         client.send("isready");
-        let ready = client.read_until(uci::REPLY_TIME, |line| {
+        let ready = client.read_until(client.reply_timeout, |line| {
             has_more |= line.starts_with("bestmove");
             (line == "readyok").then_some(())
         });
@@ -333,25 +337,25 @@ impl Examiner<'_> {
         if has_more { Err(Failure::Forfeit("sent a second bestmove".to_owned()).into()) } else { Ok(()) }
     }
 
-    fn obeys_stop(&mut self) -> Result<(), Lapse> {
+    fn obeys_stop(&mut self) -> Result<(), Problem> {
         let player = self.new_game()?;
         player.last_request = format!("position fen {}\ngo infinite", daisy().start());
         player.client.send(player.last_request.clone());
-        match player.client.read_best_move(GLIMPSE, drop) {
-            Ok(_) => return Err(Lapse::Blemish("It answered `go infinite` before any `stop`.".to_owned())),
+        match player.client.read_best_move(TIME_BEFORE_STOP, drop) {
+            Ok(_) => return Err(Problem::Warning("It answered `go infinite` before any `stop`.".to_owned())),
             Err(Fault::TimedOut) => {}
             Err(fault) => return Err(Failure::of(fault, "in its search").into()),
         }
         player.last_request += "\nstop";
         player.client.send("stop");
-        let stopped = player.client.read_best_move(Duration::from_secs(PATIENCE.timeout.into()), drop);
+        let stopped = player.client.read_best_move(Duration::from_secs(TIMEOUTS.timeout.into()), drop);
         Ok(stopped.map(drop).map_err(|fault| Failure::of(fault, "after stop"))?)
     }
 
-    fn quits(&mut self) -> Result<(), Lapse> {
+    fn quits(&mut self) -> Result<(), Problem> {
         self.new_game()?;
         let has_left = self.player.take().is_some_and(|player| player.client.quit());
-        blemish_unless(has_left, || "It was still running half a second later, and was killed.".to_owned())
+        warn_unless(has_left, || "It was still running half a second later, and was killed.".to_owned())
     }
 }
 

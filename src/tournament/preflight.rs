@@ -6,7 +6,7 @@ use super::{
     names::name_all,
     openings::{OpeningSource, Openings},
     plan::Plan,
-    player::{Failure, Player, Venue},
+    player::{Failure, Player, RunContext},
     time_control::Limit,
 };
 use crate::{
@@ -29,7 +29,12 @@ pub(crate) fn earlier_plan(folder: &Folder, resume: bool) -> Result<Option<Plan>
 }
 
 /// Checks a plan, also against the one that it continues, and names its engines.
-pub(crate) fn admit(mut plan: Plan, earlier: Option<Plan>, folder: &Folder, venue: &Venue) -> Result<Plan, MatchError> {
+pub(crate) fn prepare(
+    mut plan: Plan,
+    earlier: Option<Plan>,
+    folder: &Folder,
+    context: &RunContext,
+) -> Result<Plan, MatchError> {
     require(plan.engines.len() >= 2, || "a match needs at least two engines: give --engine for each".to_owned())?;
     require(plan.sprt.is_none() || plan.engines.len() == 2, || "--sprt needs exactly two engines".to_owned())?;
     let is_book = matches!(plan.openings, OpeningSource::Book(_));
@@ -41,9 +46,10 @@ pub(crate) fn admit(mut plan: Plan, earlier: Option<Plan>, folder: &Folder, venu
     }
     match &earlier {
         Some(earlier) => check_continues(&plan, earlier, folder)?,
-        None => Openings::new(&plan.openings, plan.seed(), false, venue.called_off.clone())?.check_reach()?,
+        None => Openings::new(&plan.openings, plan.seed(), false, context.cancelled.clone())?
+            .check_imbalance_is_reachable()?,
     }
-    let names = start_each(&plan, venue)?;
+    let names = start_each(&plan, context)?;
     plan.names = earlier.map_or(names, |earlier| earlier.names);
     Ok(plan)
 }
@@ -95,11 +101,11 @@ fn check_protocol(plan: &Plan, engine: usize, starts: &[Position]) -> Result<(),
 }
 
 /// Starts each engine once, so that a wrong path or option shows. Returns their names.
-fn start_each(plan: &Plan, venue: &Venue) -> Result<Vec<String>, Failure> {
+fn start_each(plan: &Plan, context: &RunContext) -> Result<Vec<String>, Failure> {
     let mut engines = Vec::new();
     for spec in &plan.engines {
         let label = spec.name.as_ref().unwrap_or(&spec.cmd);
-        let own_name = match Player::start(spec, label, plan.rules, venue) {
+        let own_name = match Player::start(spec, label, plan.rules, context) {
             Ok(mut player) => {
                 for option in player.unlisted_options(spec) {
                     log::warn!("{} lists no option {}", Quoted(label), Quoted(option));
