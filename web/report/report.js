@@ -1,4 +1,4 @@
-// Lists a report's games and replays them. Their moves were checked when the page was written.
+// Lists a report's games and replays them. It knows no rules: src/tournament/report/replay.rs says what to draw.
 
 /**
  * @typedef {object} Replay
@@ -6,20 +6,21 @@
  * @property {[string, string]} players
  * @property {string} result
  * @property {string} termination
- * @property {string} fen
+ * @property {[string, string]} marbles
+ * @property {[number, number]} scores
+ * @property {number} first_ply
  * @property {string} tags
  * @property {string} plies
  */
-/** @typedef {{ marbles: Map<number, number>, scores: number[], moved: number[], step: number }} Frame */
-/** @typedef {{ side: number, label: string, move: string, comment: string }} Ply */
+/** @typedef {[from: string, to: string]} Step */
+/** @typedef {{ marbles: Map<string, number>, scores: number[], steps: Step[] }} Frame */
+/** @typedef {{ side: number, label: string, move: string, steps: Step[], comment: string }} Ply */
 
 const SIDES = ["black", "white"];
 const PAGE_LENGTH = 25;
 const PLAY_INTERVAL = 500;
 /** From one cell to the next, in the board's units. */
 const PITCH = 40;
-/** A cell is ROW times its row plus its diagonal, so that a step is one number. */
-const ROW = 20;
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -44,65 +45,35 @@ const html = (tag, attributes, ...children) => fill(document.createElement(tag),
 const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-/** @param {number} row */
-const firstDiagonal = (row) => Math.max(0, row - 4);
-const CELLS = new Set(
-  Array.from({ length: 81 }, (_, nth) => [Math.floor(nth / 9), nth % 9])
-    .filter(([row, diagonal]) => Math.abs(row - diagonal) <= 4)
-    .map(([row, diagonal]) => ROW * row + diagonal),
-);
-
 /** @type {(row: number, diagonal: number) => number[]} */
 const point = (row, diagonal) => [PITCH * (diagonal - 2 - row / 2), (PITCH * (4 - row) * Math.sqrt(3)) / 2];
-/** @param {number} cell */
-const centre = (cell) => point(Math.floor(cell / ROW), cell % ROW);
+/** @type {[key: string, [row: number, diagonal: number]][]} */
+const cells = JSON.parse(byId("cells").textContent ?? "[]");
+const CENTRES = new Map(cells.map(([key, place]) => [key, point(...place)]));
 
-/** @type {(fen: string) => Frame} */
-function startOf(fen) {
-  const [rows, black, white] = fen.split(" ");
-  const marbles = new Map();
-  rows.split("/").forEach((text, nth) => {
-    let cell = ROW * (8 - nth) + firstDiagonal(8 - nth);
-    for (const symbol of text) {
-      if ("Ss".includes(symbol)) marbles.set(cell++, "Ss".indexOf(symbol));
-      else cell += Number(symbol);
-    }
-  });
-  return { marbles, scores: [Number(black), Number(white)], moved: [], step: 0 };
+/** @type {(replay: Replay) => Frame} */
+function startOf({ marbles, scores }) {
+  return { marbles: new Map(marbles.flatMap((keys, side) => [...keys].map((key) => [key, side]))), scores, steps: [] };
 }
 
-/**
- * In ABA-PRO, two cells are a line's tail and its next step, and three are a broadside's ends and the first one's step.
- * @type {(frame: Frame, ply: Ply) => Frame}
- */
-function after(frame, { move, side }) {
-  const cells = (move.match(/../g) ?? []).map((name) => ROW * (name.charCodeAt(0) - 97) + Number(name[1]) - 1);
-  const [first, second] = cells;
-  const step = cells[cells.length - 1] - first;
-  const group = [];
-  if (cells.length === 2) {
-    for (let cell = first; frame.marbles.has(cell); cell += step) group.push(cell);
-  } else {
-    const isTriple = [2, 2 * ROW, 2 * ROW + 2].includes(Math.abs(second - first));
-    group.push(first, second, ...(isTriple ? [(first + second) / 2] : []));
-  }
+/** @type {(frame: Frame, ply: Ply) => Frame} */
+function after(frame, { steps, side }) {
   const [marbles, scores] = [new Map(frame.marbles), [...frame.scores]];
-  for (const cell of group) marbles.delete(cell);
-  for (const cell of group) {
-    if (CELLS.has(cell + step)) marbles.set(cell + step, frame.marbles.get(cell) ?? side);
+  for (const [from] of steps) marbles.delete(from);
+  for (const [from, to] of steps) {
+    if (CENTRES.has(to)) marbles.set(to, frame.marbles.get(from) ?? side);
     else scores[side] += 1;
   }
-  return { marbles, scores, step, moved: group.map((cell) => cell + step).filter((cell) => CELLS.has(cell)) };
+  return { marbles, scores, steps };
 }
 
 /** @type {(replay: Replay) => Ply[]} */
-function pliesOf({ fen, plies }) {
-  const [, , , side, , number] = fen.split(" ");
-  const before = 2 * (Math.max(1, Number(number)) - 1) + Number(side === "w");
+function pliesOf({ first_ply, plies }) {
   return (plies === "" ? [] : plies.split("\n")).map((line, nth) => {
-    const [ply, space] = [before + nth, line.indexOf(" ")];
+    const [ply, [move, keys, ...words]] = [first_ply + nth, line.split(" ")];
     const label = `${Math.floor(ply / 2) + 1}${ply % 2 ? "..." : "."}`;
-    return { side: ply % 2, label, move: line.slice(0, space), comment: line.slice(space + 1) };
+    const steps = (keys.match(/../g) ?? []).map(([from, to]) => /** @type {Step} */ ([from, to]));
+    return { side: ply % 2, label, move, steps, comment: words.join(" ") };
   });
 }
 
@@ -123,22 +94,24 @@ function inWords({ label, move, comment }) {
 }
 
 /** @param {Frame} frame */
-function drawBoard({ marbles, moved, step }) {
+function drawBoard({ marbles, steps }) {
   const corners = [0, 1, 2, 3, 4, 5].map((nth) =>
     [Math.cos, Math.sin].map((part) => 4.72 * PITCH * part((nth * Math.PI) / 3)),
   );
   const parts = [svg("polygon", { points: corners.join(" ") })];
-  for (const cell of CELLS) {
-    const [[cx, cy], side] = [centre(cell), marbles.get(cell)];
+  for (const [key, [cx, cy]] of CENTRES) {
+    const side = marbles.get(key);
     parts.push(svg("circle", side === undefined ? { cx, cy, r: 4 } : { cx, cy, r: 17, class: SIDES[side] }));
   }
-  for (const cell of moved) {
-    const [[x, y], [fromX, fromY]] = [centre(cell), centre(cell - step)];
+  for (const step of steps) {
+    const [from, to] = step.map((key) => CENTRES.get(key));
+    if (!from || !to) continue;
+    const [[fromX, fromY], [x, y]] = [from, to];
     const angle = (Math.atan2(y - fromY, x - fromX) * 180) / Math.PI;
     parts.push(svg("path", { d: "M9 0L-6 7L-3 0L-6-7Z", transform: `translate(${x} ${y}) rotate(${angle})` }));
   }
   for (let nth = 0; nth < 9; nth++) {
-    const edge = firstDiagonal(nth) - 1;
+    const edge = Math.max(0, nth - 4) - 1;
     const [[rowX, rowY], [x, y]] = [point(nth, edge), point(edge, nth)];
     parts.push(svg("text", { x: rowX, y: rowY }, "abcdefghi"[nth]), svg("text", { x, y }, String(nth + 1)));
   }
@@ -221,7 +194,7 @@ function playOrPause() {
 /** @param {number} place */
 function showGame(place) {
   const replay = replays[place];
-  const [plies, frames] = [pliesOf(replay), [startOf(replay.fen)]];
+  const [plies, frames] = [pliesOf(replay), [startOf(replay)]];
   plies.forEach((ply, nth) => frames.push(after(frames[nth], ply)));
   shown = { place, plies, frames, ply: 0 };
   SIDES.forEach((name, side) => (byId(`${name}-name`).textContent = replay.players[side]));

@@ -2,6 +2,7 @@
 
 pub(crate) mod merge;
 pub(crate) mod page;
+mod replay;
 pub(crate) mod sources;
 pub(crate) mod spreadsheet;
 mod terminal;

@@ -6,16 +6,15 @@ use std::{
 };
 
 use askama::Template;
-use serde::Serialize;
 
 use super::{
+    replay::{Replay, cells},
     sources::Sources,
     wording::{interval, signed},
 };
 use crate::{
-    notation::{Notation, files::Record},
     protocol::reply::ENGINE_NAME,
-    rules::{AtMaxPlies, Game, NoMoves, Repetition},
+    rules::{AtMaxPlies, NoMoves, Repetition},
     tournament::{
         openings::OpeningSource,
         plan::Plan,
@@ -32,25 +31,6 @@ const MAX_IN_CROSSTABLE: usize = 60;
 const MAX_LINKS: usize = 8;
 /// A list of events or time controls is cut off here.
 const MAX_LISTED: usize = 5;
-
-/// A game as `report.js` reads it.
-#[derive(Serialize)]
-struct Replay {
-    number: u64,
-    players: [String; 2],
-    result: String,
-    termination: String,
-    fen: String,
-    /// The tags, as APGN has them.
-    tags: String,
-    /// A line for each ply: the move in ABA-PRO and, after a space, its comment.
-    plies: String,
-    /// Who forfeited, and why.
-    #[serde(skip)]
-    forfeit: Option<(String, String)>,
-    #[serde(skip)]
-    source: usize,
-}
 
 /// Gathers games for the page.
 #[derive(Default)]
@@ -84,27 +64,11 @@ struct PageTemplate<'a> {
 
 impl Page {
     pub fn add(&mut self, game: &PlayedGame) {
-        let (record, known) = (&game.record, |tag| game.record.tag(tag).filter(|&it| it != "?").map(str::to_owned));
+        let known = |tag| game.record.tag(tag).filter(|&value| value != "?").map(str::to_owned);
         self.events.extend(known("Event"));
         self.time_controls.extend(known("TimeControl").iter().flat_map(|both| both.split(" against ")).map(Into::into));
         self.dates.extend(game.date());
-        let plies = record.game().moves().iter().zip(game.comments()).map(|(&played, (_, comment))| {
-            format!("{} {}", Notation::AbaPro.write(played), comment.unwrap_or_default().replace('\n', " "))
-        });
-        let mut bare = Record::new(Game::new(*record.game().start()));
-        (bare.tags, bare.result) = (record.tags.clone(), record.result);
-        let forfeit = game.forfeit();
-        self.replays.push(Replay {
-            number: game.number,
-            players: game.players.clone(),
-            result: record.result.to_string(),
-            termination: game.termination().to_owned(),
-            fen: record.game().start().to_string(),
-            tags: bare.to_string().split("\n\n").next().unwrap_or_default().to_owned(),
-            plies: plies.collect::<Vec<_>>().join("\n"),
-            forfeit: forfeit.map(|forfeit| (game.players[forfeit.culprit.index()].clone(), forfeit.cause.to_owned())),
-            source: game.source,
-        });
+        self.replays.push(Replay::new(game));
     }
 
     pub fn write(mut self, sources: &Sources, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
