@@ -1,6 +1,7 @@
 //! A match's folder: `match.json` has its plan, `games.apgn` its results, and `summary.json` is worked out from them.
 
 use std::{
+    collections::HashSet,
     fs::{self, File},
     io::{self, BufRead, BufReader, Read, Seek},
     path::{Path, PathBuf},
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
+    names::normalized,
     plan::{Fixture, Plan},
     summary::Summary,
 };
@@ -76,7 +78,12 @@ impl Folder {
                 )));
             }
         }
-        let plan: Plan = serde_json::from_value(content).map_err(at(&path))?;
+        let mut plan: Plan = serde_json::from_value(content).map_err(at(&path))?;
+        // Two engines that a stored match told apart only by the encoding of their names stay apart.
+        let names: Vec<_> = plan.names.iter().map(|name| normalized(name)).collect();
+        if names.iter().collect::<HashSet<_>>().len() == names.len() {
+            plan.names = names;
+        }
         if plan.names.len() == plan.engines.len() {
             Ok(plan)
         } else {

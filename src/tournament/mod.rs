@@ -1,8 +1,11 @@
 //! Refereed matches between engines, their records and their statistics.
 
 pub(crate) mod adjudication;
+mod checksum;
+mod cholesky;
 pub(crate) mod compliance;
 mod error;
+mod evidence;
 pub(crate) mod folder;
 mod names;
 pub(crate) mod openings;

@@ -1,8 +1,26 @@
 //! What the records call each engine.
 
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::spec::EngineSpec;
+use crate::notation::Quoted;
+
+/// Unicode can write `ë` as one character or as two, and both are to name the same player.
+pub(super) fn normalized(name: &str) -> String {
+    name.nfc().collect()
+}
+
+/// Warns of names that differ only in case, since they may be one player whose results are being split.
+pub(super) fn warn_of_case<'a>(names: impl IntoIterator<Item = &'a String>) {
+    let mut seen = HashMap::new();
+    for name in names {
+        if let Some(earlier) = seen.insert(name.to_lowercase(), name) {
+            log::warn!("{} and {} differ only in case, and count as two players", Quoted(earlier), Quoted(name));
+        }
+    }
+}
 
 /// A unique name for each engine, from its set-up and the name that it reports. The engines' order matters only among
 /// identical set-ups, so an engine has the same name in several matches and its results add up.
@@ -11,7 +29,8 @@ pub(super) fn name_all(engines: &[(&EngineSpec, Option<String>)]) -> Vec<String>
     let mut names: Vec<String> = Vec::new();
     for ((spec, own), its_brief) in engines.iter().zip(&brief) {
         let namesakes = engines.iter().zip(&brief).filter(|(_, theirs)| *theirs == its_brief);
-        let name = name(spec, own.as_deref(), &namesakes.map(|((other, _), _)| *other).collect::<Vec<_>>());
+        let name =
+            normalized(&name(spec, own.as_deref(), &namesakes.map(|((other, _), _)| *other).collect::<Vec<_>>()));
         let numbered = (2..).map(|nth| format!("{name} ({nth})"));
         names.extend(std::iter::once(name.clone()).chain(numbered).find(|name| !names.contains(name)));
     }

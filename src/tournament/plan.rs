@@ -14,6 +14,10 @@ use crate::{
 };
 
 const DEFAULT_SEED: u64 = 1;
+/// A match stops once each pairing has repeated this number of pairs in a row, and at least its whole book.
+const REPEATS_TO_STOP: u64 = 5;
+/// Timing and random openings can repeat a few pairs by chance, so with those it takes more.
+const REPEATS_TO_STOP_WITH_CHANCE: u64 = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Plan {
@@ -139,6 +143,16 @@ impl Plan {
         let count = self.engines.len();
         let firsts = 0..if self.gauntlet { 1 } else { count };
         firsts.flat_map(move |first| (first + 1..count).map(move |second| [first, second]))
+    }
+
+    /// How many repeated pairs in a row show that the match can only repeat itself.
+    pub fn repeats_to_stop(&self) -> u64 {
+        let is_timed = (0..self.engines.len()).any(|engine| self.limit_of(engine).is_timed());
+        let (openings, least) = match &self.openings {
+            OpeningSource::Book(book) if !is_timed => (book, REPEATS_TO_STOP),
+            OpeningSource::Book(starts) | OpeningSource::Random { starts, .. } => (starts, REPEATS_TO_STOP_WITH_CHANCE),
+        };
+        least.max(openings.len() as u64) * self.pairings().count() as u64
     }
 
     /// The game with this number, if the match has it in any shard. All pairings play an opening before any plays the

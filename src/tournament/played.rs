@@ -78,6 +78,11 @@ impl PlayedGame {
         }
     }
 
+    /// Whether a file gives the result and leaves out the moves. A game that ended before its first move says `Plies "0"`.
+    pub(super) fn is_result_only(&self) -> bool {
+        self.pair.is_none() && self.record.game().moves().is_empty() && self.record.tag("Plies") != Some("0")
+    }
+
     pub(super) fn termination(&self) -> &str {
         self.record.tag("Termination").unwrap_or_default()
     }

@@ -3,7 +3,7 @@
 use super::{
     error::MatchError,
     folder::Folder,
-    names::name_all,
+    names::{name_all, warn_of_case},
     openings::{OpeningSource, Openings},
     plan::Plan,
     player::{Failure, Player, RunContext},
@@ -51,6 +51,7 @@ pub(crate) fn prepare(
     }
     let names = start_each(&plan, context)?;
     plan.names = earlier.map_or(names, |earlier| earlier.names);
+    warn_of_case(&plan.names);
     Ok(plan)
 }
 

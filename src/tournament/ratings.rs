@@ -1,6 +1,16 @@
 //! One rating for each engine, with its interval, from all of its games.
 
-use super::statistics::{Estimate, elo, expected_score};
+use super::{
+    cholesky::Cholesky,
+    statistics::{Estimate, elo, expected_score},
+};
+
+/// The Elo by which the odds of a win grow e-fold.
+const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+/// The fit has converged when a step changes no pairing's lead by this many Elo.
+const TOLERANCE: f64 = 1e-4;
+/// Even extreme results need only a few dozen steps.
+const MAX_STEPS: usize = 500;
 
 /// All games between two engines.
 pub(super) struct Pairing {
@@ -11,26 +21,32 @@ pub(super) struct Pairing {
 }
 
 impl Pairing {
-    /// One imagined draw keeps the rating of an engine that won or lost everything finite.
-    fn tempered_points(&self, side: usize) -> f64 {
-        self.points[side] + 0.5
+    /// The first engine's points and the number of games, with one imagined draw. That draw keeps the rating of an engine
+    /// that won or lost everything finite.
+    fn points_and_games(&self) -> (f64, f64) {
+        (self.points[0] + 0.5, self.points[0] + self.points[1] + 1.0)
     }
 
-    /// How many points a unit of rating is worth, to a common factor, where the first is ahead by `lead`.
-    fn stiffness(&self, lead: f64) -> f64 {
-        let score = expected_score(lead);
-        (self.tempered_points(0) + self.tempered_points(1)) * score * (1.0 - score)
+    /// By how much the first engine's rating exceeds the second's.
+    fn lead(&self, ratings: &[f64]) -> f64 {
+        ratings[self.engines[0]] - ratings[self.engines[1]]
     }
 
-    /// PairKey the width of its own interval, in points and to the same factor.
-    fn doubt(&self) -> f64 {
-        let lead = elo(self.tempered_points(0) / (self.tempered_points(0) + self.tempered_points(1)));
+    /// How many more points the first engine is expected to score for each Elo added to `lead`.
+    fn points_per_elo(&self, lead: f64) -> f64 {
+        self.points_and_games().1 * expected_score(lead) * expected_score(-lead) / ELO_PER_LOGIT
+    }
+
+    /// Half the width of the pairing's own interval, in points.
+    fn margin_in_points(&self) -> f64 {
+        let (points, games) = self.points_and_games();
+        let lead = elo(points / games);
         let margin = match self.estimate {
             Estimate { low, high, .. } if high.is_infinite() => lead - low,
             Estimate { low, high, .. } if low.is_infinite() => high - lead,
             Estimate { low, high, .. } => (high - low) / 2.0,
         };
-        margin * self.stiffness(lead)
+        margin * self.points_per_elo(lead)
     }
 }
 
@@ -44,98 +60,87 @@ pub(super) struct Fit {
 /// The Bradley-Terry ratings. Each interval carries the pairings' own intervals through the fit, and so allows for
 /// draws and for pairs.
 pub(super) fn fit(count: usize, pairings: &[Pairing]) -> Fit {
-    let mut opponents = vec![Vec::new(); count];
-    for pairing in pairings {
-        (0..2).for_each(|side| opponents[pairing.engines[side]].push((pairing, side)));
-    }
-    let group_of = groups(&opponents);
-    let ratings = centred(&strengths(&opponents), &group_of);
-
-    // Fixing each group's mean is what lets this matrix be inverted.
-    let same_group = |own: &usize| group_of.iter().map(|other| f64::from(own == other)).collect();
-    let mut stiffness: Vec<Vec<f64>> = group_of.iter().map(same_group).collect();
-    for pairing @ &Pairing { engines: [first, second], .. } in pairings {
-        let weight = pairing.stiffness(ratings[first] - ratings[second]);
-        for [engine, other] in [[first, second], [second, first]] {
-            stiffness[engine][engine] += weight;
-            stiffness[engine][other] -= weight;
+    let group_of = groups(count, pairings);
+    let ratings = most_likely_ratings(pairings, &group_of);
+    let hessian = hessian(pairings, &group_of, &ratings);
+    let margins: Vec<_> = pairings.iter().map(Pairing::margin_in_points).collect();
+    let (mut scored, mut conceded) = (vec![0.0; count], vec![0.0; count]);
+    for Pairing { engines, points, .. } in pairings {
+        for side in 0..2 {
+            scored[engines[side]] += points[side];
+            conceded[engines[side]] += points[1 - side];
         }
     }
-    let doubts: Vec<_> = pairings.iter().map(|pairing| (pairing.engines, pairing.doubt())).collect();
-    let estimates = inverse(stiffness).into_iter().zip(&opponents).zip(ratings).map(|((gain, own), elo)| {
-        let shifts = doubts.iter().map(|&([first, second], doubt)| (gain[first] - gain[second]) * doubt);
+    let estimates = (0..count).map(|engine| {
+        // The rating that is shown is a weighted sum: the engine's own, less the mean of its group.
+        let members = group_of.iter().filter(|&&group| group == group_of[engine]).count() as f64;
+        let mut weights: Vec<_> =
+            group_of.iter().map(|&group| -f64::from(group == group_of[engine]) / members).collect();
+        weights[engine] += 1.0;
+        let elo: f64 = weights.iter().zip(&ratings).map(|(weight, rating)| weight * rating).sum();
+        let elo_per_point = hessian.solve(weights);
+        let shifts = pairings.iter().zip(&margins).map(|(pairing, margin)| pairing.lead(&elo_per_point) * margin);
         let margin = shifts.map(|shift| shift * shift).sum::<f64>().sqrt();
-        let [below, above] = [0, 1].map(|whose| {
-            let has_scored = own.iter().any(|(pairing, side)| pairing.points[side ^ whose] > 0.0);
-            if has_scored { margin } else { f64::INFINITY }
-        });
-        Estimate { elo, low: elo - below, high: elo + above }
+        let [below, above] =
+            [scored[engine], conceded[engine]].map(|points| if points > 0.0 { margin } else { f64::INFINITY });
+        // Adding zero turns -0 into 0.
+        Estimate { elo: elo + 0.0, low: elo - below, high: elo + above }
     });
-    let groups = (0..count).filter(|&engine| group_of[engine] == engine && !opponents[engine].is_empty()).count();
+    let groups =
+        (0..count).filter(|&engine| group_of[engine] == engine && scored[engine] + conceded[engine] > 0.0).count();
     Fit { ratings: estimates.collect(), groups }
 }
 
-/// For each engine, its pairings and its side in them.
-type Opponents<'a> = [Vec<(&'a Pairing, usize)>];
-
 /// For each engine, the first engine that a chain of games links it to.
-fn groups(opponents: &Opponents) -> Vec<usize> {
-    let mut group_of = vec![None; opponents.len()];
-    for first in 0..opponents.len() {
-        let mut reached = vec![first];
-        while let Some(engine) = reached.pop() {
-            if group_of[engine].is_none() {
-                group_of[engine] = Some(first);
-                reached.extend(opponents[engine].iter().map(|(pairing, side)| pairing.engines[1 - side]));
-            }
+fn groups(count: usize, pairings: &[Pairing]) -> Vec<usize> {
+    let mut group_of: Vec<_> = (0..count).collect();
+    for pairing in pairings {
+        let [one, other] = pairing.engines.map(|engine| group_of[engine]);
+        if one != other {
+            group_of.iter_mut().filter(|group| **group == one.max(other)).for_each(|group| *group = one.min(other));
         }
     }
-    group_of.into_iter().flatten().collect()
+    group_of
 }
 
-fn strengths(opponents: &Opponents) -> Vec<f64> {
-    let mut strengths = vec![1.0_f64; opponents.len()];
-    for _ in 0..10_000 {
-        let mut largest_step: f64 = 0.0;
-        for (engine, own) in opponents.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
-            let (mut scored, mut exposure) = (0.0, 0.0);
-            for &(pairing, side) in own {
-                scored += pairing.tempered_points(side);
-                exposure += (pairing.tempered_points(0) + pairing.tempered_points(1))
-                    / (strengths[engine] + strengths[pairing.engines[1 - side]]);
-            }
-            largest_step = largest_step.max((scored / exposure / strengths[engine]).ln().abs());
-            strengths[engine] = scored / exposure;
+/// Maximises the likelihood by Newton's method, with the first engine of each group at 0.
+fn most_likely_ratings(pairings: &[Pairing], group_of: &[usize]) -> Vec<f64> {
+    let mut ratings = vec![0.0; group_of.len()];
+    for _ in 0..MAX_STEPS {
+        // The gradient is each engine's points less those that its rating predicts.
+        let mut gradient = vec![0.0; ratings.len()];
+        for pairing in pairings {
+            let (points, games) = pairing.points_and_games();
+            let surplus = points - games * expected_score(pairing.lead(&ratings));
+            gradient[pairing.engines[0]] += surplus;
+            gradient[pairing.engines[1]] -= surplus;
         }
-        if largest_step < 1e-9 {
-            break;
+        let step = hessian(pairings, group_of, &ratings).solve(gradient);
+        let largest = pairings.iter().map(|pairing| pairing.lead(&step).abs()).fold(0.0, f64::max);
+        if largest < TOLERANCE {
+            return ratings;
         }
+        // A full step can overshoot. Along a step of x logits the curvature grows at most by e^x, so ln(1 + x) / x of
+        // the step always raises the likelihood.
+        let logits = largest / ELO_PER_LOGIT;
+        ratings.iter_mut().zip(step).for_each(|(rating, change)| *rating += change * logits.ln_1p() / logits);
     }
-    strengths
+    log::warn!("the fit of the ratings did not converge, so they are not to be trusted");
+    ratings
 }
 
-fn centred(strengths: &[f64], group_of: &[usize]) -> Vec<f64> {
-    let ratings: Vec<_> = strengths.iter().map(|strength| 400.0 * strength.log10()).collect();
-    let mean_of = |group: &usize| {
-        let members = || ratings.iter().zip(group_of).filter(|&(_, own)| own == group).map(|(rating, _)| rating);
-        members().sum::<f64>() / members().count() as f64
-    };
-    ratings.iter().zip(group_of).map(|(rating, group)| rating - mean_of(group)).collect()
-}
-
-/// Gauss-Jordan in place. The matrix is positive definite, so no pivot is zero.
-fn inverse(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
-    for pivot in 0..matrix.len() {
-        let mut row = std::mem::take(&mut matrix[pivot]);
-        let scale = std::mem::replace(&mut row[pivot], 1.0);
-        row.iter_mut().for_each(|entry| *entry /= scale);
-        for other in matrix.iter_mut().filter(|other| !other.is_empty()) {
-            let factor = std::mem::take(&mut other[pivot]);
-            other.iter_mut().zip(&row).for_each(|(entry, step)| *entry -= factor * step);
-        }
-        matrix[pivot] = row;
+/// How each engine's expected points change with each engine's rating.
+fn hessian(pairings: &[Pairing], group_of: &[usize], ratings: &[f64]) -> Cholesky {
+    let mut rows: Vec<_> = (0..ratings.len()).map(|engine| vec![0.0; engine + 1]).collect();
+    // Only differences of ratings matter, so the matrix is singular until one engine of each group is held in place.
+    group_of.iter().for_each(|&first| rows[first][first] = 1.0);
+    for pairing @ &Pairing { engines: [first, second], .. } in pairings {
+        let weight = pairing.points_per_elo(pairing.lead(ratings));
+        rows[first][first] += weight;
+        rows[second][second] += weight;
+        rows[first.max(second)][first.min(second)] -= weight;
     }
-    matrix
+    Cholesky::new(rows)
 }
 
 #[cfg(test)]
@@ -157,6 +162,48 @@ mod tests {
         let fit = fit(6, &[[0, 1], [1, 2], [3, 4]].map(|engines| pairing(engines, [1250, 0, 0, 0, 3750])));
         let ratings: Vec<_> = fit.ratings.iter().map(|rating| rating.elo.round() as i32).collect();
         assert_eq!((ratings, fit.groups), (vec![191, 0, -191, 95, -95, 0], 2));
+    }
+
+    #[test]
+    fn a_few_games_between_two_well_measured_groups_set_the_gap() {
+        let drawn = [0, 0, 10_000, 0, 0];
+        let fit = fit(4, &[pairing([0, 1], drawn), pairing([1, 2], [0, 0, 0, 0, 5]), pairing([2, 3], drawn)]);
+        for (rating, side) in fit.ratings.iter().zip([1.0, 1.0, -1.0, -1.0]) {
+            assert!((rating.elo - side * elo(10.5 / 11.0) / 2.0).abs() < 0.01, "{rating:?}");
+        }
+    }
+
+    #[test]
+    fn each_rung_of_a_long_ladder_has_its_own_result() {
+        let ladder: Vec<_> =
+            (0..199).map(|rung| pairing([rung, rung + 1], [0, 0, 0, 0, 1 + rung as u64 % 3 * 50_000])).collect();
+        let ratings: Vec<_> = fit(200, &ladder).ratings.iter().map(|rating| rating.elo).collect();
+        for rung in &ladder {
+            let (points, games) = rung.points_and_games();
+            assert!((rung.lead(&ratings) - elo(points / games)).abs() < 0.01, "{:?}", rung.engines);
+        }
+    }
+
+    #[test]
+    fn with_any_results_each_engine_scores_what_its_rating_predicts() {
+        let mut rng = ChaCha8Rng::seed_from_u64(3);
+        for _ in 0..200 {
+            let mut pairings = Vec::new();
+            for engines in (0..8).flat_map(|first| (first + 1..8).map(move |second| [first, second])) {
+                let mut pairs = [0; 5];
+                pairs[rng.random_range(0..5)] = 10_u64.pow(rng.random_range(0..6));
+                pairings.extend(rng.random_bool(0.35).then(|| pairing(engines, pairs)));
+            }
+            let ratings: Vec<_> = fit(8, &pairings).ratings.iter().map(|rating| rating.elo).collect();
+            let mut surplus = [0.0; 8];
+            for pairing in &pairings {
+                let (points, games) = pairing.points_and_games();
+                for (engine, sign) in pairing.engines.into_iter().zip([1.0, -1.0]) {
+                    surplus[engine] += sign * (points - games * expected_score(pairing.lead(&ratings)));
+                }
+            }
+            assert!(surplus.iter().all(|points| points.abs() < 0.1), "{surplus:?}");
+        }
     }
 
     #[test]

@@ -72,16 +72,20 @@ impl<'a> Match<'a> {
         Ok(Match { context, recorder, played, openings, begun })
     }
 
-    /// Plays the remaining games, until an SPRT decides or the match is cancelled. The summary is written in any case.
+    /// Plays the remaining games, until an SPRT decides, the games only repeat, or the match is cancelled. The
+    /// summary is written in any case.
     pub fn run(self, mut on_progress: impl FnMut(&Summary)) -> Result<Summary, MatchError> {
         let Match { context, mut recorder, played, openings, begun } = self;
         let (plan, is_cancelled) = (recorder.plan, || context.cancelled.load(Ordering::Relaxed));
         let scorers = (0..plan.concurrency.unwrap_or(1).clamp(1, MAX_THREADS)).map(|_| OpeningScorer::new());
         let scorers = scorers.collect::<Result<Vec<_>, _>>()?;
-        let decided = AtomicBool::new(recorder.standings.is_decided());
+        let (is_over, mut stopped_early) = (AtomicBool::new(recorder.is_over()), false);
         let unplayed = plan.fixtures().filter(|fixture| !played.contains(&fixture.number));
         // A pair that has begun is finished.
-        let is_wanted = |fixture: &Fixture| !(decided.load(Ordering::Relaxed) && fixture.number.is_multiple_of(2));
+        let is_wanted = |fixture: &Fixture| {
+            stopped_early = is_over.load(Ordering::Relaxed) && fixture.number.is_multiple_of(2);
+            !stopped_early
+        };
         let queue = Mutex::new(unplayed.take_while(is_wanted).fuse());
         let next = |scorer: &mut OpeningScorer| {
             let fixture = queue.lock().next()?;
@@ -107,7 +111,7 @@ impl<'a> Match<'a> {
             for game in finished {
                 let recorded =
                     game.map_err(MatchError::from).and_then(|(fixture, record)| Ok(recorder.add(fixture, record)?));
-                decided.store(recorder.standings.is_decided(), Ordering::Relaxed);
+                is_over.store(recorder.is_over(), Ordering::Relaxed);
                 let is_due = last_summary.elapsed() >= SUMMARY_INTERVAL;
                 match recorded.and_then(|()| Ok(is_due.then(|| recorder.publish()).transpose()?)) {
                     Ok(Some(summary)) => {
@@ -122,6 +126,12 @@ impl<'a> Match<'a> {
                 }
             }
         });
+        if stopped_early && !recorder.standings.is_decided() {
+            log::warn!(
+                "the match can only repeat itself, so it has stopped: the engines play the same games from the same \
+                 openings. Start one with a larger --book, or with none"
+            );
+        }
         let summary = recorder.publish();
         first_error.map_or(Ok(()), Err)?;
         Ok(summary?)
@@ -129,6 +139,11 @@ impl<'a> Match<'a> {
 }
 
 impl Recorder<'_> {
+    /// Whether further games would tell nothing.
+    fn is_over(&self) -> bool {
+        self.standings.is_decided() || self.standings.repeats_in_a_row() >= self.plan.repeats_to_stop()
+    }
+
     fn add(&mut self, fixture: Fixture, record: Record) -> Result<(), FolderError> {
         self.log.append(&record)?;
         self.standings.add(&PlayedGame::scheduled(0, self.plan, fixture, record));

@@ -13,7 +13,20 @@ pub(crate) struct Tally {
     pub losses: u64,
 }
 
+impl std::ops::Add for Tally {
+    type Output = Tally;
+
+    fn add(self, other: Tally) -> Tally {
+        Tally { wins: self.wins + other.wins, draws: self.draws + other.draws, losses: self.losses + other.losses }
+    }
+}
+
 impl Tally {
+    /// Counts one game.
+    pub(super) fn count(&mut self, half_points: usize) {
+        *[&mut self.losses, &mut self.draws, &mut self.wins][half_points] += 1;
+    }
+
     pub fn games(&self) -> u64 {
         self.wins + self.draws + self.losses
     }
@@ -42,6 +55,8 @@ pub(crate) struct Summary {
     pub sprt: Option<SprtSummary>,
     /// Games that repeat an earlier one.
     pub duplicates: u64,
+    /// Pairs that Elo, the ratings and the SPRT leave out, since both of their games were repeats.
+    pub repeated_pairs: u64,
     pub pairings: Vec<PairingSummary>,
     /// The number of groups of engines that no game links. Ratings in different groups have no common scale.
     #[serde(skip)]

@@ -13,7 +13,9 @@ use crate::{
     },
     rules::Color,
     tournament::{
+        checksum::Checksum,
         folder::{Folder, FolderError, at},
+        names::{normalized, warn_of_case},
         plan::Plan,
         played::PlayedGame,
         standings::Standings,
@@ -33,14 +35,21 @@ pub(super) struct Source {
 pub(crate) struct Sources(pub(super) Vec<Source>);
 
 impl Sources {
-    /// A source that is named twice counts once.
+    /// A source that is named twice counts once, and so does a file beside an exact copy.
     pub fn open(paths: &[PathBuf]) -> Result<Sources, FolderError> {
-        let (mut seen, mut sources) = (HashSet::new(), Vec::new());
+        let (mut seen, mut contents, mut sources) = (HashSet::new(), HashMap::new(), Vec::new());
         for path in paths {
             let folder = path.metadata().map_err(at(path))?.is_dir().then(|| Folder(path.clone()));
             let games = folder.as_ref().map_or_else(|| path.clone(), Folder::games_path);
-            if seen.insert(games.canonicalize().unwrap_or(games)) {
-                sources.push(Source { path: path.clone(), plan: folder.map(|folder| folder.plan()).transpose()? });
+            if !seen.insert(games.canonicalize().unwrap_or(games)) {
+                continue;
+            }
+            // Repeats are otherwise known by their moves, which a file of results lacks.
+            match Checksum::of_file(path).and_then(|content| contents.insert(content, path)) {
+                Some(original) => log::warn!("{} is a copy of {}, and is left out", path.display(), original.display()),
+                None => {
+                    sources.push(Source { path: path.clone(), plan: folder.map(|folder| folder.plan()).transpose()? })
+                }
             }
         }
         Ok(Sources(sources))
@@ -101,7 +110,9 @@ impl Sources {
                 log::warn!("{}: {left_out} of its games are left out, since each needs {wanted}", path.display());
             }
         }
-        Ok(standings.summary())
+        let summary = standings.summary();
+        warn_of_case(summary.engines.iter().map(|engine| &engine.name));
+        Ok(summary)
     }
 
     /// The one game with this number.
@@ -140,7 +151,7 @@ impl Sources {
         });
         Ok(Box::new(records.zip(1..).map(move |(record, number)| {
             let record = record.map_err(at(path))?;
-            let players = Color::ALL.map(|side| record.player(side).unwrap_or_default().trim().to_owned());
+            let players = Color::ALL.map(|side| normalized(record.player(side).unwrap_or_default().trim()));
             Ok(PlayedGame { source: nth, number, pair: None, players, record })
         })))
     }

@@ -75,6 +75,11 @@ impl Summary {
                 format!(" The engines fall into {groups} groups that never met: compare ratings only within one.")
             }
         };
-        format!("{} games, {} of them duplicates. Intervals are 95%.{apart}", self.games, self.duplicates)
+        let repeats = match self.repeated_pairs {
+            0 => String::new(),
+            1 => " One pair repeats earlier games, and is left out of Elo, ratings and intervals.".to_owned(),
+            pairs => format!(" {pairs} pairs repeat earlier games, and are left out of Elo, ratings and intervals."),
+        };
+        format!("{} games, {} of them duplicates.{repeats} Intervals are 95%.{apart}", self.games, self.duplicates)
     }
 }

@@ -4,5 +4,6 @@ mod clocks;
 mod events;
 mod protocols;
 mod refereeing;
+mod repeats;
 mod reports;
 mod support;

@@ -159,6 +159,7 @@ fn a_folder_of_format_1_opens() {
     for engine in reported["engines"].as_array_mut().unwrap() {
         engine.as_object_mut().unwrap().retain(|key, _| stored["engines"][0].get(key).is_some());
     }
+    reported.as_object_mut().unwrap().retain(|key, _| stored.get(key).is_some());
     assert_eq!(reported, stored);
 }
 
@@ -204,12 +205,4 @@ fn an_sprt_stops_the_match_and_adjudication_its_games() {
     play(&out, &[&engines, &["--nodes", "500", "--sprt", "0,100", "--resign", "150,2"]]).succeeded();
     assert!(summary(&out)["sprt"]["state"] == "H1" && summary(&out)["games"].as_u64() < Some(60));
     assert!(tags(&out, "Termination").contains(&"adjudication".to_owned()));
-}
-
-#[test]
-fn repeated_games_are_counted() {
-    let scratch = Scratch::new();
-    let (out, book) = (scratch.path("out"), scratch.write("book", "belgian\n"));
-    play(&out, &[&SELF, &QUICK, &["--games", "6", "--book", &book]]).succeeded();
-    assert_eq!(summary(&out)["duplicates"], 4);
 }

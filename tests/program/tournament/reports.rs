@@ -2,16 +2,6 @@ use serde_json::{Value, json};
 
 use super::support::*;
 
-/// Games with no moves, from Black, White and the result.
-fn results_file(scratch: &Scratch, results: &[[&str; 3]]) -> String {
-    let game = |[black, white, result]: &[&str; 3]| {
-        format!(
-            "[Black \"{black}\"]\n[White \"{white}\"]\n[Variant \"belgian\"]\n[Result \"{result}\"]\n\n{result}\n\n"
-        )
-    };
-    scratch.write("games.apgn", results.iter().map(game).collect::<String>())
-}
-
 #[test]
 fn matches_with_the_engines_in_opposite_order_add_up() {
     let scratch = Scratch::new();
@@ -137,4 +127,20 @@ fn merging_holds_no_games_in_memory() {
     let limited = ["-c", "ulimit -d 12000; exec \"$0\" \"$@\"", PROGRAM, "report", &folder, "--out", &merged];
     finish(std::process::Command::new("sh").args(limited), "").succeeded();
     assert_eq!(tags(&merged, "Round"), (1..=1000).map(|round| round.to_string()).collect::<Vec<_>>());
+}
+
+#[test]
+fn one_name_in_two_encodings_is_one_player_and_in_two_cases_is_two() {
+    let scratch = Scratch::new();
+    let file = results_file(&scratch, &[["Zo\u{eb}", "Ada", "1-0"], ["ada", "Zoe\u{308}", "0-1"]]);
+    let warnings = report(&[&file]).stderr;
+    assert!(warnings.contains("\"Ada\" and \"ada\" differ only in case"), "{warnings}");
+    let out = scratch.path("out");
+    play(&out, &[&["--engine", "self,name=Zoe\u{308}", "--engine", "self,name=Ada", "--games", "1"], &BRIEF])
+        .succeeded();
+    let engines = &json_report(&[&out, &file])["engines"];
+    assert_eq!(
+        (engines.as_array().unwrap().len(), &engines[0]["name"], &engines[0]["wins"]),
+        (3, &json!("Zo\u{eb}"), &json!(2))
+    );
 }

@@ -80,3 +80,13 @@ pub fn copy_of(fixture: &str, scratch: &Scratch, name: &str) -> String {
     }
     scratch.path(name)
 }
+
+/// Games with no moves, from Black, White and the result.
+pub fn results_file(scratch: &Scratch, results: &[[&str; 3]]) -> String {
+    let game = |[black, white, result]: &[&str; 3]| {
+        format!(
+            "[Black \"{black}\"]\n[White \"{white}\"]\n[Variant \"belgian\"]\n[Result \"{result}\"]\n\n{result}\n\n"
+        )
+    };
+    scratch.write("games.apgn", results.iter().map(game).collect::<String>())
+}
