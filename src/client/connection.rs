@@ -17,6 +17,9 @@ use crate::{notation::Quoted, protocol::Dialect};
 
 const REPLY_TIMEOUT: Duration = Duration::from_secs(10);
 const QUIT_TIME: Duration = Duration::from_millis(500);
+/// A wait that wakes later than this shows that this program was not running, as after Ctrl-Z or while a virtual
+/// machine was paused. The engine is not charged for that time.
+const STALL: Duration = Duration::from_millis(200);
 /// How often a wait checks `cancelled` and `stop_request`.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// An engine floods if its output for one reply passes either limit times `1 + seconds waited / 10`.
@@ -63,23 +66,30 @@ impl Client {
         self.process.send(lines.into());
     }
 
-    /// Hands each line to `on_line` until that returns something. Returns it, and when its line arrived.
+    /// Hands each line to `on_line` until that returns something. Returns it, and how long its line took.
     pub fn read_until<T>(
         &mut self,
         timeout: Duration,
         mut on_line: impl FnMut(&str) -> Option<T>,
-    ) -> Result<(T, Instant), Fault> {
-        let started = Instant::now();
+    ) -> Result<(T, Duration), Fault> {
+        let mut started = Instant::now();
+        let mut last_poll = started;
         let (mut bytes, mut lines) = (0.0, 0.0);
         loop {
-            let left = timeout.saturating_sub(started.elapsed());
+            let left = timeout.saturating_sub(last_poll.saturating_duration_since(started));
             if self.cancelled.load(Ordering::Relaxed) {
                 return Err(Fault::Cancelled);
             }
             if self.stop_request.take_if(|requested| requested.load(Ordering::Relaxed)).is_some() {
                 self.send("stop");
             }
-            match self.process.receive(left.min(POLL_INTERVAL)) {
+            let received = self.process.receive(left.min(POLL_INTERVAL));
+            let gap = last_poll.elapsed();
+            last_poll += gap;
+            if gap > STALL {
+                started += gap;
+            }
+            match received {
                 Received::Line(line, arrived) => {
                     let waited = arrived.saturating_duration_since(started);
                     (bytes, lines) = (bytes + line.len() as f64, lines + 1.0);
@@ -90,7 +100,7 @@ impl Client {
                     } else if waited > timeout {
                         return Err(Fault::TimedOut);
                     } else if let Some(found) = on_line(&line) {
-                        return Ok((found, arrived));
+                        return Ok((found, waited));
                     }
                 }
                 Received::EndlessLine => return Err(Fault::Flooded),
@@ -101,8 +111,8 @@ impl Client {
         }
     }
 
-    /// The next line that is not blank, and when it arrived.
-    pub fn read_line(&mut self, timeout: Duration) -> Result<(String, Instant), Fault> {
+    /// The next line that is not blank, and how long it took.
+    pub fn read_line(&mut self, timeout: Duration) -> Result<(String, Duration), Fault> {
         self.read_until(timeout, |line| (!line.is_empty()).then(|| line.to_owned()))
     }
 

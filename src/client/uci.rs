@@ -1,9 +1,6 @@
 //! The front end's side of UCI and UGI.
 
-use std::{
-    ops::RangeInclusive,
-    time::{Duration, Instant},
-};
+use std::{ops::RangeInclusive, time::Duration};
 
 use super::{
     budget::Budget,
@@ -102,12 +99,12 @@ impl Client {
         self.send(request);
     }
 
-    /// Waits for `bestmove`, and returns it and when it came.
+    /// Waits for `bestmove`, and returns it and how long it took.
     pub fn read_best_move(
         &mut self,
         timeout: Duration,
         mut on_info: impl FnMut(Info),
-    ) -> Result<(BestMove, Instant), Fault> {
+    ) -> Result<(BestMove, Duration), Fault> {
         self.process.set_pondering(false);
         self.read_until(timeout, |line| match split_word(line) {
             ("bestmove", rest) => {

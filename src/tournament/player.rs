@@ -3,7 +3,7 @@
 use std::{
     io,
     sync::{Arc, atomic::AtomicBool},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use rand::{Rng, SeedableRng};
@@ -171,13 +171,12 @@ impl Player {
             Protocol::Fenline | Protocol::Steinbeisser => fenline::request(position, budget, self.protocol),
             Protocol::CodinGame => codingame::request(game, &mut self.rng),
         };
-        let sent = Instant::now();
+
         self.client.send(self.last_request.clone());
-        let (reply, info, arrived) =
-            self.read_reply(timeout.saturating_sub(stopping)).map_err(|fault| match fault {
-                Fault::TimedOut => Failure::of(fault, &format!("with no move in {} ms", timeout.as_millis())),
-                _ => Failure::of(fault, "on its move"),
-            })?;
+        let (reply, info, waited) = self.read_reply(timeout.saturating_sub(stopping)).map_err(|fault| match fault {
+            Fault::TimedOut => Failure::of(fault, &format!("with no move in {} ms", timeout.as_millis())),
+            _ => Failure::of(fault, "on its move"),
+        })?;
         let read = match self.protocol {
             Protocol::Session(_) => {
                 position.parse_move(&reply).map(|played| (played, info)).map_err(|why| why.to_string())
@@ -187,21 +186,21 @@ impl Player {
         };
         let (played, info) = read
             .map_err(|cause| Failure::Forfeit(format!("played an illegal move, {}: {cause}", Quoted(&reply).bare())))?;
-        Ok(Answer { played, info, elapsed: stopping + arrived.saturating_duration_since(sent) })
+        Ok(Answer { played, info, elapsed: stopping + waited })
     }
 
-    fn read_reply(&mut self, timeout: Duration) -> Result<(String, Info, Instant), Fault> {
+    fn read_reply(&mut self, timeout: Duration) -> Result<(String, Info, Duration), Fault> {
         let mut info = Info::default();
         if self.protocol.dialect().is_none() {
-            return self.client.read_line(timeout).map(|(line, arrived)| (line, info, arrived));
+            return self.client.read_line(timeout).map(|(line, waited)| (line, info, waited));
         }
-        let (best, arrived) = self.client.read_best_move(timeout, |latest| {
+        let (best, waited) = self.client.read_best_move(timeout, |latest| {
             if latest.rank == 1 {
                 info = latest;
             }
         })?;
         self.expected = best.expected;
-        Ok((best.played, info, arrived))
+        Ok((best.played, info, waited))
     }
 
     /// After its move, lets it think about the reply that it expects, if it ponders and the game would go on.
@@ -222,11 +221,10 @@ impl Player {
         if self.pondering_on.take().is_none() {
             return Ok(Duration::ZERO);
         }
-        let sent = Instant::now();
+
         self.client.send("stop");
         let stopped = self.client.read_best_move(timeout, drop);
-        let (_, arrived) = stopped.map_err(|fault| Failure::of(fault, "when told to stop pondering"))?;
-        Ok(arrived.saturating_duration_since(sent))
+        Ok(stopped.map_err(|fault| Failure::of(fault, "when told to stop pondering"))?.1)
     }
 
     fn search_request(&self, game: &Game, go: &str, budget: Budget, dialect: Dialect) -> String {

@@ -12,13 +12,17 @@ use crate::{
 };
 
 /// An engine uses its move time in full, so its reply always comes a moment after. More than this is an overrun.
-const LAG: Duration = Duration::from_millis(5);
+const OVERRUN_LAG: Duration = Duration::from_millis(5);
+
+/// Under a move time, each move may be this late for free: on a busy machine a reply waits for a core at each end of the
+/// pipe. What a move does not use repays the debt, so that rare delays never add up to a forfeit.
+const FREE_LAG: Duration = Duration::from_millis(20);
 
 /// How long an engine may take beyond what it was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Timeouts {
-    /// Milliseconds: how far a clock may go into debt, or a move past its move time.
+    /// How many milliseconds an engine may be behind in one game, on a clock or under a move time.
     pub margin: u32,
     /// Seconds, for a move that is limited by nodes or depth.
     pub timeout: u32,
@@ -78,11 +82,9 @@ impl Timekeeper {
 
     /// How long the next move may take before it forfeits.
     pub fn timeout(&self) -> Duration {
-        let margin = Duration::from_millis(self.timeouts.margin.into());
+        let margin = Duration::from_millis(self.timeouts.margin.into()).saturating_sub(self.debt);
         match self.limit {
-            Limit::Tc(control) => {
-                self.remaining + Duration::from_millis(control.delay) + margin.saturating_sub(self.debt)
-            }
+            Limit::Tc(control) => self.remaining + Duration::from_millis(control.delay) + margin,
             Limit::Movetime(milliseconds) => self.move_time(milliseconds) + margin,
             Limit::Nodes(_) | Limit::Depth(_) => Duration::from_secs(self.timeouts.timeout.into()),
         }
@@ -99,7 +101,11 @@ impl Timekeeper {
                 (self.remaining, self.debt) = (credit.saturating_sub(debit), debit.saturating_sub(credit));
                 is_late
             }
-            Limit::Movetime(milliseconds) => elapsed > self.move_time(milliseconds) + LAG,
+            Limit::Movetime(milliseconds) => {
+                let lateness = elapsed.saturating_sub(self.move_time(milliseconds));
+                self.debt = (self.debt + lateness).saturating_sub(FREE_LAG);
+                lateness > OVERRUN_LAG
+            }
             Limit::Nodes(_) | Limit::Depth(_) => false,
         };
         self.moves += 1;
@@ -139,9 +145,25 @@ mod tests {
     }
 
     #[test]
+    fn under_a_move_time_too_the_margin_is_one_allowance_a_game() {
+        let on_movetime = |moves| allowances(Limit::Movetime(100), Protocol::UCI, moves).0;
+        assert_eq!(on_movetime(&[900]), [1100, 320]);
+        // Moving early saves no time for later.
+        assert_eq!(on_movetime(&[0, 900, 0, 100]), [1100, 1100, 320, 340, 360]);
+    }
+
+    #[test]
+    fn ordinary_lag_never_adds_up_to_a_forfeit() {
+        // Each reply is 8 ms late, and every fiftieth half a second.
+        let moves: Vec<_> = (0..5000).map(|nth| if nth % 50 == 0 { 510 } else { 18 }).collect();
+        let (allowed, _) = allowances(Limit::Movetime(10), Protocol::UCI, &moves);
+        assert!(moves.iter().zip(allowed).all(|(&taken, allowed)| u128::from(taken) < allowed));
+    }
+
+    #[test]
     fn a_codingame_bot_has_longer_for_its_first_move() {
         let on_movetime = |protocol| allowances(Limit::Movetime(75), protocol, &[900, 78, 90]);
         assert_eq!(on_movetime(Protocol::CodinGame), (vec![2000, 1075, 1075, 1075], 1));
-        assert_eq!(on_movetime(Protocol::UCI), (vec![1075; 4], 2));
+        assert_eq!(on_movetime(Protocol::UCI), (vec![1075, 270, 287, 292], 2));
     }
 }

@@ -87,7 +87,7 @@ struct LimitFlags {
     /// Plies of search a move
     #[arg(long, group = "limit", value_name = "D", value_parser = value_parser!(u32).range(1..))]
     depth: Option<u32>,
-    /// Milliseconds that a clock may go into debt, or a move past --movetime, before it forfeits [default: 1000]
+    /// Milliseconds that an engine may fall behind its clock or --movetime in one game [default: 1000]
     #[arg(long, value_name = "MS")]
     margin: Option<u32>,
     /// Seconds that a move may take under --nodes or --depth [default: 60]

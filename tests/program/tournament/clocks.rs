@@ -5,11 +5,25 @@ const FOE: [&str; 4] = ["--engine", "cmd=self,name=foe,nodes=1", "--games", "1"]
 #[test]
 fn the_margin_is_one_allowance_a_game() {
     let scratch = Scratch::new();
-    let out = scratch.path("out");
-    let flags = ["--engine", &with_habit("slow,arg=0.5"), "--tc", "0.1+0.01", "--max-plies", "30"];
+    for (limit, habit) in [(["--tc", "0.1+0.01"], "slow,arg=0.5"), (["--movetime", "100"], "slow,arg=0.9")] {
+        let out = scratch.path(limit[0]);
+        play(&out, &[&["--engine", &with_habit(habit), "--max-plies", "30"], &limit, &FOE]).succeeded();
+        assert!(
+            tags(&out, "Termination")[0].starts_with("forfeit: Black timed out"),
+            "{:?}",
+            tags(&out, "Termination")
+        );
+        assert!(tags(&out, "Plies")[0].parse::<u32>().unwrap() <= 5);
+    }
+}
+
+#[test]
+fn time_in_which_the_referee_is_suspended_is_not_charged() {
+    let scratch = Scratch::new();
+    let (out, book) = (scratch.path("out"), scratch.write("book", "belgian"));
+    let flags = ["--engine", &with_habit("suspending"), "--movetime", "1", "--max-plies", "1", "--book", &book];
     play(&out, &[&flags, &FOE]).succeeded();
-    assert!(tags(&out, "Termination")[0].starts_with("forfeit: Black timed out"), "{:?}", tags(&out, "Termination"));
-    assert!(tags(&out, "Plies")[0].parse::<u32>().unwrap() <= 5);
+    assert_eq!(tags(&out, "Termination"), ["maxplies"]);
 }
 
 #[test]
