@@ -6,6 +6,7 @@ use std::{
         atomic::{AtomicBool, Ordering},
         mpsc,
     },
+    thread,
     time::{Duration, Instant},
 };
 
@@ -22,9 +23,15 @@ use super::{
     standings::Standings,
     summary::Summary,
 };
-use crate::{notation::files::Record, platform::MAX_THREADS, rules::Position};
+use crate::{platform::MAX_THREADS, rules::Position};
 
 const SUMMARY_INTERVAL: Duration = Duration::from_secs(1);
+
+/// A signal that stops the match may reach the engines before the referee, and make them look crashed. So a forfeit is
+/// recorded only if no stop comes within this time.
+const FORFEIT_DELAY: Duration = Duration::from_millis(500);
+/// How many finished games may wait behind such a forfeit while play goes on.
+const QUEUE_LENGTH: usize = 64;
 
 pub(crate) struct Match<'a> {
     context: &'a RunContext,
@@ -96,21 +103,29 @@ impl<'a> Match<'a> {
 
         on_progress(&recorder.standings.summary());
         let mut first_error = None;
-        std::thread::scope(|scope| {
-            let (sender, finished) = mpsc::sync_channel(0);
+        thread::scope(|scope| {
+            let (sender, finished) = mpsc::sync_channel(QUEUE_LENGTH);
             for (sender, mut scorer) in std::iter::repeat_n(sender, scorers.len()).zip(scorers) {
                 scope.spawn(move || {
                     let mut referee = Referee::new(plan, context);
                     while let Some((fixture, start)) = next(&mut scorer) {
-                        let _ = sender.send(referee.referee(fixture, start).map(|record| (fixture, record)));
+                        let game = referee
+                            .referee(fixture, start)
+                            .map(|record| PlayedGame::scheduled(0, plan, fixture, record));
+                        let _ = sender.send((game, Instant::now()));
                     }
                     referee.quit_all();
                 });
             }
             let mut last_summary = Instant::now();
-            for game in finished {
-                let recorded =
-                    game.map_err(MatchError::from).and_then(|(fixture, record)| Ok(recorder.add(fixture, record)?));
+            for (game, ended) in finished {
+                if game.as_ref().is_ok_and(|game| game.forfeit().is_some()) {
+                    thread::sleep(FORFEIT_DELAY.saturating_sub(ended.elapsed()));
+                    if is_cancelled() {
+                        continue;
+                    }
+                }
+                let recorded = game.map_err(MatchError::from).and_then(|game| Ok(recorder.add(&game)?));
                 is_over.store(recorder.is_over(), Ordering::Relaxed);
                 let is_due = last_summary.elapsed() >= SUMMARY_INTERVAL;
                 match recorded.and_then(|()| Ok(is_due.then(|| recorder.publish()).transpose()?)) {
@@ -144,9 +159,9 @@ impl Recorder<'_> {
         self.standings.is_decided() || self.standings.repeats_in_a_row() >= self.plan.repeats_to_stop()
     }
 
-    fn add(&mut self, fixture: Fixture, record: Record) -> Result<(), FolderError> {
-        self.log.append(&record)?;
-        self.standings.add(&PlayedGame::scheduled(0, self.plan, fixture, record));
+    fn add(&mut self, game: &PlayedGame) -> Result<(), FolderError> {
+        self.log.append(&game.record)?;
+        self.standings.add(game);
         Ok(())
     }
 
