@@ -51,7 +51,7 @@ pub(crate) struct Client {
 }
 
 impl Client {
-    /// Setting `cancelled` ends any wait. The calling thread must outlive the client.
+    /// Setting `cancelled` ends any wait.
     pub fn spawn(launch: &Launch, cancelled: Arc<AtomicBool>) -> io::Result<Client> {
         Ok(Client {
             process: Process::spawn(launch)?,

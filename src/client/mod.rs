@@ -4,6 +4,7 @@ mod budget;
 pub(crate) mod codingame;
 mod connection;
 pub(crate) mod fenline;
+mod group;
 mod launch;
 mod process;
 mod traffic;

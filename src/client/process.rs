@@ -14,9 +14,9 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use super::{
+    group::Group,
     launch::Launch,
     traffic::{EngineLog, Stream, open_to_append},
 };
@@ -39,18 +39,16 @@ pub(super) enum Received {
 }
 
 pub(super) struct Process {
-    child: Box<dyn ChildWrapper>,
+    group: Group,
     /// `None` once stdin is closed.
     input: Option<SyncSender<String>>,
     output: Receiver<Received>,
     last_stderr: Arc<Mutex<String>>,
     is_pondering: Arc<AtomicBool>,
     log: Option<EngineLog>,
-    killed: bool,
 }
 
 impl Process {
-    /// On Linux the child dies with the calling thread, so that thread must outlive it.
     pub fn spawn(launch: &Launch) -> io::Result<Process> {
         let copy_of_stderr = launch.stderr.as_deref().map(open_to_append).transpose()?;
         let mut command = Command::new(&launch.program);
@@ -58,19 +56,18 @@ impl Process {
             command.current_dir(directory);
         }
         command.args(&launch.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let child = in_own_group(command).spawn()?;
+        let group = Group::spawn(command)?;
         let ((input, to_write), (received, output)) =
             (mpsc::sync_channel(QUEUE_LENGTH), mpsc::sync_channel(QUEUE_LENGTH));
         let mut process = Process {
-            log: launch.log.as_ref().map(|log| log.of_process(child.id())),
-            child,
+            log: launch.log.as_ref().map(|log| log.of_process(group.leader.id())),
+            group,
             input: Some(input),
             output,
             last_stderr: Arc::default(),
             is_pondering: Arc::default(),
-            killed: false,
         };
-        let child = &mut process.child;
+        let child = &mut process.group.leader;
         let (Some(stdin), Some(stdout), Some(stderr)) =
             (child.stdin().take(), child.stdout().take(), child.stderr().take())
         else {
@@ -92,7 +89,7 @@ impl Process {
 
     /// Queues lines, given without the last line end. A child that has stopped reading never gets them.
     pub fn send(&self, mut lines: String) {
-        log::trace!("to {}: {lines}", self.child.id());
+        log::trace!("to {}: {lines}", self.group.leader.id());
         self.log.iter().for_each(|log| log.record(Stream::Stdin, &lines));
         lines.push('\n');
         if let Some(input) = &self.input {
@@ -123,51 +120,12 @@ impl Process {
     pub fn describe_exit(&mut self) -> String {
         // The exit status and the last line on stderr arrive a moment after stdout closes.
         thread::sleep(Duration::from_millis(20));
-        let status = self.kill().map_or_else(|error| error.to_string(), |status| status.to_string());
+        let status = self.group.kill().map_or_else(|error| error.to_string(), |status| status.to_string());
         match self.last_stderr.lock().as_str() {
             "" => status,
             words => format!("{status}; {words}"),
         }
     }
-
-    fn kill(&mut self) -> io::Result<std::process::ExitStatus> {
-        // Once the child has been waited for, its id may belong to another process.
-        if !std::mem::replace(&mut self.killed, true) {
-            let _ = self.child.start_kill();
-            // The child itself may have left its group.
-            let _ = self.child.inner_mut().start_kill();
-        }
-        self.child.wait()
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.kill();
-    }
-}
-
-/// Puts the child in a process group of its own, or on Windows a job object, so that what a wrapper script starts can
-/// be killed with it, and so that Ctrl-C reaches only the parent.
-fn in_own_group(command: Command) -> CommandWrap {
-    let mut command = CommandWrap::from(command);
-    #[cfg(unix)]
-    command.wrap(process_wrap::std::ProcessGroup::leader());
-    #[cfg(windows)]
-    {
-        use process_wrap::std::{CreationFlags, JobObject};
-        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        command.wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(JobObject);
-    }
-    #[cfg(target_os = "linux")]
-    // SAFETY: the closure makes one system call, which takes no pointers, and it neither allocates nor locks.
-    unsafe {
-        std::os::unix::process::CommandExt::pre_exec(command.command_mut(), || {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-            Ok(())
-        });
-    }
-    command
 }
 
 fn write_input(mut stdin: ChildStdin, lines: &Receiver<String>) {

@@ -84,15 +84,21 @@ fn a_match_that_is_interrupted_or_killed_resumes_with_nothing_lost_or_repeated()
     }
 }
 
+/// A match in which the engine to move waits for a child that never ends.
+fn hanging_match(out: &str, ids: &str) -> Live {
+    let each = format!("{},arg=hang,arg={ids}", script("faulty"));
+    let engines = ["--each", &each, "--engine", "name=a", "--engine", "name=b", "--games", "1"];
+    let running = Live::start(&arguments(out, &[&engines, &BRIEF]));
+    // Each engine is started once as a check and once to play, and the one to move then starts a child.
+    wait_for("the first move", || std::fs::read_to_string(ids).is_ok_and(|ids| ids.lines().count() == 5));
+    running
+}
+
 #[test]
 fn a_game_that_a_stop_cuts_off_is_no_forfeit_even_if_the_engine_is_stopped_first() {
     let scratch = Scratch::new();
     let (out, ids) = (scratch.path("out"), scratch.path("ids"));
-    let each = format!("{},arg=hang,arg={ids}", script("faulty"));
-    let engines = ["--each", &each, "--engine", "name=a", "--engine", "name=b", "--games", "1"];
-    let mut running = Live::start(&arguments(&out, &[&engines, &BRIEF]));
-    // Each engine is started once as a check and once to play, and the one to move then starts a child.
-    wait_for("the first move", || std::fs::read_to_string(&ids).is_ok_and(|ids| ids.lines().count() == 5));
+    let mut running = hanging_match(&out, &ids);
     let signals = ["-c", "kill $@; sleep 0.05; kill $0", &running.child.id().to_string()];
     assert!(Command::new("sh").args(signals).args(read(&ids).lines().skip(2)).status().unwrap().success());
     assert!(!running.wait().1.success());
@@ -100,14 +106,10 @@ fn a_game_that_a_stop_cuts_off_is_no_forfeit_even_if_the_engine_is_stopped_first
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn engines_die_with_a_referee_that_is_killed() {
+fn a_bot_behind_a_wrapper_script_dies_with_a_referee_that_is_killed() {
     let scratch = Scratch::new();
     let (out, ids) = (scratch.path("out"), scratch.path("ids"));
-    let stubborn = format!("{},arg={PROGRAM},arg={ids}", script("stubborn"));
-    let running = Live::start(&arguments(&out, &[&["--engine", &stubborn, "--engine", "cmd=self"]]));
-    wait_for("the first game", || std::fs::read_to_string(&ids).is_ok_and(|ids| ids.lines().count() == 2));
-    drop(running);
+    drop(hanging_match(&out, &ids));
     assert_all_gone(&ids);
 }
 
