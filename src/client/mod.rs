@@ -13,4 +13,4 @@ pub(crate) mod uci;
 pub(crate) use budget::Budget;
 pub(crate) use connection::{Client, Fault};
 pub(crate) use launch::{Launch, Protocol};
-pub(crate) use traffic::TrafficLog;
+pub(crate) use traffic::{TrafficLog, escape_controls};

@@ -18,7 +18,7 @@ use parking_lot::Mutex;
 use super::{
     group::Group,
     launch::Launch,
-    traffic::{EngineLog, Stream, open_to_append},
+    traffic::{EngineLog, Quota, STDERR_MEBIBYTES, Stream, copy_stderr, open_to_append},
 };
 use crate::protocol::{
     Info,
@@ -46,6 +46,7 @@ pub(super) struct Process {
     last_stderr: Arc<Mutex<String>>,
     is_pondering: Arc<AtomicBool>,
     log: Option<EngineLog>,
+    stderr_quota: Arc<Quota>,
 }
 
 impl Process {
@@ -66,6 +67,7 @@ impl Process {
             output,
             last_stderr: Arc::default(),
             is_pondering: Arc::default(),
+            stderr_quota: Arc::new(Quota::new(STDERR_MEBIBYTES)),
         };
         let child = &mut process.group.leader;
         let (Some(stdin), Some(stdout), Some(stderr)) =
@@ -76,9 +78,16 @@ impl Process {
         thread::Builder::new().spawn(move || write_input(stdin, &to_write))?;
         let (is_pondering, log) = (process.is_pondering.clone(), process.log.clone());
         thread::Builder::new().spawn(move || read_output(stdout, &received, &is_pondering, log.as_ref()))?;
+        let copy_of_stderr = copy_of_stderr.map(|file| (file, process.stderr_quota.clone()));
         let (last_stderr, log) = (process.last_stderr.clone(), process.log.clone());
         thread::Builder::new().spawn(move || drain_stderr(stderr, &last_stderr, copy_of_stderr, log.as_ref()))?;
         Ok(process)
+    }
+
+    /// Lets the logs take another game's worth of output.
+    pub fn renew_quotas(&self) {
+        self.stderr_quota.renew();
+        self.log.iter().for_each(EngineLog::renew_quotas);
     }
 
     /// Nobody reads the lines of an engine that ponders. So that a full pipe never halts it, only the latest `info`
@@ -160,10 +169,15 @@ fn read_output(
     }
 }
 
-fn drain_stderr(stderr: ChildStderr, last: &Mutex<String>, mut copy: Option<File>, log: Option<&EngineLog>) {
+fn drain_stderr(
+    stderr: ChildStderr,
+    last: &Mutex<String>,
+    mut copy: Option<(File, Arc<Quota>)>,
+    log: Option<&EngineLog>,
+) {
     let (mut stderr, mut bytes) = (BufReader::new(stderr), Vec::new());
     while stderr.by_ref().take(STDERR_LINE_BYTES).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {
-        if let Some(Err(error)) = copy.as_mut().map(|copy| copy.write_all(&bytes)) {
+        if let Some(Err(error)) = copy.as_mut().map(|(file, quota)| copy_stderr(file, &bytes, quota)) {
             log::warn!("the copy of an engine's stderr ends here, since it cannot be written: {error}");
             copy = None;
         }

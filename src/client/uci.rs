@@ -75,6 +75,7 @@ impl Client {
 
     /// Sets the options that are this game's own, and begins it.
     pub fn new_game(&mut self, options: &[(String, String)]) -> Result<(), Fault> {
+        self.process.renew_quotas();
         let Some(dialect) = self.dialect else { return Ok(()) };
         self.send_and_wait(format!("{}{dialect}newgame\n", set_option_commands(options))).map(drop)
     }

@@ -133,3 +133,16 @@ fn check_names_what_is_wrong_and_what_was_sent() {
     }
     check("./no-such-engine").failed_with("cannot start");
 }
+
+#[test]
+fn the_logs_keep_a_mebibyte_of_stderr_for_each_game() {
+    let scratch = Scratch::new();
+    let (out, log, stderr) = (scratch.path("out"), scratch.path("log"), scratch.path("stderr"));
+    let noisy = format!("{},name=noisy,stderr={stderr}", with_habit("noisy"));
+    play(&out, &[&["--engine", &noisy, "--engine", "self", "--games", "2", "--log", &log], &BRIEF]).succeeded();
+    for text in [read(&log), read(&stderr)] {
+        assert!((2_000_000..2_200_000).contains(&text.len()), "{}", text.len());
+        assert_eq!(text.matches("[over 1 MiB in one game: the rest is left out]").count(), 2);
+    }
+    assert!(!read(&log).contains('\x1b') && traffic(&log, "noisy", '<').last().unwrap().starts_with("bestmove"));
+}
