@@ -3,13 +3,32 @@
 use std::io::{self, Write};
 
 use crate::{
+    client::escape_controls,
     rules::Color,
     tournament::{played::PlayedGame, summary::Summary},
 };
 
-/// A spreadsheet may take any cell that does not begin with a letter for a formula, a number or a date.
+/// A spreadsheet may take any cell that does not begin with a letter for a formula, a number or a date, unless a `'`
+/// comes first.
 fn text(words: &str) -> String {
-    if words.starts_with(char::is_alphabetic) || words.is_empty() { words.to_owned() } else { format!("'{words}") }
+    let mut cell = String::from(if words.starts_with(char::is_alphabetic) || words.is_empty() { "" } else { "'" });
+    // A spreadsheet that is set to another separator ignores the quotes, and may begin a cell in the middle of a name.
+    let (mut after_separator, mut after_space) = (false, false);
+    for symbol in escape_controls(words).chars() {
+        if (after_separator && "=+-@".contains(symbol)) || (after_space && symbol == '=') {
+            cell.push('\'');
+        }
+        cell.push(symbol);
+        let is_padding = symbol.is_whitespace() || symbol == '"';
+        after_separator = ",;|:".contains(symbol) || (after_separator && is_padding);
+        after_space = is_padding;
+    }
+    cell
+}
+
+fn writer<W: Write>(out: W) -> csv::Writer<W> {
+    // The writer quotes each cell that holds its comment character, which is the one way to have semicolons quoted.
+    csv::WriterBuilder::new().comment(Some(b';')).from_writer(out)
 }
 
 /// Empty where there is no figure, or no bound.
@@ -29,10 +48,10 @@ fn io_error(error: csv::Error) -> io::Error {
 
 /// A row for each engine, which ends with its points against each.
 pub(crate) fn write_standings(summary: &Summary, out: impl Write) -> io::Result<()> {
-    let (mut out, rows) = (csv::Writer::from_writer(out), summary.crosstable());
+    let (mut out, rows) = (writer(out), summary.crosstable());
     let heading = "rank engine rating rating_low rating_high points percent games wins draws losses forfeits overruns \
                    mean_move_ms";
-    let opponents = rows.iter().map(|row| format!("against {}", row.engine.name));
+    let opponents = rows.iter().map(|row| text(&format!("against {}", row.engine.name)));
     out.write_record(heading.split(' ').map(str::to_owned).chain(opponents)).map_err(io_error)?;
     for (row, rank) in rows.iter().zip(1_u32..) {
         let (engine, tally, [low, high]) = (row.engine, row.engine.tally, row.engine.rating_interval);
@@ -51,7 +70,7 @@ pub(crate) struct GameRows<W: Write>(csv::Writer<W>);
 
 impl<W: Write> GameRows<W> {
     pub fn new(out: W) -> io::Result<GameRows<W>> {
-        let mut out = csv::Writer::from_writer(out);
+        let mut out = writer(out);
         let heading = "game black white black_points white_points termination plies date fen";
         out.write_record(heading.split(' ')).map_err(io_error)?;
         Ok(GameRows(out))

@@ -90,7 +90,7 @@ fn a_file_of_games_gives_a_crosstable_and_a_spreadsheet_in_which_names_stay_text
 
     let standings = report(&[&file, "--csv"]).succeeded();
     let rows: Vec<_> = standings.lines().collect();
-    assert!(rows[0].ends_with(&format!(",against Ada,against =1+1,\"against {markup}\"")), "{standings}");
+    assert!(rows[0].ends_with(&format!(",against Ada,against '=1+1,\"against {markup}\"")), "{standings}");
     assert!(rows[2].starts_with("2,'=1+1,") && rows[2].ends_with(",1.5,50,3,1,1,1,0,0,,0.5,,1"), "{standings}");
     let games = report(&["--csv=games", &file]).succeeded();
     assert!(games.lines().nth(4).unwrap().starts_with(&format!("4,'=1+1,\"'{markup}\",1,0,,0,,ss1SS/")), "{games}");
@@ -143,4 +143,20 @@ fn one_name_in_two_encodings_is_one_player_and_in_two_cases_is_two() {
         (engines.as_array().unwrap().len(), &engines[0]["name"], &engines[0]["wins"]),
         (3, &json!("Zo\u{eb}"), &json!(2))
     );
+}
+
+#[test]
+fn names_stay_text_under_any_separator() {
+    let scratch = Scratch::new();
+    let out = scratch.path("out");
+    let engines = ["--engine", "self,name=Bot;=1+1", "--engine", "self,name=a\x1b[2J\t=2| @b (Level=3) - c"];
+    play(&out, &[&engines, &BRIEF, &["--games", "1"]]).succeeded();
+    for rows in ["--csv", "--csv=games"] {
+        let table = report(&[&out, rows]).succeeded();
+        assert!(
+            table.contains(",\"Bot;'=1+1\",") && table.contains(",a\\u{1b}[2J\\t=2| '@b (Level=3) - c,"),
+            "{table}"
+        );
+        assert!(!table.contains(";=") && !table.contains(['\x1b', '\t']), "{table}");
+    }
 }
