@@ -63,6 +63,10 @@ impl Folder {
         self.0.join(PLAN).exists()
     }
 
+    pub fn has_games(&self) -> bool {
+        self.games_path().metadata().is_ok_and(|file| file.len() > 0)
+    }
+
     pub fn plan(&self) -> Result<Plan, FolderError> {
         let path = self.0.join(PLAN);
         let text =

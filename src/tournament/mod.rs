@@ -4,6 +4,7 @@ pub(crate) mod adjudication;
 mod checksum;
 mod cholesky;
 pub(crate) mod compliance;
+mod engine_files;
 mod error;
 mod evidence;
 pub(crate) mod folder;

@@ -37,8 +37,14 @@ pub(crate) enum Failure {
     Cancelled,
     #[error("cannot start {}: {cause}{}", Quoted(.command), starting_hint(.command, .cause))]
     CannotStart { command: String, cause: io::Error },
+    #[error("{} has changed since the match began, so {} would be another engine", shown_file(.file), Quoted(.engine))]
+    Changed { engine: String, file: String },
     #[error("{} refused an option: {}", Quoted(.command), Quoted(.complaint).bare())]
     BadOption { command: String, complaint: String },
+}
+
+fn shown_file(name: &str) -> String {
+    if name == "self" { "this program".to_owned() } else { Quoted(name).to_string() }
 }
 
 fn starting_hint(command: &str, cause: &io::Error) -> String {
@@ -100,6 +106,10 @@ pub(super) struct Player {
 impl Player {
     /// Starts the engine and sets its options. `label` is its name in the log.
     pub fn start(spec: &EngineSpec, label: &str, rules: Rules, context: &RunContext) -> Result<Player, Failure> {
+        // An engine is started afresh after a forfeit, and between the pairings of a tournament.
+        if let Some(file) = spec.changed_file(spec.program_and_network()) {
+            return Err(Failure::Changed { engine: label.to_owned(), file: file.clone() });
+        }
         let log = context.log.as_ref().map(|log| log.for_engine(label));
         let spawned =
             spec.launch().and_then(|launch| Client::spawn(&Launch { log, ..launch }, context.cancelled.clone()));

@@ -33,6 +33,7 @@ pub(crate) fn prepare(
     mut plan: Plan,
     earlier: Option<Plan>,
     folder: &Folder,
+    accept_changes: bool,
     context: &RunContext,
 ) -> Result<Plan, MatchError> {
     require(plan.engines.len() >= 2, || "a match needs at least two engines: give --engine for each".to_owned())?;
@@ -45,11 +46,24 @@ pub(crate) fn prepare(
         log::warn!("under these rules the game is over before its first move in {over}");
     }
     match &earlier {
-        Some(earlier) => check_continues(&plan, earlier, folder)?,
+        Some(earlier) => {
+            check_continues(&plan, earlier, folder)?;
+            if !accept_changes && folder.has_games() {
+                check_files(&plan, earlier, folder)?;
+            }
+        }
         None => Openings::new(&plan.openings, plan.seed(), false, context.cancelled.clone())?
             .check_imbalance_is_reachable()?,
     }
+    for spec in &mut plan.engines {
+        spec.checksums = Some(spec.read_checksums());
+    }
     let names = start_each(&plan, context)?;
+    for spec in &mut plan.engines {
+        // A file that an engine writes as it starts, such as its log, is no part of it.
+        let now = spec.read_checksums();
+        spec.checksums.iter_mut().for_each(|before| before.retain(|name, old| now.get(name) == Some(old)));
+    }
     plan.names = earlier.map_or(names, |earlier| earlier.names);
     warn_of_case(&plan.names);
     Ok(plan)
@@ -66,6 +80,24 @@ fn check_continues(plan: &Plan, earlier: &Plan, folder: &Folder) -> Result<(), M
     }
     if plan.sprt != earlier.sprt {
         log::warn!("the match had no SPRT, and the new one counts the games that are already played");
+    }
+    Ok(())
+}
+
+/// Refuses to mix the games of two programs or networks under one name.
+fn check_files(plan: &Plan, earlier: &Plan, folder: &Folder) -> Result<(), MatchError> {
+    if earlier.engines.iter().any(|spec| spec.checksums.is_none()) {
+        log::warn!("an older Sumito began this match, so there is no way to check that its engines are still the same");
+    }
+    for ((spec, before), name) in plan.engines.iter().zip(&earlier.engines).zip(&earlier.names) {
+        if let Some(file) = spec.changed_file(before.checksums.iter().flatten()) {
+            return Err(MatchError::Settings(format!(
+                "{}. Put the old file back, or start a match in another folder, or, if it plays as before, go on with \
+                 `--resume {} --accept-changes`",
+                Failure::Changed { engine: name.clone(), file: file.clone() },
+                folder.0.display()
+            )));
+        }
     }
     Ok(())
 }

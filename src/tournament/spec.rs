@@ -1,14 +1,15 @@
 //! An engine's set-up, and the `key=value` pairs that describe it.
 
 use std::{
-    io,
+    collections::BTreeMap,
+    env, io,
     path::{Path, PathBuf},
     str::FromStr,
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::time_control::Limit;
+use super::{checksum::Checksum, time_control::Limit};
 use crate::{
     client::{Launch, Protocol, codingame},
     engine::options::choose,
@@ -42,6 +43,8 @@ pub(crate) struct EngineSpec {
     pub stderr: Option<String>,
     /// The folder that its relative paths start from, so that a match resumes from anywhere.
     pub home: Option<String>,
+    /// The content of its files when the match began, by their names in its keys. `None` in a folder of Sumito 0.1.0.
+    pub checksums: Option<BTreeMap<String, Checksum>>,
 }
 
 impl EngineSpec {
@@ -73,6 +76,7 @@ impl EngineSpec {
             dir: None,
             stderr: None,
             home: None,
+            checksums: None,
         }
     }
 
@@ -84,7 +88,7 @@ impl EngineSpec {
             return Err(io::Error::other(format!("there is no folder {}", directory.display())));
         }
         let program = match Path::new(&self.cmd) {
-            _ if self.cmd == "self" => std::env::current_exe()?,
+            _ if self.cmd == "self" => env::current_exe()?,
             bare if bare.components().count() == 1 => bare.to_owned(),
             path => std::path::absolute(directory.join(path))?,
         };

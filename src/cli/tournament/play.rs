@@ -31,6 +31,9 @@ pub(crate) struct Arguments {
     /// Continue the match in DIR, or in the folder of --out; it needs no other flags, and --games may be raised
     #[arg(long, value_name = "DIR", num_args = 0..=1)]
     resume: Option<Option<PathBuf>>,
+    /// Resume even though an engine's program, or a file that its arguments or options name, has changed
+    #[arg(long, requires = "resume")]
+    accept_changes: bool,
     #[command(flatten)]
     settings: Settings,
 }
@@ -55,7 +58,7 @@ impl Arguments {
             folder.0.display()
         );
         let context = context::open(latest(|it| &it.log).as_deref())?;
-        let plan = preflight::prepare(plan, earlier, &folder, &context)?;
+        let plan = preflight::prepare(plan, earlier, &folder, self.accept_changes, &context)?;
 
         let bar = progress_bar(Some(plan.fixtures().count() as u64), "games");
         let summary = Match::open(&plan, &folder, &context)?.run(|summary| {

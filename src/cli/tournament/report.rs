@@ -46,7 +46,7 @@ pub(crate) struct Arguments {
     /// Also write the shards of one match to this new folder, as if it had been played whole
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Add up engines of one name even if their set-ups differ, as their paths may between machines
+    /// Add up engines of one name even if their set-ups differ, as their paths and builds may between machines
     #[arg(long)]
     by_name: bool,
 }

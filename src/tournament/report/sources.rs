@@ -67,9 +67,12 @@ impl Sources {
                 let limit = plan.limit_of(engine);
                 let &mut (earlier_path, earlier, earlier_limit) = known.entry(name).or_insert((path, spec, limit));
                 // The limit of a whole match is no part of an engine's set-up, but odds are.
-                if !spec.is_set_up_like(earlier) || (spec.limit != earlier.limit && limit != earlier_limit) {
+                let odds_differ = spec.limit != earlier.limit && limit != earlier_limit;
+                let is_set_up_alike = spec.is_set_up_like(earlier) && !odds_differ;
+                if !is_set_up_alike || !spec.has_files_like(earlier) {
+                    let how = if is_set_up_alike { "had another program or network" } else { "is set up otherwise" };
                     return Err(at(path)(format!(
-                        "{} is set up otherwise in {}: change one of the \"names\" in their match.json, or give \
+                        "{} {how} in {}: change one of the \"names\" in their match.json, or give \
                          --by-name if they are one engine",
                         Quoted(name),
                         earlier_path.display()

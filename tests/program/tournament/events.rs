@@ -153,3 +153,47 @@ fn all_is_every_layout_and_core_those_of_the_first_release() {
         assert_eq!(plan["openings"]["random"]["starts"].as_array().unwrap().len(), count);
     }
 }
+
+#[test]
+fn resuming_is_refused_once_a_program_a_script_or_a_network_is_overwritten() {
+    let scratch = Scratch::new();
+    let bot = format!("#!/bin/sh\necho started >>\"$1\"\nexec '{PROGRAM}'\n");
+    let (program, log) = (scratch.write("program", &bot), scratch.write("log", ""));
+    assert!(Command::new("chmod").args(["+x", &program]).status().unwrap().success());
+    let (script, network) = (
+        scratch.write("script", &bot),
+        scratch.write("network", std::fs::read(format!("{ROOT}/tests/data/network-v2-narrow.nnue")).unwrap()),
+    );
+    let engines =
+        [format!("{program},name=a,arg={log}"), format!("sh,name=b,arg={script},arg={log},option.EvalFile={network}")];
+    let start = |out| play(out, &[&["--engine", &engines[0], "--engine", &engines[1], "--games", "1"], &BRIEF]);
+    let (out, later) = (scratch.path("out"), scratch.path("later"));
+    start(&out).succeeded();
+    for file in [&program, &script, &network] {
+        let original = std::fs::read(file).unwrap();
+        std::fs::write(file, [&original, b"#".as_slice()].concat()).unwrap();
+        let refused = resume(&out, &["--games", "2"]);
+        assert!(refused.stderr.contains("--accept-changes"), "{}", refused.stderr);
+        refused.failed_with(&format!("{file}\" has changed since the match began"));
+        std::fs::write(file, original).unwrap();
+    }
+    // The log that the engines write to has changed too, and does not count.
+    resume(&out, &["--games", "2"]).succeeded();
+
+    scratch.write("program", format!("{bot}#"));
+    start(&later).succeeded();
+    report(&[&out, &later]).failed_with("\"a\" had another program or network");
+    resume(&out, &["--games", "3", "--accept-changes"]).succeeded();
+    resume(&out, &["--games", "4"]).succeeded();
+    assert_eq!(summary(&out)["games"], 4);
+}
+
+#[test]
+fn a_match_stops_if_a_program_is_replaced_between_its_games() {
+    let scratch = Scratch::new();
+    // This bot changes its own file and crashes as soon as it is asked for a move.
+    let bot = scratch.write("bot", "#!/bin/sh\nread _ && echo '#' >>\"$0\"\n");
+    assert!(Command::new("chmod").args(["+x", &bot]).status().unwrap().success());
+    let flags = ["--engine", &format!("{bot},proto=fenline"), "--engine", "self", "--depth", "1", "--games", "4"];
+    play(&scratch.path("out"), &[&flags]).failed_with("has changed since the match began");
+}
