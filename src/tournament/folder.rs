@@ -48,6 +48,12 @@ type StoredGame = Result<(Fixture, Record), FolderError>;
 pub(crate) struct Folder(pub PathBuf);
 
 impl Folder {
+    pub const FILES: [&str; 3] = [PLAN, GAMES, SUMMARY];
+
+    pub fn files(&self) -> [PathBuf; 3] {
+        Folder::FILES.map(|name| self.0.join(name))
+    }
+
     /// Whether it is missing or has nothing in it, aside from logs and from the drafts that a killed run left.
     pub fn is_empty(&self) -> Result<bool, FolderError> {
         match fs::read_dir(&self.0) {

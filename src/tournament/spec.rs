@@ -80,9 +80,17 @@ impl EngineSpec {
         }
     }
 
-    pub fn launch(&self) -> io::Result<Launch> {
+    fn home(&self) -> PathBuf {
         // On another machine the home may be missing, and then the current folder stands in.
-        let home = self.home.as_ref().map(PathBuf::from).filter(|home| home.is_dir()).unwrap_or_else(|| ".".into());
+        self.home.as_ref().map(PathBuf::from).filter(|home| home.is_dir()).unwrap_or_else(|| ".".into())
+    }
+
+    pub fn stderr_path(&self) -> Option<PathBuf> {
+        self.stderr.as_ref().map(|path| self.home().join(path))
+    }
+
+    pub fn launch(&self) -> io::Result<Launch> {
+        let home = self.home();
         let directory = self.dir.as_ref().map_or_else(|| home.clone(), |dir| home.join(dir));
         if !directory.is_dir() {
             return Err(io::Error::other(format!("there is no folder {}", directory.display())));
@@ -96,7 +104,7 @@ impl EngineSpec {
             arguments: self.args.clone(),
             protocol: self.proto,
             directory: Some(directory),
-            stderr: self.stderr.as_ref().map(|path| home.join(path)),
+            stderr: self.stderr_path(),
             ..Launch::new(program)
         })
     }

@@ -31,6 +31,8 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let spec = EngineSpec::new(&self.engine, &[], &std::env::current_dir()?)?;
+        let logs = self.log.clone().into_iter().chain(spec.stderr_path());
+        context::check_logs(logs, std::slice::from_ref(&spec), Vec::new())?;
         let (mut grades, mut printed) = (Vec::new(), Ok(()));
         check_engine(&spec, &context::open(self.log.as_deref())?, |finding| {
             grades.push(finding.grade);

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     cli::shared::progress_bar,
-    tournament::{folder::Folder, preflight, runner::Match},
+    tournament::{folder::Folder, preflight, runner::Match, spec::EngineSpec},
 };
 
 /// Referees a match between two engines, or a tournament among more.
@@ -57,7 +57,15 @@ impl Arguments {
             "there is no match to resume in {}",
             folder.0.display()
         );
-        let context = context::open(latest(|it| &it.log).as_deref())?;
+        let log = latest(|it| &it.log);
+        // A file that the match already adds an engine's stderr to may by now look like positions or games.
+        let in_use: Vec<_> =
+            earlier.iter().flat_map(|plan| &plan.engines).filter_map(EngineSpec::stderr_path).collect();
+        let stderr_files =
+            plan.engines.iter().filter_map(EngineSpec::stderr_path).filter(|path| !in_use.contains(path));
+        let inputs = [self.config, latest(|it| &it.openings.book)].into_iter().flatten().chain(folder.files());
+        context::check_logs(stderr_files.chain(log.clone()), &plan.engines, inputs.collect())?;
+        let context = context::open(log.as_deref())?;
         let plan = preflight::prepare(plan, earlier, &folder, self.accept_changes, &context)?;
 
         let bar = progress_bar(Some(plan.fixtures().count() as u64), "games");

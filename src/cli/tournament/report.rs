@@ -6,7 +6,7 @@ use std::{
 use anyhow::{Context, Result};
 
 use crate::{
-    cli::files::cannot_write,
+    cli::files::{FileKind, cannot_write, check_output},
     platform::atomic_file::{self, AtomicFile},
     tournament::{
         folder::Folder,
@@ -69,7 +69,11 @@ impl Arguments {
         if !self.by_name {
             sources.check_names()?;
         }
-        let mut page = self.html.as_deref().map(|path| check_page_path(path).map(|()| Page::default())).transpose()?;
+        let mut page = self
+            .html
+            .as_deref()
+            .map(|path| check_page_path(path, &self.sources).map(|()| Page::default()))
+            .transpose()?;
         let mut rows = (self.csv == Some(Rows::Games)).then(|| GameRows::new(io::stdout())).transpose()?;
         let summary = sources.add_up(|game| -> Result<()> {
             page.iter_mut().for_each(|page| page.add(game));
@@ -89,8 +93,10 @@ impl Arguments {
     }
 }
 
-/// In `report --html a.apgn b.apgn`, the page would take the place of the games.
-fn check_page_path(path: &Path) -> Result<()> {
+fn check_page_path(path: &Path, sources: &[PathBuf]) -> Result<()> {
+    let inputs = sources.iter().flat_map(|source| Folder(source.clone()).files().into_iter().chain([source.clone()]));
+    check_output(path, FileKind::Other, &inputs.collect::<Vec<_>>())?;
+    // The contents of a file do not show that it is another match's plan or summary.
     let holds_games =
         path.extension().is_some_and(|end| ["apgn", "pgn", "json"].iter().any(|it| end.eq_ignore_ascii_case(it)));
     anyhow::ensure!(!holds_games, "--html takes the name of the page to write, and {} is no such name", path.display());

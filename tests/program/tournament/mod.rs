@@ -2,6 +2,7 @@
 
 mod clocks;
 mod events;
+mod overwriting;
 mod protocols;
 mod refereeing;
 mod repeats;

@@ -95,7 +95,6 @@ fn a_file_of_games_gives_a_crosstable_and_a_spreadsheet_in_which_names_stay_text
     let games = report(&["--csv=games", &file]).succeeded();
     assert!(games.lines().nth(4).unwrap().starts_with(&format!("4,'=1+1,\"'{markup}\",1,0,,0,,ss1SS/")), "{games}");
 
-    report(&["--html", &file, &file]).failed_with("name of the page to write");
     report(&[&scratch.write("list", "belgian\nstandard")]).failed_with("expected games with a Result");
 }
 
