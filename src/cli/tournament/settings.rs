@@ -15,7 +15,7 @@ use strum::VariantArray;
 use crate::{
     cli::{files::Input, shared::thread_count},
     engine::options::choose,
-    notation::files::ReadOptions,
+    notation::files::{Hint, ReadOptions},
     rules::{AtMaxPlies, Layout, NoMoves, Repetition},
     shard::Shard,
     tournament::{
@@ -276,6 +276,10 @@ impl OpeningFlags {
 
 fn read_book(path: &Path) -> Result<Vec<String>> {
     let mut input = Input::open(path, ReadOptions::default())?;
+    input.advice = |hint| match hint {
+        Hint::Start | Hint::OtherStart(_) => "name the start in the book, as with a Variant or FEN tag",
+        _ => "rewrite the book with `sumito convert`, which can be told how to read it",
+    };
     let mut book = Vec::new();
     while let Some(record) = input.next() {
         let record = record.map_err(|error| input.refusal(&error))?;

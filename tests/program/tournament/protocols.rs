@@ -146,3 +146,26 @@ fn the_logs_keep_a_mebibyte_of_stderr_for_each_game() {
     }
     assert!(!read(&log).contains('\x1b') && traffic(&log, "noisy", '<').last().unwrap().starts_with("bestmove"));
 }
+
+#[test]
+fn a_bound_is_neither_recorded_nor_adjudicated() {
+    let scratch = Scratch::new();
+    let (out, book) = (scratch.path("out"), scratch.write("book", "standard"));
+    let engines = ["c3d3 - d3c3 -", "g5f5 - f5g5 -"].map(|moves| format!("{},arg={moves}", script("scripted")));
+    let flags = ["--nodes", "1", "--games", "1", "--book", &book, "--draw", "12,2", "--draw-after", "0"];
+    play(&out, &[&["--engine", &engines[0], "--engine", &engines[1]], &flags]).succeeded();
+    assert_eq!(tags(&out, "Termination"), ["adjudication"]);
+    assert_eq!(read(format!("{out}/games.apgn")).matches("{+0.12/3").count(), 4);
+}
+
+#[test]
+fn a_mate_is_recorded_in_moves_under_both_dialects() {
+    let scratch = Scratch::new();
+    // Black needs two ejections and threatens three, so the win takes two moves, which are three plies.
+    let (out, book) = (scratch.path("out"), scratch.write("book", "2SSs/6/7/8/6SSs/8/7/6/2SSs 4 0 b 0 1"));
+    let flags = ["--engine", "self,name=uci", "--engine", "self,name=ugi,proto=ugi", "--depth", "6", "--games", "2"];
+    play(&out, &[&flags, &["--book", &book]]).succeeded();
+    let text = read(format!("{out}/games.apgn"));
+    let scores: Vec<_> = text.split('{').skip(1).map(|comment| comment.split('/').next().unwrap()).collect();
+    assert_eq!(scores, ["+M2", "-M1", "+M1"].repeat(2));
+}

@@ -146,6 +146,7 @@ fn mistakes_in_the_flags_show_before_anything_is_written() {
         (vec!["--engine", "cmd=self,colour=red"], "unknown key \"colour\""),
         (vec!["--engine", "cmd=self,proto=fenline", "--nodes", "5"], "no limit by nodes"),
         (vec!["--engine", "cmd=self", "--book", &book], "book: line 4: unknown layout"),
+        (vec!["--engine", "cmd=self", "--book", &scratch.write("line", "1. a1b2")], "name the start in the book"),
         (vec![], "at least two engines"),
     ] {
         play(&out, &[&["--engine", "cmd=self"], &flags]).failed_with(cause);
