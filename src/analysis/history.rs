@@ -6,7 +6,7 @@ use crate::{
     search::{Limits, Repeats, Report},
 };
 
-/// A game, with what it repeats worked out once.
+/// A game whose repeated positions are found once, and not again for each search.
 pub(crate) struct GameHistory {
     game: Game,
     repeats: Repeats,
@@ -21,7 +21,7 @@ impl GameHistory {
         &self.game
     }
 
-    /// Searches the position after so many plies from a clean state, as if the game had ended there.
+    /// Searches the position after `ply` plies from a clean state, as if the game had ended there.
     pub fn analyse(&self, engine: &mut Engine, ply: usize, limits: &Limits) -> Report {
         let limits = Limits { repeats: Some(self.repeats.after(ply)), ..limits.clone() };
         engine.analyse(&Game::new(self.game.positions()[ply]), &limits)

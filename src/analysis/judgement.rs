@@ -6,9 +6,25 @@ use super::{
 };
 use crate::{
     engine::Engine,
-    rules::Color,
+    rules::{Color, Move},
     search::{Limits, Line},
 };
+
+/// The limit of each search in `sumito annotate`, unless another is given, and in a review on the board.
+pub(crate) const DEFAULT_NODES: u64 = 100_000;
+
+/// A move is judged by two searches from an empty hash table: one of all moves within `limits`, which gave `best_move`
+/// at `depth`, and then one of `played` alone. This returns the second's limits, or `None` if `played` is the best move.
+///
+/// The second search stops at the same depth, so that the two scores can be compared.
+pub(crate) fn limits_for_played_move(
+    limits: &Limits,
+    played: Move,
+    best_move: Option<Move>,
+    depth: u32,
+) -> Option<Limits> {
+    (best_move != Some(played)).then(|| Limits { root_moves: vec![played], depth: Some(depth), ..limits.clone() })
+}
 
 pub(crate) struct Judgement {
     pub mover: Color,
@@ -21,13 +37,9 @@ impl Judgement {
     pub fn of(engine: &mut Engine, history: &GameHistory, ply: usize, limits: &Limits) -> Judgement {
         let (game, chosen) = (history.game(), history.game().moves()[ply]);
         let best = history.analyse(engine, ply, limits).best().clone();
-        let played = match best.moves.first() == Some(&chosen) {
-            true => best.clone(),
-            // At the same depth, so that the two scores can be compared.
-            false => {
-                let limits = Limits { root_moves: vec![chosen], depth: Some(best.depth), ..limits.clone() };
-                history.analyse(engine, ply, &limits).best().clone()
-            }
+        let played = match limits_for_played_move(limits, chosen, best.moves.first().copied(), best.depth) {
+            Some(limits) => history.analyse(engine, ply, &limits).best().clone(),
+            None => best.clone(),
         };
         Judgement { mover: game.positions()[ply].side, played, best }
     }

@@ -29,12 +29,15 @@ pub(super) struct Arguments {
     /// the first, which may be given whole, as https://NAME:PORT
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<HostName>,
-    /// Run this engine, and not this program's own
+    /// Run this build of Sumito as the engine, and not this program
     #[arg(long, value_name = "PATH")]
     engine: Option<PathBuf>,
     /// Keep the games here [default: `sumito` in your data folder]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+    /// For tests: divide the connections' timeouts by this
+    #[arg(long, hide = true, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout_divisor: u32,
 }
 
 fn address(text: &str) -> Result<(IpAddr, Option<u16>), &'static str> {
@@ -52,6 +55,7 @@ impl Arguments {
             host_names: self.allow_host,
             engine: Launch::new(program),
             data: data.context("you have no data folder: name one with --data")?,
+            timeout_divisor: self.timeout_divisor,
         };
         atomic_file::remove_drafts_on_signals();
         Ok(board::serve(config, |link| println!("Open {link}"))?)

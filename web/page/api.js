@@ -1,14 +1,14 @@
-// All of the page's talk with the server. No other module knows a route, or that there is a socket.
+// All of the page's requests to the server. No other module knows a route, or that there is a socket.
 
-/** @import { Created, FileEntry, Layout, Listed, NewGame, OpenedFile, Opening } from "./messages.js" */
+/** @import { CreatedGame, LayoutView, GameSummary, NewGame, OpenedFile, Opening } from "./messages.js" */
 /** @import { Listener } from "./socket.js" */
-import { Link } from "./socket.js";
+import { GameSocket } from "./socket.js";
 import { recall, remember } from "./storage.js";
 
 /** On the static site, web/site/api.js takes the place of this file. @type {boolean} */
 export const HAS_SERVER = true;
 
-const PATIENCE_MILLISECONDS = 30_000;
+const TIMEOUT_MILLISECONDS = 30_000;
 
 /** @param {string} token */
 export function signIn(token) {
@@ -27,7 +27,7 @@ export function isHost() {
 async function request(path, query = {}, options = {}) {
   const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
   const headers = { Authorization: `Bearer ${recall("host", "")}` };
-  const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
+  const signal = AbortSignal.timeout(TIMEOUT_MILLISECONDS);
   const response = await fetch(`api/${path}?${search}`, { ...options, headers, signal }).catch(() => {
     throw new Error("The server does not answer. Is “sumito board” still running?");
   });
@@ -38,13 +38,13 @@ async function request(path, query = {}, options = {}) {
 /** @type {(...parts: Parameters<typeof request>) => Promise<any>} */
 const json = async (...parts) => (await request(...parts)).json();
 
-/** @type {() => Promise<Layout[]>} */
+/** @type {() => Promise<LayoutView[]>} */
 export const listLayouts = () => json("layouts");
 
-/** @type {() => Promise<Listed[]>} */
+/** @type {() => Promise<GameSummary[]>} */
 export const listGames = () => json("games");
 
-/** @type {(settings: NewGame) => Promise<Created>} */
+/** @type {(settings: NewGame) => Promise<CreatedGame>} */
 export const createGame = (settings) => json("games", {}, { method: "POST", body: JSON.stringify(settings) });
 
 /** @type {(id: string) => Promise<unknown>} */
@@ -52,9 +52,6 @@ export const deleteGame = (id) => request(`games/${encodeURIComponent(id)}`, {},
 
 /** @type {(id: string, query: Record<string, string>) => Promise<string>} */
 export const writeGame = async (id, query) => (await request(`games/${encodeURIComponent(id)}/file`, query)).text();
-
-/** @type {(text: string) => Promise<FileEntry[]>} */
-export const readText = (body) => json("read", {}, { method: "POST", body });
 
 /** @type {(content: Blob | string, hints: Record<string, string>) => Promise<OpenedFile>} */
 export const openFile = (body, hints) => json("files", hints, { method: "POST", body });
@@ -74,5 +71,5 @@ export const openings = (id, fen) => json(`files/${encodeURIComponent(id)}/openi
  */
 export function join(game, token, listener, leaving) {
   const address = new URL("api/socket", location.href.replace(/^http/, "ws"));
-  return new Link(address, { game, token }, listener, leaving);
+  return new GameSocket(address, { game, token }, listener, leaving);
 }

@@ -10,7 +10,7 @@ import { button, div, fill, html, toast } from "./dom.js";
 export function dialog(title, ...children) {
   const element = html("dialog", { ariaLabel: title });
   element.addEventListener("close", () => element.remove());
-  // Its children cover it, so only a press on the backdrop has it as the target.
+  // A dialog's children cover all of it, so only a press on the backdrop has it as the target.
   element.onpointerdown = (event) => event.target === element && element.close();
   const close = button("Close", () => element.close());
   document.body.append(fill(element, div("title", html("h2", {}, title), close), div("body stack", ...children)));

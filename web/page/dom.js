@@ -147,7 +147,7 @@ export function revealer(list) {
     if (inner.top < outer.top || inner.bottom > outer.bottom)
       list.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
   });
-  // An observer reports an element that is new to it.
+  // Observing the list anew makes the observer report it once, even if its size is the same.
   return () => {
     sizes.disconnect();
     sizes.observe(list);

@@ -1,7 +1,7 @@
 // Setting up any position.
 
 /** @import { Color } from "./messages.js" */
-import { listLayouts, readText } from "./api.js";
+import { listLayouts, openFile } from "./api.js";
 import { Board } from "./board.js";
 import { Cursor } from "./cursor.js";
 import { copy } from "./dialogs.js";
@@ -24,7 +24,7 @@ const COLORS = { black: "Black", white: "White" };
 
 /** @param {string} text */
 async function placementIn(text) {
-  const [entry] = await readText(text);
+  const [entry] = (await openFile(text, {})).games;
   if ("error" in entry) throw new Error(entry.error);
   return readFen(entry.fen);
 }
@@ -33,7 +33,7 @@ async function placementIn(text) {
 export async function editorScreen(fen) {
   const layouts = await listLayouts();
   let placement = fen ? await placementIn(fen) : readFen(recall("editor-fen", layouts[0].fen));
-  // From now on the set-up is the remembered one, which Back and a reload come to.
+  // The FEN leaves the address, so that Back and a reload show the set-up as it was last edited.
   if (fen) history.replaceState(null, "", "#editor");
   const board = new Board();
   const brush = choice("Place", Object.entries({ ...COLORS, "": "Erase" }), "black");
@@ -88,7 +88,7 @@ export async function editorScreen(fen) {
     const typed = text.value;
     try {
       const read = typed === writeFen(placement) ? placement : await placementIn(typed);
-      // It may have been taken already, or painted over.
+      // The field may have changed while its text was being read.
       if (text.value === typed) placement = read;
       show();
       return true;

@@ -33,7 +33,7 @@ export function crossing(row, diagonal) {
 }
 
 /**
- * A cell's centre, or a point so many steps from it.
+ * A cell's centre, or the point `steps` cells from it in a direction.
  * @param {string} cell
  * @param {string} direction
  */

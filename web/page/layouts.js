@@ -1,6 +1,6 @@
 // Choosing a layout: a few main ones, and the rest behind a search.
 
-/** @import { Layout } from "./messages.js" */
+/** @import { LayoutView } from "./messages.js" */
 import { preview } from "./board.js";
 import { dialog } from "./dialogs.js";
 import { button, choice, div, fill, html } from "./dom.js";
@@ -9,8 +9,8 @@ import { titled } from "./words.js";
 const MAIN = ["belgian-daisy", "standard", "german-daisy"];
 
 /**
- * @param {Layout[]} layouts
- * @param {(layout: Layout) => void} onChoose
+ * @param {LayoutView[]} layouts
+ * @param {(layout: LayoutView) => void} onChoose
  */
 function openSearch(layouts, onChoose) {
   const essence = (/** @type {string} */ text) => text.toLowerCase().replace(/[^a-z0-9]/g, "");
@@ -38,7 +38,7 @@ function openSearch(layouts, onChoose) {
 }
 
 /**
- * @param {Layout[]} layouts
+ * @param {LayoutView[]} layouts
  * @param {string} chosen
  */
 export function layoutPicker(layouts, chosen) {

@@ -14,13 +14,13 @@ export type OfferKind = "takeback" | "draw" | "rematch";
 
 export type Offer = { kind: OfferKind, by: Color, 
 /**
- * Tells it from an earlier one of its kind.
+ * Counts the game's offers, so that a page can tell a new one from the one before.
  */
 number: number, };
 
-export type Remark = { side: Color, text: string, 
+export type ChatMessage = { side: Color, text: string, 
 /**
- * Its sender's name for it, by which a repeat is known.
+ * The `ref` of the request that sent it, so that a request which is sent again adds no second message.
  */
 ref?: string, };
 
@@ -36,23 +36,11 @@ fen: string, };
 
 export type Focus = "lines" | "moves";
 
-export type Request = { "type": "ping" } | { "type": "view", at?: number, ply?: number, } | { "type": "analyse", id: number, 
-/**
- * Plies of the game, to be scored briefly.
- */
-graph: Array<number>, 
-/**
- * Without one, the moves are scored once, and then the lines deepen.
- */
-focus?: Focus, at?: number, ply?: number, } | { "type": "stop_analysis" } | { "type": "hint", id: number, at?: number, ply?: number, } | { "type": "judge", id: number, at: number, move: string, } | Action;
+export type Request = { "type": "ping" } | { "type": "view", at: number, } | { "type": "analyse", id: number, at: number, graph: Array<number>, focus: Focus, } | { "type": "stop_analysis" } | { "type": "hint", id: number, at: number, } | { "type": "judge", id: number, at: number, move: string, } | Action;
 
-export type Action = { "type": "move", ply: number, at?: number, move: string, } | { "type": "undo" } | { "type": "redo" } | { "type": "main_line" } | { "type": "resign" } | { "type": "move_now" } | { "type": "pause", paused: boolean, } | { "type": "offer", kind: OfferKind, } | { "type": "answer", kind: OfferKind, accept: boolean, } | { "type": "answer_takeback", accept: boolean, } | { "type": "withdraw" } | { "type": "chat", text: string, } | { "type": "name", name: string, 
-/**
- * For somebody who moves both sides.
- */
-side?: Color, } | { "type": "explore", at: number, moves: Array<string>, } | { "type": "promote", at: number, } | { "type": "delete", at: number, } | { "type": "comment", at: number, text: string, } | { "type": "review" } | { "type": "keep" };
+export type Action = { "type": "move", at: number, move: string, } | { "type": "undo" } | { "type": "redo" } | { "type": "resign" } | { "type": "move_now" } | { "type": "pause", paused: boolean, } | { "type": "offer", kind: OfferKind, } | { "type": "answer", kind: OfferKind, accept: boolean, } | { "type": "withdraw" } | { "type": "chat", text: string, } | { "type": "name", name: string, } | { "type": "explore", at: number, moves: Array<string>, } | { "type": "promote", at: number, } | { "type": "delete", at: number, } | { "type": "comment", at: number, text: string, } | { "type": "review" } | { "type": "keep" };
 
-export type Reply = { "type": "game" } & GameView | { "type": "position", at: number, situation: Situation, } | { "type": "scores", id: number, moves: Array<MoveDescription>, } | { "type": "line" } & LineView | { "type": "point", id: number, ply: number, at: number, score: ReportedScore, chances: number, } | { "type": "hint", id: number, move: string, } | { "type": "judgement", id: number, mark: Mark | null, } | { "type": "queued", id: number, message: string, } | { "type": "pong" } | { "type": "done", ref: string, } | { "type": "error", message: string, id?: number, ref?: string, } | { "type": "refused", message: string, };
+export type Reply = { "type": "game" } & GameView | { "type": "position", at: number, position: PositionView, } | { "type": "scores", id: number, moves: Array<MoveDescription>, } | { "type": "line" } & LineView | { "type": "point", id: number, at: number, chances: number, } | { "type": "hint", id: number, move: string, } | { "type": "judgement", id: number, mark: Mark | null, } | { "type": "queued", id: number, message: string, } | { "type": "pong" } | { "type": "done", ref: string, } | { "type": "error", message: string, id?: number, ref?: string, } | { "type": "refused", message: string, };
 
 export type GameView = { role: Role, mode: Mode, players: [Player, Player], watchers: number, tags: Array<[string, string]>, start: string, 
 /**
@@ -64,13 +52,9 @@ tree: Array<NodeView>,
  */
 end: number, result: Ending | null, 
 /**
- * The current position. It is `end`, but where `move`, `undo` or `redo` have moved it in analysis.
+ * The position at `end`.
  */
-head: number, 
-/**
- * The moves to `head`, what the rules say of it, and how the game has ended there.
- */
-history: Array<MoveDescription>, now: Situation, ending: Ending | null, side_line: boolean, clock: ClockSetting | null, 
+now: PositionView, clock: ClockSetting | null, 
 /**
  * Black's and White's milliseconds as this is sent.
  */
@@ -80,29 +64,33 @@ clocks: [number, number] | null, clock_running: boolean,
  */
 awaited: Color | null, thinking: boolean, paused: boolean, can_undo: boolean, can_redo: boolean, offer: Offer | null, declined: Offer | null, 
 /**
- * Who has offered a take-back.
- */
-takeback: Color | null, 
-/**
  * The rematch, in which the seats have the same tokens.
  */
-next_game: string | null, help: boolean, review: ReviewView | null, chat: Array<Remark>, 
+next_game: string | null, 
+/**
+ * Whether the engine may give hints and scores.
+ */
+help: boolean, review: ReviewView | null, chat: Array<ChatMessage>, 
 /**
  * The marbles' colours, if the game came from a file that has them.
  */
 colors: [string, string] | null, 
 /**
- * Why the computer cannot go on.
+ * Why the computer cannot move.
  */
-trouble: string | null, 
+engine_error: string | null, 
 /**
- * It is not stored until it is changed.
+ * Whether the game is only being looked at, and is not listed until it is changed.
  */
 draft: boolean, copy: boolean, 
 /**
- * For the host: the guest's token, and how a link for another machine begins.
+ * For the host only: the guest's token.
  */
-invitation: string | null, outside_origin: string | null, };
+invitation: string | null, 
+/**
+ * For the host only: the origin by which other machines can reach the server.
+ */
+outside_origin: string | null, };
 
 export type Player = { name: string, mine: boolean, present: boolean, };
 
@@ -112,33 +100,29 @@ export type NodeView = { key: number, parent: number | null, played: MoveDescrip
  */
 unplayable: Array<string>, };
 
-export type Situation = { fen: string, turn: Color, legal: Array<MoveDescription>, ending: Ending | null, };
+export type PositionView = { turn: Color, legal: Array<MoveDescription>, ending: Ending | null, };
 
-export type LineView = { id: number, rank: number, depth: number | null, score: ReportedScore, chances: number, pv: Array<string>, 
-/**
- * The first moves of `pv`.
- */
-moves: Array<MoveDescription>, };
+export type LineView = { id: number, rank: number, depth: number | null, score: ReportedScore, chances: number, moves: Array<MoveDescription>, };
 
-export type ReviewView = { running: boolean, trouble: string | null, 
+export type ReviewView = { running: boolean, error: string | null, 
 /**
  * How many of `judged` are final.
  */
-done: number, judged: Array<Judged>, sides: [SideView, SideView], };
+done: number, judged: Array<JudgedMove>, sides: [PlayerAccuracy, PlayerAccuracy], };
 
-export type Judged = { at: number, mover: Color, chances: number, mark: Mark | null, 
+export type JudgedMove = { at: number, mover: Color, chances: number, mark: Mark | null, 
 /**
  * For a move with a mark, the best line in its place.
  */
 better: Array<MoveDescription>, };
 
-export type SideView = { 
+export type PlayerAccuracy = { 
 /**
  * From 0 to 100.
  */
 accuracy: number | null, inaccuracies: number, mistakes: number, blunders: number, };
 
-export type Layout = { name: string, fen: string, };
+export type LayoutView = { name: string, fen: string, };
 
 export type NewGame = { mode: Mode, 
 /**
@@ -150,11 +134,11 @@ start: string,
  */
 side?: Color | null, level?: number | null, 
 /**
- * The host's, against the computer or a guest.
+ * The host's name, against the computer or a guest.
  */
 name?: string | null, 
 /**
- * Black's and White's, at one screen.
+ * Black's and White's names, when both play at one screen.
  */
 names?: [string | null, string | null] | null, clock?: ClockSetting | null, 
 /**
@@ -162,23 +146,23 @@ names?: [string | null, string | null] | null, clock?: ClockSetting | null,
  */
 date?: string | null, 
 /**
- * An analysis that is stored only once it is changed.
+ * Whether an analysis is stored only once it is changed.
  */
 draft?: boolean | null, 
 /**
- * An analysis of a game that is stored too.
+ * Whether an analysis is a copy of another stored game.
  */
 copy?: boolean | null, };
 
-export type Created = { id: string, token: string, };
+export type CreatedGame = { id: string, token: string, };
 
-export type Listed = { id: string, token: string, mode: Mode, names: [string, string], plies: number, fen: string, ending: Ending | null, updated: number, copy: boolean, } | { id: string, damaged: string, file: string, };
+export type GameSummary = { id: string, token: string, mode: Mode, names: [string, string], plies: number, fen: string, ending: Ending | null, updated: number, copy: boolean, } | { id: string, damaged: string, file: string, };
 
 export type FileEntry = FileGame | { error: string, };
 
 export type FileGame = { apgn: string, names: [string, string], plies: number, 
 /**
- * Its last position.
+ * The game's last position.
  */
 fen: string, ending: Ending | null, event: string, date: string, warnings: Array<string>, };
 

@@ -1,6 +1,6 @@
 // The form for a new game.
 
-/** @import { Color, Layout, Mode } from "./messages.js" */
+/** @import { Color, LayoutView, Mode } from "./messages.js" */
 import { HAS_SERVER } from "./api.js";
 import { button, choice, div, html, labelled, select } from "./dom.js";
 import { layoutPicker } from "./layouts.js";
@@ -29,7 +29,7 @@ function nameField(setting) {
 }
 
 /**
- * @param {Layout[]} layouts
+ * @param {LayoutView[]} layouts
  * @param {string | null} fen A position of the user's own to offer as well.
  */
 export function newGameForm(layouts, fen) {

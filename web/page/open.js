@@ -54,7 +54,7 @@ export function openPicker(file, current) {
   const [count, list] = [div("quiet"), div("picks")];
   /** @param {number} most */
   const show = (most) => {
-    // A result is asked for in two words, which mean little apart.
+    // "Black wins" is one search term, since each of its words alone would match other games too.
     const terms = filter.value.toLowerCase().match(/(black|white) wins|\S+/g) ?? [];
     const found = rows.filter(({ text }) => terms.every((term) => text.includes(term)));
     count.textContent = `${terms.length ? `${found.length} of ` : ""}${counted(rows.length, "game")}`;

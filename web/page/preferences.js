@@ -14,7 +14,7 @@ const PALETTES = {
   "Green and white": ["#14573a", "#ffffff"],
 };
 
-/** Black's and White's colours as they are shown, and whether a file or the user has had a say in them. */
+/** Black's and White's colours as they are shown, and whether a file or the user chose them. */
 export const shown = { colors: PALETTES.Classic, isChosen: false };
 
 /** @param {string[]} colors */

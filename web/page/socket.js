@@ -9,7 +9,7 @@ const PING_MILLISECONDS = 2000;
 const MISSED_PINGS = 3;
 const RETRY_MILLISECONDS = 1000;
 
-export class Link {
+export class GameSocket {
   /** @type {WebSocket | undefined} */
   #socket;
   /** Pings are counted, and not seconds, since a browser slows the timers of a hidden page. */

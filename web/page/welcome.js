@@ -1,6 +1,6 @@
 // The first screen: what this is, a new game, and the saved ones.
 
-/** @import { Listed } from "./messages.js" */
+/** @import { GameSummary } from "./messages.js" */
 import { deleteGame, listGames, listLayouts } from "./api.js";
 import { preview } from "./board.js";
 import { isConfirmed } from "./dialogs.js";
@@ -12,7 +12,7 @@ import { openImport } from "./open.js";
 import { endingWords, lengthWords } from "./words.js";
 
 /**
- * @param {Listed} game
+ * @param {GameSummary} game
  * @param {() => void} onDelete
  */
 function savedGame(game, onDelete) {
@@ -34,7 +34,7 @@ function savedGame(game, onDelete) {
   return div("entry", link, button("Delete", remove, { className: "link" }));
 }
 
-/** @param {Listed[]} games */
+/** @param {GameSummary[]} games */
 function savedGames(games) {
   const list = div("stack");
   /** @param {number} count */

@@ -1,10 +1,10 @@
-// What page/api.js is on the static site: the same calls, answered in the browser.
+// On the static site, this takes the place of page/api.js: it has the same calls, and answers them in the browser.
 
-/** @import { Created, FileEntry, Layout, Listed, NewGame, OpenedFile, Opening } from "../page/messages.js" */
+/** @import { CreatedGame, FileEntry, LayoutView, GameSummary, NewGame, OpenedFile, Opening } from "../page/messages.js" */
 /** @import { Listener } from "../page/socket.js" */
 import { warmUp } from "./engines.js";
 import { logic } from "./logic.js";
-import { Room, announce } from "./room.js";
+import { RoomHost, announce } from "./room.js";
 import { all, create, get, remove } from "./store.js";
 
 export const HAS_SERVER = false;
@@ -24,19 +24,19 @@ export function signIn() {}
 
 export const isHost = () => true;
 
-/** @type {() => Promise<Layout[]>} */
+/** @type {() => Promise<LayoutView[]>} */
 export const listLayouts = async () => (await logic)("layouts");
 
-/** @returns {Promise<Listed[]>} */
+/** @returns {Promise<GameSummary[]>} */
 export async function listGames() {
   const [call, games] = [await logic, await all("games")];
-  /** @type {Listed[]} */
-  const listed = games.filter(({ draft }) => !draft).map(({ id, game }) => call("listed", { id, game }));
-  const age = (/** @type {Listed} */ entry) => ("damaged" in entry ? Number.MAX_VALUE : entry.updated);
+  /** @type {GameSummary[]} */
+  const listed = games.filter(({ draft }) => !draft).map(({ id, game }) => call("summary", { id, game }));
+  const age = (/** @type {GameSummary} */ entry) => ("damaged" in entry ? Number.MAX_VALUE : entry.updated);
   return listed.sort((left, right) => age(right) - age(left));
 }
 
-/** @type {(settings: NewGame) => Promise<Created>} */
+/** @type {(settings: NewGame) => Promise<CreatedGame>} */
 export async function createGame(settings) {
   const { game, draft } = (await logic)("begin", { settings, toss: Math.random() < 0.5 ? "black" : "white" });
   return { id: await create("games", { game, draft }), token: "" };
@@ -73,9 +73,6 @@ async function read(bytes, query, id = "") {
   return games;
 }
 
-/** @type {(text: string) => Promise<FileEntry[]>} */
-export const readText = async (text) => read(await bytesOf(text), {});
-
 /** @type {(content: Blob | string, hints: Record<string, string>) => Promise<OpenedFile>} */
 export async function openFile(content, hints) {
   const [bytes, query] = [await bytesOf(content), given(hints)];
@@ -99,5 +96,5 @@ export async function openings(id, fen) {
   return call("openings", { fen });
 }
 
-/** @type {(game: string, token: string | null, listener: Listener, leaving: AbortSignal) => Room} */
-export const join = (game, _token, listener, leaving) => new Room(game, listener.onReply, leaving);
+/** @type {(game: string, token: string | null, listener: Listener, leaving: AbortSignal) => RoomHost} */
+export const join = (game, _token, listener, leaving) => new RoomHost(game, listener.onReply, leaving);

@@ -1,16 +1,14 @@
 // Engines in workers. One is started for each search that runs beside another, and kept for the next.
 
-/** @import { Call } from "./logic.js" */
 import { Engine } from "../package/src/browser.js";
-
-const HASH_MEBIBYTES = 16;
 
 /** @type {Promise<Engine>[]} */
 const idle = [];
 
 async function start() {
   const engine = new Engine();
-  await engine.setOption("Hash", HASH_MEBIBYTES);
+  // This waits until the worker has loaded, so that no clock runs meanwhile.
+  await engine.newGame();
   return engine;
 }
 
@@ -18,7 +16,7 @@ async function start() {
 export function warmUp() {
   const engine = start();
   idle.push(engine);
-  // The first search starts another, and says what is wrong.
+  // If it fails, the first search starts another and reports the cause.
   engine.catch(() => idle.includes(engine) && idle.splice(idle.indexOf(engine), 1));
 }
 
@@ -37,34 +35,5 @@ export async function withEngine(work) {
   } catch (error) {
     engine.close();
     throw error;
-  }
-}
-
-/**
- * Runs the searches of one of the logic's inquiries, and returns its last answer. The first search is always made, however
- * soon it is stopped.
- * @param {Call} call
- * @param {Engine} engine
- * @param {number} inquiry
- * @param {AbortSignal} signal
- * @param {(answer: any) => void} [onAnswer]
- */
-export async function conduct(call, engine, inquiry, signal, onAnswer) {
-  /** @type {any} */
-  let last;
-  const onLine = (/** @type {string} */ line) => {
-    const answer = call("hear", { inquiry, line });
-    if (answer) onAnswer?.(answer);
-    last = answer ?? last;
-  };
-  try {
-    for (let errand; (errand = call("errand", { inquiry }));) {
-      const commands = [`setoption name UCI_AnalyseMode value ${errand.is_analysis}`, ...errand.commands.split("\n")];
-      await Promise.all(commands.map((command) => engine.send(command, { onLine, signal })));
-      if (signal.aborted) break;
-    }
-    return last;
-  } finally {
-    call("forget", { inquiry });
   }
 }

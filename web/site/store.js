@@ -4,16 +4,16 @@
 import { div, html } from "../page/dom.js";
 import { iconButton } from "../page/icons.js";
 
-/** @typedef {"games" | "files"} Shelf */
+/** @typedef {"games" | "files"} StoreName */
 /**
- * `revision` counts its writes. Only a draft has `viewed`, by which the oldest make way.
+ * `revision` counts an entry's writes. Only a draft has the time `viewed`, by which the oldest drafts are deleted.
  * @typedef {{ id: string, revision: number, draft?: boolean, viewed?: number, [field: string]: any }} Entry
  */
 
 const VERSION = 1;
 const MOST_DRAFTS = { games: 50, files: 4 };
 
-/** Each has the revision that the database had when it last took the entry. @type {Record<Shelf, Map<string, Entry>>} */
+/** The entries that could not be written, each with its last stored revision. @type {Record<StoreName, Map<string, Entry>>} */
 const unstored = { games: new Map(), files: new Map() };
 const warning = html("div", { className: "card unstored", role: "alert" });
 
@@ -25,8 +25,8 @@ function open() {
   return new Promise((resolve, reject) => {
     const request = indexedDB.open("sumito", VERSION);
     request.onupgradeneeded = () => {
-      for (const shelf of Object.keys(MOST_DRAFTS))
-        request.result.createObjectStore(shelf, { keyPath: "id" }).createIndex("viewed", "viewed");
+      for (const store of Object.keys(MOST_DRAFTS))
+        request.result.createObjectStore(store, { keyPath: "id" }).createIndex("viewed", "viewed");
     };
     request.onerror = () => reject(request.error);
     request.onsuccess = () => {
@@ -40,15 +40,15 @@ function open() {
 /**
  * Runs one transaction, and returns the result of the request that `work` returns.
  * @template T
- * @param {Shelf} shelf
+ * @param {StoreName} store
  * @param {IDBTransactionMode} mode
  * @param {(entries: IDBObjectStore) => IDBRequest<T>} work
  * @returns {Promise<T>}
  */
-async function transact(shelf, mode, work) {
+async function transact(store, mode, work) {
   try {
-    const transaction = (await (database ??= open())).transaction(shelf, mode);
-    const request = work(transaction.objectStore(shelf));
+    const transaction = (await (database ??= open())).transaction(store, mode);
+    const request = work(transaction.objectStore(store));
     return await new Promise((resolve, reject) => {
       transaction.oncomplete = () => resolve(request.result);
       transaction.onabort = () => reject(transaction.error);
@@ -72,37 +72,37 @@ function warn(error) {
   document.body.append(warning);
 }
 
-/** @type {(shelf: Shelf, id: string) => Promise<Entry | undefined>} */
-export async function get(shelf, id) {
-  return unstored[shelf].get(id) ?? (await transact(shelf, "readonly", (entries) => entries.get(id)).catch(warn));
+/** @type {(store: StoreName, id: string) => Promise<Entry | undefined>} */
+export async function get(store, id) {
+  return unstored[store].get(id) ?? (await transact(store, "readonly", (entries) => entries.get(id)).catch(warn));
 }
 
-/** @type {(shelf: Shelf) => Promise<Entry[]>} */
-export async function all(shelf) {
-  const stored = (await transact(shelf, "readonly", (entries) => entries.getAll()).catch(warn)) ?? [];
-  return [...stored.filter(({ id }) => !unstored[shelf].has(id)), ...unstored[shelf].values()];
+/** @type {(store: StoreName) => Promise<Entry[]>} */
+export async function all(store) {
+  const stored = (await transact(store, "readonly", (entries) => entries.getAll()).catch(warn)) ?? [];
+  return [...stored.filter(({ id }) => !unstored[store].has(id)), ...unstored[store].values()];
 }
 
-/** @type {(shelf: Shelf, id: string) => Promise<void>} */
-export async function remove(shelf, id) {
-  const wasStored = unstored[shelf].get(id)?.revision !== 0;
-  if (wasStored) await transact(shelf, "readwrite", (entries) => entries.delete(id));
-  unstored[shelf].delete(id);
+/** @type {(store: StoreName, id: string) => Promise<void>} */
+export async function remove(store, id) {
+  const wasStored = unstored[store].get(id)?.revision !== 0;
+  if (wasStored) await transact(store, "readwrite", (entries) => entries.delete(id));
+  unstored[store].delete(id);
 }
 
 /**
  * Writes an entry, unless another tab has changed or deleted it since it had this revision.
- * @param {Shelf} shelf
+ * @param {StoreName} store
  * @param {Entry} entry
  * @returns {Promise<number | undefined>} The revision to write the next change with, or none after a conflict.
  */
-export async function put(shelf, entry) {
+export async function put(store, entry) {
   const next = { ...entry, revision: entry.revision + 1, viewed: entry.draft ? Date.now() : undefined };
   const isCurrent = (/** @type {Entry | undefined} */ stored) => (stored?.revision ?? 0) === entry.revision;
   /** @type {unknown} */
   let refusal;
   try {
-    const stored = await transact(shelf, "readwrite", (entries) => {
+    const stored = await transact(store, "readwrite", (entries) => {
       const request = entries.get(entry.id);
       request.onsuccess = () => {
         try {
@@ -112,16 +112,16 @@ export async function put(shelf, entry) {
           return entries.transaction.abort();
         }
         const drafts = entries.index("viewed").getAllKeys();
-        drafts.onsuccess = () => drafts.result.slice(0, -MOST_DRAFTS[shelf]).forEach((id) => entries.delete(id));
+        drafts.onsuccess = () => drafts.result.slice(0, -MOST_DRAFTS[store]).forEach((id) => entries.delete(id));
       };
       return request;
     });
-    unstored[shelf].delete(entry.id);
+    unstored[store].delete(entry.id);
     if (!unstored.games.size) warning.replaceChildren();
     if (!warning.hasChildNodes()) warning.remove();
     return isCurrent(stored) ? next.revision : undefined;
   } catch (error) {
-    unstored[shelf].set(entry.id, entry);
+    unstored[store].set(entry.id, entry);
     warn(refusal ?? error);
     return entry.revision;
   }
@@ -130,8 +130,8 @@ export async function put(shelf, entry) {
 export const newId = () =>
   [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
-/** @type {(shelf: Shelf, fields: object, id?: string) => Promise<string>} */
-export async function create(shelf, fields, id = newId()) {
-  await put(shelf, { ...fields, id, revision: 0 });
+/** @type {(store: StoreName, fields: object, id?: string) => Promise<string>} */
+export async function create(store, fields, id = newId()) {
+  await put(store, { ...fields, id, revision: 0 });
   return id;
 }

@@ -8,7 +8,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
-import { SUMITO, Server } from "./server.js";
+import { SUMITO, Server, movesOf } from "./server.js";
 
 const [GAMES, PLIES, THOUGHT_MS, REVIEWED_PLIES] = [50, 60, 200, 100];
 
@@ -42,12 +42,12 @@ async function playOne(server) {
   const { host, guest } = await server.pair({ start: "belgian-daisy" });
   const times = [];
   let game = await guest.until("game");
-  for (let ply = 0; ply < PLIES && !game.ending; ply++) {
+  for (let ply = 0; ply < PLIES && !game.result; ply++) {
     await sleep(2 * THOUGHT_MS * Math.random());
     const [mover, other] = ply % 2 ? [guest, host] : [host, guest];
     const sent = performance.now();
-    mover.send({ type: "move", ply, move: game.now.legal[Math.floor(Math.random() * game.now.legal.length)].move });
-    game = await other.until("game", (/** @type {{ history: unknown[] }} */ seen) => seen.history.length > ply);
+    mover.send({ type: "move", at: ply, move: game.now.legal[Math.floor(Math.random() * game.now.legal.length)].move });
+    game = await other.until("game", (seen) => movesOf(seen).length > ply);
     times.push(performance.now() - sent);
   }
   return times;

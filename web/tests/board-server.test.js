@@ -3,14 +3,14 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join, resolve } from "node:path";
 import { afterEach, beforeEach, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SUMITO, Server } from "./server.js";
+import { SUMITO, Server, movesOf } from "./server.js";
 
-const plies = (count) => (game) => game.history.length === count;
+const plies = (count) => (game) => movesOf(game).length === count;
 
 describe("the board's server", { timeout: 120_000 }, () => {
   let server;
@@ -35,7 +35,7 @@ describe("the board's server", { timeout: 120_000 }, () => {
     for (const [method, path] of [
       ["GET", "games"],
       ["POST", "games"],
-      ["POST", "read"],
+      ["POST", "files"],
       ["DELETE", `games/${id}`],
     ]) {
       assert.equal((await server.fetch(path, { method, headers: { Authorization: `Bearer ${token}` } })).status, 401);
@@ -52,12 +52,12 @@ describe("the board's server", { timeout: 120_000 }, () => {
     const { id, host, guest } = await server.pair();
     const watcher = await server.join(id, null);
     assert.equal((await watcher.until("game")).invitation, null);
-    assert.match(await watcher.refusalOf({ type: "move", ply: 0, move: "a1b2" }), /no seat/);
-    assert.match(await guest.refusalOf({ type: "move", ply: 0, move: "a1b2" }), /not your turn/);
-    assert.match(await host.refusalOf({ type: "move", ply: 0, move: "a1b2\nquit" }), /not legal/);
-    assert.match(await host.refusalOf({ type: "move", ply: 2, move: "a1b2" }), /has changed/);
+    assert.match(await watcher.refusalOf({ type: "move", at: 0, move: "a1b2" }), /no seat/);
+    assert.match(await guest.refusalOf({ type: "move", at: 0, move: "a1b2" }), /not your turn/);
+    assert.match(await host.refusalOf({ type: "move", at: 0, move: "a1b2\nquit" }), /not legal/);
+    assert.match(await host.refusalOf({ type: "move", at: 2, move: "a1b2" }), /has changed/);
     assert.match((await (await server.join(id, "f".repeat(32))).until("refused")).message, /does not give a seat/);
-    host.send({ type: "move", ply: 0, move: "a1b2" });
+    host.send({ type: "move", at: 0, move: "a1b2" });
     assert.equal((await watcher.until("game", plies(1))).now.turn, "white");
   });
 
@@ -65,29 +65,34 @@ describe("the board's server", { timeout: 120_000 }, () => {
     const { id, host, guest } = await server.pair();
     assert.doesNotMatch(JSON.stringify(await guest.until("game")), /score/);
     for (const seat of [host, await server.join(id, null)]) {
-      assert.match(await seat.refusalOf({ type: "hint", id: 1, ply: 0 }), /help is off/);
-      assert.match(await seat.refusalOf({ type: "analyse", id: 1, ply: 0, graph: [] }), /help is off/);
+      assert.match(await seat.refusalOf({ type: "hint", id: 1, at: 0 }), /help is off/);
+      assert.match(await seat.refusalOf({ type: "analyse", id: 1, at: 0, graph: [], focus: "moves" }), /help is off/);
     }
     guest.send({ type: "resign" });
-    assert.deepEqual((await host.until("game", (game) => game.ending)).ending, {
+    assert.deepEqual((await host.until("game", (game) => game.result)).result, {
       winner: "black",
       reason: "resignation",
     });
-    host.send({ type: "analyse", id: 1, ply: 0, graph: [] });
+    host.send({ type: "analyse", id: 1, at: 0, graph: [], focus: "moves" });
     assert.equal((await host.until("scores")).moves.length, 44);
   });
 
   test("takes a move back only by consent", async () => {
     const { host, guest } = await server.pair();
-    host.send({ type: "move", ply: 0, move: "a1b2" });
-    host.send({ type: "undo" });
-    assert.match(await host.refusalOf({ type: "answer_takeback", accept: true }), /has not asked/);
-    guest.send({ type: "answer_takeback", accept: false });
-    await host.until("game", (game) => game.history.length === 1 && !game.takeback && game.players[1].present);
+    host.send({ type: "move", at: 0, move: "a1b2" });
+    const [offer, answer] = [
+      { type: "offer", kind: "takeback" },
+      (accept) => ({ type: "answer", kind: "takeback", accept }),
+    ];
+    assert.match(await host.refusalOf({ type: "undo" }), /consent/);
+    host.send(offer);
+    assert.match(await host.refusalOf(answer(true)), /has not asked/);
+    guest.send(answer(false));
+    await host.until("game", (game) => movesOf(game).length === 1 && game.declined);
     host.send({ type: "chat", text: "please" });
-    host.send({ type: "undo" });
-    await guest.until("game", (game) => game.takeback && game.chat.length);
-    guest.send({ type: "answer_takeback", accept: true });
+    host.send(offer);
+    await guest.until("game", (game) => game.offer && game.chat.length);
+    guest.send(answer(true));
     await guest.until("game", plies(0));
     assert.match(await guest.refusalOf({ type: "redo" }), /no move to redo/);
   });
@@ -95,25 +100,26 @@ describe("the board's server", { timeout: 120_000 }, () => {
   test("ends a game on time", async () => {
     const { id, token } = await server.create({ mode: "hotseat", clock: { base: 1000, increment: 0 } });
     const seat = await server.join(id, token);
-    ["a1b2", "i5h5"].forEach((move, ply) => seat.send({ type: "move", ply, move }));
-    const game = await seat.until("game", (game) => game.ending);
-    assert.deepEqual([game.ending, game.clocks], [{ winner: "white", reason: "time" }, [0, 1000]]);
+    ["a1b2", "i5h5"].forEach((move, ply) => seat.send({ type: "move", at: ply, move }));
+    const game = await seat.until("game", (game) => game.result);
+    assert.deepEqual([game.result, game.clocks], [{ winner: "white", reason: "time" }, [0, 1000]]);
   });
 
-  test("keeps a loaded game's comments, its main line and a side line", async () => {
-    const { id, token } = await server.create({
+  test("reads files with the hints that are given, and writes a game in each format", async () => {
+    const read = async (query, body) =>
+      (await (await server.fetch(`files?${query}`, { method: "POST", body })).json()).games[0];
+    assert.match((await read("", "1. a1b2")).error, /choose its layout under “Start”/);
+    assert.equal((await read("from=moves&start=standard", "a1b2")).plies, 1);
+    assert.equal((await read("side=white", "0a1_0i9")).fen, "4s/6/7/8/9/8/7/6/S4 0 0 w 0 1");
+
+    const { id } = await server.create({
       mode: "analysis",
-      start: '[Variant "belgian"]\n1. a1b2 {Usual} i5h5 1-0',
+      start: '[Variant "belgian"]\n1. a1b2 {Usual} i5h5 (1... a5b5) 1-0',
     });
-    const seat = await server.join(id, token);
-    seat.send({ type: "move", ply: 1, move: "a5b5" });
-    assert.equal((await seat.until("game", (game) => game.side_line)).history[1].move, "a5b5");
-    seat.send({ type: "main_line" });
-    await seat.until("game", (game) => !game.side_line);
-    assert.match(
-      await (await server.fetch(`games/${id}/file?format=apgn&notation=nacre`)).text(),
-      /1\. a1d4 \{Usual\} 1\.\.\. i5f5 \(1\.\.\. a5d5\) 1-0/,
-    );
+    const write = async (query) => (await server.fetch(`games/${id}/file?${query}`)).text();
+    assert.match(await write("format=apgn&notation=nacre"), /1\. a1d4 \{Usual\} 1\.\.\. i5f5 \(1\.\.\. a5d5\) 1-0/);
+    assert.equal(await write("format=moves&at=1"), "a1b2\n");
+    assert.equal((await server.fetch(`games/${id}/file?format=none`)).status, 400);
   });
 
   test("states its limits when it refuses", async () => {
@@ -124,10 +130,12 @@ describe("the board's server", { timeout: 120_000 }, () => {
     for (let sent = 0; sent < 3000; sent++) guest.send({ type: "stop_analysis" });
     assert.match((await guest.until("refused")).message, /limit is 50 a second/);
     assert.match(
-      await (await server.fetch("read", { method: "POST", body: "x".repeat((2 << 20) + 1) })).text(),
+      await (await server.fetch("files", { method: "POST", body: "x".repeat((2 << 20) + 1) })).text(),
       /limit is 2 MiB/,
     );
-    await (await server.join(id, null)).until("game");
+    const seat = await server.join(id, null);
+    seat.send({ type: "no such message" });
+    assert.match((await seat.until("refused")).message, /not one that the server knows/);
   });
 
   test("opens at most 100 games at once", async () => {
@@ -144,12 +152,12 @@ describe("the board's server", { timeout: 120_000 }, () => {
     await server.restart("--engine", wrapper);
     const { id, token } = await server.create({ mode: "computer", level: 10 });
     const seat = await server.join(id, token);
-    seat.send({ type: "move", ply: 0, move: "a1b2" });
+    seat.send({ type: "move", at: 0, move: "a1b2" });
     const started = () => readFileSync(ids, "utf8").trim().split("\n");
     // The first is the one that the server tries at its start.
     while (started().length < 2) await sleep(5);
     process.kill(Number(started()[1]), "SIGKILL");
-    assert.equal((await seat.until("game", plies(2))).trouble, null);
+    assert.equal((await seat.until("game", plies(2))).engine_error, null);
     assert.equal(started().length, 3);
   });
 
@@ -174,36 +182,10 @@ describe("the board's server", { timeout: 120_000 }, () => {
     const [seat, games] = [await server.join(id, token), join(server.data, "games")];
     await seat.until("game");
     renameSync(games, `${games}-away`);
-    assert.match(await seat.refusalOf({ type: "move", ply: 0, move: "a1b2" }), /could not be saved/);
+    assert.match(await seat.refusalOf({ type: "move", at: 0, move: "a1b2" }), /could not be saved/);
     renameSync(`${games}-away`, games);
-    seat.send({ type: "move", ply: 0, move: "a2b3" });
-    assert.equal((await seat.until("game", plies(1))).history[0].move, "a2b3");
-  });
-
-  test("opens a game that was saved in format 1", async () => {
-    const id = "1".repeat(32);
-    copyFileSync(
-      new URL("../../tests/data/board-game-v1.json", import.meta.url),
-      join(server.data, "games", `${id}.json`),
-    );
-    const game = await (await server.join(id, "b".repeat(32))).until("game");
-    assert.deepEqual(
-      [game.role, game.history.length, game.clocks, game.chat],
-      ["guest", 1, [60000, 60000], [{ side: "white", text: "Good luck" }]],
-    );
-  });
-
-  test("opens a game that was saved in format 2", async () => {
-    const id = "2".repeat(32);
-    copyFileSync(
-      new URL("../../tests/data/board-game-v2.json", import.meta.url),
-      join(server.data, "games", `${id}.json`),
-    );
-    const game = await (await server.join(id, "b".repeat(32))).until("game");
-    const tree = game.tree.map(({ played, comment }) => `${played?.move ?? ""}${comment && ` {${comment}}`}`);
-    assert.deepEqual(tree, ["", "a1b2 {Usual}", "i5h5", "i6h6", "a2b3"]);
-    assert.deepEqual([game.result.reason, game.chat[0].text, game.review.done], ["resignation", "Good luck", 2]);
-    assert.deepEqual([game.offer.kind, game.clocks[1], game.players[1].name], ["rematch", 60_000, "Guest"]);
+    seat.send({ type: "move", at: 0, move: "a2b3" });
+    assert.deepEqual(movesOf(await seat.until("game", plies(1))), ["a2b3"]);
   });
 
   test("ends the host's seats when host-token is deleted, and not the guest's", async () => {
@@ -227,11 +209,6 @@ describe("the board's server", { timeout: 120_000 }, () => {
     seat.send({ type: "explore", at: 0, moves: ["a1b2"], ref: "first" });
     await seat.until("done", ({ ref }) => ref === "first");
     assert.equal((await server.games())[0].plies, 1);
-  });
-
-  test("words the reader's advice for the page's controls", async () => {
-    const [{ error }] = await (await server.fetch("read", { method: "POST", body: "1. a1b2" })).json();
-    assert.match(error, /choose its layout under “Start”/);
   });
 
   test("says why it cannot start", () => {

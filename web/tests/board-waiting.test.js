@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Relay } from "./relay.js";
-import { PATIENT_ENGINE, Server } from "./server.js";
+import { PATIENT_ENGINE, Server, movesOf } from "./server.js";
 
 const DAY = { base: 86_400_000, increment: 0 };
 
@@ -26,7 +26,7 @@ async function sit(server, settings) {
 // These spend their time asleep, so they run side by side.
 describe("the board's server, kept waiting", { timeout: 120_000, concurrency: true }, () => {
   test("notices a player whose connection has gone silent, and keeps one who is only quiet", async (context) => {
-    const server = await serverFor(context);
+    const server = await serverFor(context, "--timeout-divisor", "6");
     const relay = await new Relay().start(server.port);
     context.after(() => relay.close());
     const { id, token } = await server.create({ mode: "remote" });
@@ -40,16 +40,16 @@ describe("the board's server, kept waiting", { timeout: 120_000, concurrency: tr
   });
 
   test("drops a request whose headers or body are half sent", async (context) => {
-    const server = await serverFor(context);
+    const server = await serverFor(context, "--timeout-divisor", "10");
     const answerTo = async (text) => {
       const socket = connect(server.port, "127.0.0.1");
       socket.write(text);
       return Buffer.concat(await socket.toArray()).toString();
     };
-    const head = `POST /api/read HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer ${server.token}\r\n`;
+    const head = `POST /api/files HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer ${server.token}\r\n`;
     const answers = await Promise.all(["", head, `${head}Content-Length: 99\r\n\r\n1. a1`].map(answerTo));
     assert.deepEqual(answers.slice(0, 2), ["", ""]);
-    assert.match(answers[2], /limit of 30 seconds/);
+    assert.match(answers[2], /limit of 3 seconds/);
   });
 
   test("names a socket's fault for what it is", async (context) => {
@@ -66,16 +66,12 @@ describe("the board's server, kept waiting", { timeout: 120_000, concurrency: tr
       seats[nth].send({ type: "analyse", id: 1, at: 0, graph: [], focus: "lines" });
       await seats[nth].until(nth < 3 ? "line" : "queued");
     }
-    // This engine answers a hint when the next one stops it.
-    const log = () => readFileSync(join(server.data, "engine.log"), "utf8");
     seats[3].send({ type: "hint", id: 2, at: 0 });
-    while (!log().includes("go movetime 600")) await sleep(20);
-    seats[3].send({ type: "hint", id: 3, at: 0 });
     assert.deepEqual(await seats[3].until("hint"), { type: "hint", id: 2, move: "a1b2" });
     seats[0].send({ type: "stop_analysis" });
     assert.equal((await seats[3].until("line")).id, 1);
     assert.deepEqual(
-      [...new Set(log().match(/AnalyseMode value \w+/g))],
+      [...new Set(readFileSync(join(server.data, "engine.log"), "utf8").match(/AnalyseMode value \w+/g))],
       ["AnalyseMode value true", "AnalyseMode value false"],
     );
   });
@@ -83,15 +79,15 @@ describe("the board's server, kept waiting", { timeout: 120_000, concurrency: tr
   test("does not run the computer's clock while it waits for an engine", async (context) => {
     const server = await serverFor(context, "--engine", PATIENT_ENGINE);
     const seat = await sit(server, { mode: "computer", clock: DAY });
-    seat.send({ type: "move", ply: 0, move: "a1b2" });
+    seat.send({ type: "move", at: 0, move: "a1b2" });
     seat.send({ type: "move_now" });
-    await seat.until("game", (game) => game.history.length === 2);
+    await seat.until("game", (game) => movesOf(game).length === 2);
     const others = [];
     for (let nth = 0; nth < 4; nth++) {
       others.push(await sit(server, { mode: "computer", side: "white", clock: DAY }));
       await others[nth].until("game", (game) => game.thinking);
     }
-    seat.send({ type: "move", ply: 2, move: "a2b3" });
+    seat.send({ type: "move", at: 2, move: "a2b3" });
     await sleep(300);
     seat.send({ type: "chat", text: "Well?" });
     const waiting = await seat.until("game", (game) => game.chat.length);
@@ -103,11 +99,11 @@ describe("the board's server, kept waiting", { timeout: 120_000, concurrency: tr
   test("keeps the time that was used before it was killed", async (context) => {
     const server = await serverFor(context);
     const { id, token, invitation, host, guest } = await server.pair({ clock: DAY });
-    host.send({ type: "move", ply: 0, move: "a1b2" });
-    await guest.until("game", (game) => game.history.length === 1);
-    guest.send({ type: "move", ply: 1, move: "i5h5" });
+    host.send({ type: "move", at: 0, move: "a1b2" });
+    await guest.until("game", (game) => movesOf(game).length === 1);
+    guest.send({ type: "move", at: 1, move: "i5h5" });
     const saved = () => JSON.parse(readFileSync(join(server.data, "games", `${id}.json`), "utf8")).clocks;
-    while (saved()[0] > DAY.base - 2000) await sleep(100);
+    while (saved()[0] > DAY.base - 1000) await sleep(100);
     await Promise.all([server.restart(), once(host.socket, "close")]);
     const waiting = await (await server.join(id, invitation)).until("game");
     assert.deepEqual([waiting.clocks, waiting.clock_running, waiting.awaited], [saved(), false, "black"]);

@@ -17,7 +17,7 @@ const POSITIONS = ["standard", "belgian-daisy", "5/6/2ss3/2sSs3/1ssSSSs2/2sSSs2/
 let seed = 61;
 const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
 
-/** A point up to so many cells from a cell's centre. */
+/** A random point near a cell's centre. The distance is in cells. */
 function near(cell, spread) {
   const [angle, length] = [2 * Math.PI * random(), spread * PITCH * Math.sqrt(random())];
   return { x: centre(cell).x + length * Math.cos(angle), y: centre(cell).y + length * Math.sin(angle) };

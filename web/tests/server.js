@@ -12,6 +12,15 @@ import WebSocket from "ws";
 export const SUMITO = process.env.SUMITO ?? fileURLToPath(new URL("../../target/debug/sumito", import.meta.url));
 export const PATIENT_ENGINE = fileURLToPath(new URL("patient-engine.js", import.meta.url));
 
+/** The moves of a game's main line. */
+export function movesOf({ tree, end }) {
+  const lineTo = (key) => {
+    const { parent, played } = tree.find((node) => node.key === key);
+    return played ? [...lineTo(parent), played.move] : [];
+  };
+  return lineTo(end);
+}
+
 export class Server {
   data = mkdtempSync(join(tmpdir(), "sumito-board-"));
   port = 0;

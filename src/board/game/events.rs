@@ -1,27 +1,34 @@
-//! The one way in which a game changes.
+//! Every change to a game is an [`Event`], which [`GameState::after`] applies.
 
 use super::{
-    advice::Choice,
     moves::Judgement,
     refusal::{Refusal, require},
     requests::Action,
-    sitting::Sitting,
-    terms::{Ending, Key, Mode, Now, OfferKind, Role},
+    state::GameState,
+    types::{Ending, Key, Mode, Role, Timestamp},
 };
 
-#[derive(Clone, Debug, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Event {
+/// The computer's move.
+#[derive(Clone, Debug)]
+pub(super) struct Choice {
+    pub text: String,
+    /// The points, from 0 to 1, that the computer expects after it.
+    pub points: Option<f32>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Event {
     Act {
         role: Role,
         action: Action,
         reference: Option<String>,
     },
-    Arrived(Role),
+    Joined(Role),
     Left(Role),
-    /// Time has passed.
+    /// Time has passed, so the running clock is saved, and its flag may fall.
     Tick,
-    /// An engine has begun or ceased to work on the computer's move. Each of these names the turn that it is about.
+    /// An engine has started or stopped searching for the computer's move. This event and the next two are ignored
+    /// unless `turn` is still the current one.
     Searching {
         turn: u64,
         is_on: bool,
@@ -32,7 +39,7 @@ pub(crate) enum Event {
     },
     Failed {
         turn: u64,
-        trouble: Refusal,
+        error: Refusal,
     },
     Judged {
         at: Key,
@@ -48,22 +55,22 @@ impl Event {
     }
 }
 
-impl Sitting {
-    /// The game after an event. This one stays as it is, so that it can stand if the new one cannot be stored.
-    pub fn after(&self, event: Event, now: Now) -> Result<Sitting, Refusal> {
+impl GameState {
+    /// Returns the game after an event. `self` is not changed, so it stays valid if the new game cannot be saved.
+    pub(super) fn after(&self, event: Event, now: Timestamp) -> Result<GameState, Refusal> {
         let mut next = self.clone();
-        next.facts.clocks = self.clocks(now);
+        next.meta.clocks = self.clocks(now);
         let is_saved = event.needs_saving();
         if is_saved && self.time_left(now) == Some(0) {
-            next.decide(Ending::new(Some(!self.turn()), Ending::TIME));
+            next.declare_result(Ending::new(Some(!self.turn()), Ending::TIME));
         }
-        let is_news = matches!(event, Event::Act { .. } | Event::Chosen { .. });
+        let is_players_change = matches!(event, Event::Act { .. } | Event::Chosen { .. });
         next.handle(event)?;
-        if is_news {
+        if is_players_change {
             next.moves.size().check_growth_from(&self.moves.size())?;
-            next.facts.updated = now.unix;
+            next.meta.updated = now.unix;
         }
-        next.settle(self, now);
+        next.update_after_change(self, now);
         Ok(next)
     }
 
@@ -71,23 +78,25 @@ impl Sitting {
         let current = self.computers_turn();
         match event {
             Event::Act { role, action, reference } => self.act(role, action, reference)?,
-            Event::Arrived(role) => {
-                self.live.present[role as usize] += 1;
-                self.live.has_come[role as usize] = true;
+            Event::Joined(role) => {
+                self.transient.connections[role as usize] += 1;
+                self.transient.has_joined[role as usize] = true;
             }
-            Event::Left(role) => self.live.present[role as usize] = self.live.present[role as usize].saturating_sub(1),
-            Event::Searching { turn, is_on } if current == Some(turn) => self.live.is_searching = is_on,
+            Event::Left(role) => {
+                self.transient.connections[role as usize] = self.transient.connections[role as usize].saturating_sub(1)
+            }
+            Event::Searching { turn, is_on } if current == Some(turn) => self.transient.is_searching = is_on,
             Event::Chosen { turn, choice } if current == Some(turn) => {
                 self.advance(&choice.text).map_err(|_| "The engine chose a move that is not legal.")?;
-                self.live.outlook = choice.points;
+                self.transient.expected_points = choice.points;
             }
-            Event::Failed { turn, trouble } if current == Some(turn) => self.live.trouble = Some(trouble),
+            Event::Failed { turn, error } if current == Some(turn) => self.transient.engine_error = Some(error),
             Event::Judged { at, judgement } => {
                 if let Ok(node) = self.moves.node(at) {
-                    self.moves.extras_mut(node).judgement = Some(judgement);
+                    self.moves.data_mut(node).judgement = Some(judgement);
                 }
             }
-            Event::ReviewEnded(trouble) => (self.live.is_reviewing, self.live.review_trouble) = (false, trouble),
+            Event::ReviewEnded(error) => (self.transient.is_reviewing, self.transient.review_error) = (false, error),
             Event::Tick | Event::Searching { .. } | Event::Chosen { .. } | Event::Failed { .. } => {}
         }
         Ok(())
@@ -95,56 +104,50 @@ impl Sitting {
 
     fn act(&mut self, role: Role, action: Action, reference: Option<String>) -> Result<(), Refusal> {
         require(role != Role::Watcher, "You are watching this game, and have no seat in it.")?;
-        self.live.is_draft &= matches!(action, Action::Review);
+        self.transient.is_draft &= matches!(action, Action::Review);
         match action {
-            Action::Move { ply, at, text } => self.play(role, ply, at, &text)?,
-            Action::Undo if self.facts.mode == Mode::Remote => self.offer(role, OfferKind::Takeback)?,
+            Action::Move { at, text } => self.play(role, at, &text)?,
             Action::Undo => self.undo(role)?,
             Action::Redo => self.redo()?,
-            Action::MainLine => {
-                require(self.is_off_the_game(), "This is the main line.")?;
-                (self.head, self.tip) = (self.end(), self.end());
-            }
             Action::Resign => {
                 require(self.is_in_play(), "There is no game to resign.")?;
-                self.decide(Ending::new(Some(!self.side_of(role)?), Ending::RESIGNATION));
+                self.declare_result(Ending::new(Some(!self.side_of(role)?), Ending::RESIGNATION));
             }
-            // It also gives an engine that failed another try.
-            Action::MoveNow => self.live.is_hurried = self.live.trouble.take().is_none(),
-            Action::Pause { paused } => self.facts.paused = paused && self.facts.mode == Mode::Engines,
+            // After an engine has failed, this tries again and does not hurry.
+            Action::MoveNow => self.transient.is_hurried = self.transient.engine_error.take().is_none(),
+            Action::Pause { paused } => self.meta.paused = paused && self.meta.mode == Mode::Engines,
             Action::Offer { kind } => self.offer(role, kind)?,
             Action::Answer { kind, accept } => self.answer(role, kind, accept)?,
-            Action::AnswerTakeback { accept } => self.answer(role, OfferKind::Takeback, accept)?,
             Action::Withdraw => self.withdraw(role)?,
             Action::Chat { text } => self.say(role, &text, reference)?,
-            Action::Name { name, side } => self.rename(role, side, &name)?,
-            Action::Explore { at, moves } => self.edit(at, |sitting, node| sitting.explore(node, &moves))?,
-            Action::Promote { at } => self.edit(at, Sitting::promote)?,
-            Action::Delete { at } => self.edit(at, Sitting::delete)?,
-            Action::Comment { at, text } => self.edit(at, |sitting, node| sitting.comment(node, &text))?,
+            Action::Name { name } => self.rename(role, &name)?,
+            Action::Explore { at, moves } => self.edit(at, |game, node| game.explore(node, &moves))?,
+            Action::Promote { at } => self.edit(at, GameState::promote)?,
+            Action::Delete { at } => self.edit(at, GameState::delete)?,
+            Action::Comment { at, text } => self.edit(at, |game, node| game.comment(node, &text))?,
             Action::Review => {
                 require(!self.is_in_play(), "The game can be reviewed when it is over.")?;
-                (self.live.is_reviewing, self.live.review_trouble) = (true, None);
+                (self.transient.is_reviewing, self.transient.review_error) = (true, None);
             }
             Action::Keep => {}
         }
         Ok(())
     }
 
-    /// Draws the consequences of whatever has changed.
-    fn settle(&mut self, before: &Sitting, now: Now) {
+    /// Resets the offers, the search and the running clock where the change from `before` has outdated them.
+    fn update_after_change(&mut self, before: &GameState, now: Timestamp) {
         if self.is_in_play() != before.is_in_play() {
-            (self.facts.offer, self.facts.declined, self.facts.next_game) = (None, None, None);
-            self.live.is_reviewing = false;
+            (self.meta.offer, self.meta.declined, self.meta.next_game) = (None, None, None);
+            self.transient.is_reviewing = false;
         }
-        if (self.head, self.facts.paused, self.is_in_play()) != (before.head, before.facts.paused, before.is_in_play())
-        {
-            self.live.trouble = None;
+        if (self.head, self.meta.paused, self.is_in_play()) != (before.head, before.meta.paused, before.is_in_play()) {
+            self.transient.engine_error = None;
         }
         if self.head != before.head || self.computers_turn() != before.computers_turn() {
-            (self.live.turn, self.live.is_searching, self.live.is_hurried) = (self.live.turn + 1, false, false);
+            (self.transient.turn, self.transient.is_searching, self.transient.is_hurried) =
+                (self.transient.turn + 1, false, false);
         }
-        self.live.is_hurried &= self.computers_turn().is_some();
-        self.live.running_since = (self.is_on_the_clock() && self.is_mover_ready()).then_some(now.millis);
+        self.transient.is_hurried &= self.computers_turn().is_some();
+        self.transient.running_since = (self.is_on_the_clock() && self.is_mover_ready()).then_some(now.millis);
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     limits,
     refusal::{Refusal, require},
-    terms::Ending,
+    types::Ending,
 };
 use crate::{
     analysis::explorer::{Continuation, Explorer},
@@ -41,7 +41,7 @@ pub(crate) struct FileGame {
     apgn: String,
     names: [String; 2],
     plies: usize,
-    /// Its last position.
+    /// The game's last position.
     fen: String,
     ending: Option<Ending>,
     event: String,
@@ -130,8 +130,8 @@ impl GameFile {
     pub fn read(bytes: &[u8], query: &ReadQuery) -> Result<GameFile, Refusal> {
         let (mut reader, mut file) = (reader(bytes, query)?, GameFile { entries: Vec::new(), records: Vec::new() });
         while let Some(read) = reader.next() {
-            let most = limits::GAMES_IN_FILE;
-            require(file.entries.len() < most, format!("It has more than the limit of {most} games."))?;
+            let limit = limits::GAMES_IN_FILE;
+            require(file.entries.len() < limit, format!("It has more than the limit of {limit} games."))?;
             file.entries.push(match &read {
                 Ok(record) => FileEntry::Game(FileGame::of(record)),
                 Err(error) => FileEntry::Unreadable { error: error.message(advice) },
@@ -143,7 +143,7 @@ impl GameFile {
         require(!file.entries.is_empty(), EMPTY).map(|()| file)
     }
 
-    /// Gives warnings to the latest game.
+    /// Attaches warnings to the game that was read last.
     fn warn(&mut self, warnings: Vec<Warning>) {
         if let Some(FileEntry::Game(game)) = self.entries.last_mut() {
             game.warnings.extend(warnings.iter().take(WARNINGS_SHOWN).map(|warning| format!("Warning, {warning}.")));

@@ -2,18 +2,18 @@
 
 use crate::notation::files::Limit;
 
-/// Of the game, or of any line in it.
+/// The length of the game, and of each of its variations from the start.
 pub(crate) const PLIES: usize = 2000;
-/// With those of its variations.
+/// All moves of a game, with those of its variations.
 pub(crate) const MOVES: usize = 10_000;
 /// Writing a game can add levels, and what is written must read back.
 pub(crate) const NESTING: usize = Limit::Nesting.most() - 4;
 pub(crate) const COMMENT_LENGTH: usize = 2000;
-/// Of all of a game's comments together.
+/// The size of all of a game's comments together.
 pub(crate) const COMMENT_BYTES: usize = 1 << 20;
 pub(crate) const NAME_LENGTH: usize = 40;
 pub(crate) const CHAT_LENGTH: usize = 500;
 pub(crate) const CHAT_MESSAGES: usize = 1000;
 pub(crate) const GAMES_IN_FILE: usize = 1000;
-/// In milliseconds.
+/// The longest clock, in milliseconds.
 pub(crate) const CLOCK: u32 = 24 * 60 * 60 * 1000;

@@ -1,7 +1,6 @@
-//! A game on the board as a pure state machine. It touches no file, process, socket or clock: it is told what has
-//! happened and when, and says what to show, what to save and what to ask an engine.
+//! A game on the board as a pure state machine, which touches no file, process, socket or clock. A host tells a
+//! [`Room`] what has happened and when, and carries out the [`Effect`]s that it returns.
 
-mod advice;
 mod events;
 mod files;
 pub(crate) mod limits;
@@ -12,27 +11,28 @@ mod play;
 mod refusal;
 mod replies;
 mod requests;
-mod response;
 mod review;
+mod room;
 mod saved;
 mod saved_v1;
-mod sitting;
+mod scheduler;
+mod searches;
+mod state;
 mod study;
-mod terms;
+mod types;
 mod view;
 mod writing;
 
-pub(crate) use advice::{Errand, Inquiry};
-pub(crate) use events::Event;
-pub(crate) use files::{FileEntry, GameFile, OpenedFile, Opening, ReadQuery};
-pub(crate) use new_game::{Layout, NewGame, layouts};
+pub(crate) use files::{GameFile, OpenedFile, Opening, ReadQuery};
+pub(crate) use new_game::{LayoutView, NewGame, layouts};
 pub(crate) use refusal::{Refusal, require};
-pub(crate) use replies::{Created, Listed, Reply};
-pub(crate) use requests::{Envelope, Request};
-pub(crate) use response::{Question, Response};
+pub(crate) use replies::{CreatedGame, GameSummary, Reply};
+pub(crate) use room::{Effect, Input, Room};
 pub(crate) use saved::Saved;
-pub(crate) use sitting::Sitting;
-pub(crate) use terms::{Mode, Now, Role};
+pub(crate) use scheduler::{ClientId, SearchId};
+pub(crate) use searches::SearchRequest;
+pub(crate) use state::GameState;
+pub(crate) use types::{Mode, Role, Timestamp};
 pub(crate) use writing::WriteQuery;
 
 #[cfg(test)]

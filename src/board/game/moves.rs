@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     limits,
     refusal::{Refusal, require},
-    terms::Key,
+    types::Key,
 };
 use crate::{
     notation::{NodeId, Notation, Note, Step, Tree},
@@ -15,7 +15,7 @@ use crate::{
     rules::{Move, Position},
 };
 
-/// What the engine made of a move.
+/// A review's result for one move.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Judgement {
     /// The mover's expected points, from 0 to 1, after the best move and after this one.
@@ -23,12 +23,12 @@ pub(crate) struct Judgement {
     pub played: f32,
     /// The best line, in ABA-PRO.
     pub line: Vec<String>,
-    /// False after a first quick look.
+    /// False after the review's quick first pass.
     pub is_deep: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Extras {
+pub(super) struct NodeData {
     pub key: Key,
     /// Black's and White's milliseconds after the move.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -38,16 +38,16 @@ pub(super) struct Extras {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Moves {
-    /// Nodes are added to it only by [`Moves::play`] and [`Moves::restore`].
+pub(super) struct MoveTree {
+    /// Nodes are added to it only by [`MoveTree::play`] and [`MoveTree::restore`].
     pub tree: Tree,
-    extras: HashMap<NodeId, Extras>,
+    data: HashMap<NodeId, NodeData>,
     nodes: HashMap<Key, NodeId>,
     /// No key is given out twice, even if its move has been deleted.
     pub last_key: Key,
 }
 
-/// How much of each limit a tree takes.
+/// The measures of a tree that have limits.
 #[derive(Default)]
 pub(super) struct Size {
     plies: usize,
@@ -71,7 +71,7 @@ pub(super) fn legal_move(position: &Position, text: &str) -> Result<Move, Refusa
     parsed.ok_or_else(|| "That move is not legal.".into())
 }
 
-/// A line's moves, as far as they are legal.
+/// Describes a line's moves, up to the first that is not legal.
 pub(super) fn describe_line(mut position: Position, line: &[String]) -> Vec<MoveDescription> {
     let describe = |text: &String| {
         let (before, played) = (position, legal_move(&position, text).ok()?);
@@ -81,19 +81,19 @@ pub(super) fn describe_line(mut position: Position, line: &[String]) -> Vec<Move
     line.iter().map_while(describe).collect()
 }
 
-impl Moves {
-    pub fn new(tree: Tree) -> Moves {
-        let mut moves = Moves { tree, extras: HashMap::new(), nodes: HashMap::new(), last_key: 0 };
+impl MoveTree {
+    pub fn new(tree: Tree) -> MoveTree {
+        let mut moves = MoveTree { tree, data: HashMap::new(), nodes: HashMap::new(), last_key: 0 };
         for (key, node) in (0..).zip(nodes_of(&moves.tree).collect::<Vec<_>>()) {
-            moves.register(node, Extras { key, ..Extras::default() });
+            moves.register(node, NodeData { key, ..NodeData::default() });
         }
         moves
     }
 
-    fn register(&mut self, node: NodeId, extras: Extras) {
-        self.last_key = self.last_key.max(extras.key);
-        self.nodes.insert(extras.key, node);
-        self.extras.insert(node, extras);
+    fn register(&mut self, node: NodeId, data: NodeData) {
+        self.last_key = self.last_key.max(data.key);
+        self.nodes.insert(data.key, node);
+        self.data.insert(node, data);
     }
 
     pub fn node(&self, key: Key) -> Result<NodeId, Refusal> {
@@ -102,32 +102,32 @@ impl Moves {
     }
 
     pub fn key(&self, node: NodeId) -> Key {
-        self.extras(node).key
+        self.data(node).key
     }
 
-    pub fn extras(&self, node: NodeId) -> &Extras {
-        &self.extras[&node]
+    pub fn data(&self, node: NodeId) -> &NodeData {
+        &self.data[&node]
     }
 
-    pub fn extras_mut(&mut self, node: NodeId) -> &mut Extras {
-        self.extras.entry(node).or_default()
+    pub fn data_mut(&mut self, node: NodeId) -> &mut NodeData {
+        self.data.entry(node).or_default()
     }
 
     /// The node after a move, which is added if it is new.
     pub fn play(&mut self, from: NodeId, text: &str) -> Result<NodeId, Refusal> {
         let node = self.tree.play(from, legal_move(self.tree.position(from), text)?).map_err(Refusal::of)?;
-        if !self.extras.contains_key(&node) {
+        if !self.data.contains_key(&node) {
             let key = self.last_key.checked_add(1).ok_or("The game can take no more moves.")?;
-            self.register(node, Extras { key, ..Extras::default() });
+            self.register(node, NodeData { key, ..NodeData::default() });
         }
         Ok(node)
     }
 
-    /// Puts back a saved move.
-    pub fn restore(&mut self, from: Key, text: &str, extras: Extras) -> Option<NodeId> {
-        let from = self.node(from).ok().filter(|_| !self.nodes.contains_key(&extras.key))?;
+    /// Adds a move of a saved game. `None` if it is not legal, or its key is taken.
+    pub fn restore(&mut self, from: Key, text: &str, data: NodeData) -> Option<NodeId> {
+        let from = self.node(from).ok().filter(|_| !self.nodes.contains_key(&data.key))?;
         let node = self.tree.add(from, legal_move(self.tree.position(from), text).ok()?).ok()?;
-        self.register(node, extras);
+        self.register(node, data);
         Some(node)
     }
 
@@ -149,10 +149,10 @@ impl Moves {
 }
 
 impl Size {
-    /// A game that is past a limit already may still change in other ways.
+    /// Refuses growth past a limit. A game that is already past one may still change in other ways.
     pub fn check_growth_from(&self, before: &Size) -> Result<(), Refusal> {
-        let check = |part: fn(&Size) -> usize, most: usize, what: &str| {
-            require(part(self) <= most.max(part(before)), format!("A game here can have at most {most} {what}."))
+        let check = |part: fn(&Size) -> usize, limit: usize, what: &str| {
+            require(part(self) <= limit.max(part(before)), format!("A game here can have at most {limit} {what}."))
         };
         check(|size| size.plies.div_ceil(2), limits::PLIES / 2, "moves by each side")?;
         check(|size| size.moves, limits::MOVES, "moves, with those of its variations")?;

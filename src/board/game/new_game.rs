@@ -4,25 +4,25 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     files, limits,
-    moves::{Moves, Size},
+    moves::{MoveTree, Size},
     refusal::{Refusal, require},
-    sitting::{Facts, Live, Sitting},
-    terms::{ClockSetting, Ending, Mode, Now, Verdict, are_alike, plain_text},
+    state::{GameState, Metadata, Transient},
+    types::{ClockSetting, DeclaredResult, Ending, Mode, Timestamp, are_alike, plain_text},
 };
 use crate::{
     notation::{NodeId, Tree, files::Record},
-    rules::{self, Color},
+    rules::{Color, Layout},
 };
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct Layout {
+pub(crate) struct LayoutView {
     name: &'static str,
     fen: String,
 }
 
-pub(crate) fn layouts() -> Vec<Layout> {
-    rules::Layout::ALL.iter().map(|layout| Layout { name: layout.name(), fen: layout.position().to_string() }).collect()
+pub(crate) fn layouts() -> Vec<LayoutView> {
+    Layout::ALL.iter().map(|layout| LayoutView { name: layout.name(), fen: layout.position().to_string() }).collect()
 }
 
 #[derive(Debug, Deserialize)]
@@ -34,21 +34,21 @@ pub(crate) struct NewGame {
     /// The host's side. Without it, a coin is tossed.
     side: Option<Color>,
     level: Option<u8>,
-    /// The host's, against the computer or a guest.
+    /// The host's name, against the computer or a guest.
     name: Option<String>,
-    /// Black's and White's, at one screen.
+    /// Black's and White's names, when both play at one screen.
     names: Option<[Option<String>; 2]>,
     clock: Option<ClockSetting>,
     /// For the `Date` tag of a game that is played.
     date: Option<String>,
-    /// An analysis that is stored only once it is changed.
+    /// Whether an analysis is stored only once it is changed.
     draft: Option<bool>,
-    /// An analysis of a game that is stored too.
+    /// Whether an analysis is a copy of another stored game.
     copy: Option<bool>,
 }
 
 impl NewGame {
-    pub fn begin(self, toss: Color, now: Now) -> Result<Sitting, Refusal> {
+    pub fn begin(self, toss: Color, now: Timestamp) -> Result<GameState, Refusal> {
         let (mut record, level) = (files::first_record(&self.start)?, self.level.unwrap_or(10));
         require((1..=10).contains(&level), "The level is from 1 to 10.")?;
         let is_sensible =
@@ -59,12 +59,12 @@ impl NewGame {
         if let Some(date) = self.date.filter(|_| !is_analysis) {
             record.set_tag("Date", plain_text(&date, "date", limits::NAME_LENGTH)?);
         }
-        let mut sitting = Sitting::of(record, self.mode, names, self.clock.filter(|_| !is_analysis), now.unix);
-        sitting.moves.size().check_growth_from(&Size::default())?;
-        (sitting.facts.host_side, sitting.facts.level) = (host_side, level);
-        sitting.facts.copy = is_analysis && self.copy == Some(true);
-        sitting.live.is_draft = is_analysis && self.draft == Some(true);
-        Ok(sitting)
+        let mut game = GameState::of(record, self.mode, names, self.clock.filter(|_| !is_analysis), now.unix);
+        game.moves.size().check_growth_from(&Size::default())?;
+        (game.meta.host_side, game.meta.level) = (host_side, level);
+        game.meta.copy = is_analysis && self.copy == Some(true);
+        game.set_draft(is_analysis && self.draft == Some(true));
+        Ok(game)
     }
 
     fn names(&self, record: &Record, host_side: Color, level: u8) -> Result<[String; 2], Refusal> {
@@ -91,18 +91,18 @@ impl NewGame {
     }
 }
 
-impl Sitting {
-    /// A game that stands at the end of a record. In analysis, the record's result is the game's.
+impl GameState {
+    /// A game whose current position is a record's last. An analysis also takes over the record's result.
     pub(super) fn of(
         record: Record,
         mode: Mode,
         names: [String; 2],
         clock: Option<ClockSetting>,
         updated: u64,
-    ) -> Sitting {
+    ) -> GameState {
         let ending = Ending::recorded(&record).filter(|_| mode == Mode::Analysis && !record.game().moves().is_empty());
-        let (head, moves) = (record.tree.end(), Moves::new(record.tree));
-        let facts = Facts {
+        let (head, moves) = (record.tree.end(), MoveTree::new(record.tree));
+        let meta = Metadata {
             mode,
             host_side: Color::Black,
             level: 10,
@@ -110,7 +110,7 @@ impl Sitting {
             tags: record.tags,
             clock,
             clocks: clock.map(|clock| [clock.base.into(); 2]),
-            verdict: ending.map(|ending| Verdict { at: moves.key(head), ending }),
+            verdict: ending.map(|ending| DeclaredResult { at: moves.key(head), ending }),
             offer: None,
             declined: None,
             offers_made: 0,
@@ -120,24 +120,24 @@ impl Sitting {
             next_game: None,
             updated,
         };
-        Sitting { facts, moves, head, tip: head, live: Live::default() }
+        GameState { meta, moves, head, tip: head, transient: Transient::default() }
     }
 
     /// If a rematch has just been agreed, links this game to it as `id`, and returns it.
-    pub fn begin_rematch(&mut self, id: &str, now: Now) -> Option<Sitting> {
-        if !std::mem::take(&mut self.live.is_rematch_agreed) {
+    pub fn begin_rematch(&mut self, id: &str, now: Timestamp) -> Option<GameState> {
+        if !std::mem::take(&mut self.transient.is_rematch_agreed) {
             return None;
         }
-        self.facts.next_game = Some(id.to_owned());
-        let Facts { mode, host_side, level, clock, .. } = self.facts;
+        self.meta.next_game = Some(id.to_owned());
+        let Metadata { mode, host_side, level, clock, .. } = self.meta;
         let record = Record::new(Tree::new(*self.moves.tree.position(NodeId::ROOT)));
-        // The players change sides, but one who is known only by a colour does not take that along.
-        let names = Color::ALL.map(|side| match &self.facts.names[(!side).index()] {
+        // The players change sides, but the default names "Black" and "White" stay with their colours.
+        let names = Color::ALL.map(|side| match &self.meta.names[(!side).index()] {
             name if *name == (!side).to_string() => side.to_string(),
             name => name.clone(),
         });
-        let mut rematch = Sitting::of(record, mode, names, clock, now.unix);
-        (rematch.facts.host_side, rematch.facts.level) = (!host_side, level);
+        let mut rematch = GameState::of(record, mode, names, clock, now.unix);
+        (rematch.meta.host_side, rematch.meta.level) = (!host_side, level);
         Some(rematch)
     }
 }

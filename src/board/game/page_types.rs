@@ -1,8 +1,8 @@
-//! The page's types are made from the messages, and this keeps them so.
+//! Checks that the page's TypeScript types match the Rust messages, and regenerates them on request.
 
 use ts_rs::{Config, TS};
 
-use super::{files::*, new_game::*, replies::*, requests::*, terms::*};
+use super::{files::*, new_game::*, replies::*, requests::*, types::*};
 use crate::{
     analysis::review::Mark,
     protocol::{MoveDescription, ReportedScore},
@@ -25,7 +25,7 @@ fn the_page_has_the_messages_types() {
         Ending,
         OfferKind,
         Offer,
-        Remark,
+        ChatMessage,
         Mark,
         ReportedScore,
         MoveDescription,
@@ -36,15 +36,15 @@ fn the_page_has_the_messages_types() {
         GameView,
         Player,
         NodeView,
-        Situation,
+        PositionView,
         LineView,
         ReviewView,
-        Judged,
-        SideView,
-        Layout,
+        JudgedMove,
+        PlayerAccuracy,
+        LayoutView,
         NewGame,
-        Created,
-        Listed,
+        CreatedGame,
+        GameSummary,
         FileEntry,
         FileGame,
         OpenedFile,

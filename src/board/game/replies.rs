@@ -1,10 +1,10 @@
-//! What a page is told.
+//! The messages that a page is sent.
 
 use serde::Serialize;
 
 use super::{
     refusal::Refusal,
-    terms::{ClockSetting, Ending, Key, Mode, Offer, Remark, Role},
+    types::{ChatMessage, ClockSetting, Ending, Key, Mode, Offer, Role},
 };
 use crate::{
     analysis::review::Mark,
@@ -20,7 +20,7 @@ pub(crate) enum Reply {
     Game(Box<GameView>),
     Position {
         at: Key,
-        situation: Situation,
+        position: PositionView,
     },
     /// Every legal move with its score, best first.
     Scores {
@@ -28,11 +28,10 @@ pub(crate) enum Reply {
         moves: Vec<MoveDescription>,
     },
     Line(LineView),
+    /// A point of the game's graph.
     Point {
         id: u64,
-        ply: usize,
         at: Key,
-        score: ReportedScore,
         chances: f32,
     },
     Hint {
@@ -91,13 +90,8 @@ pub(crate) struct GameView {
     /// The game's last position, and how the game ended there.
     pub end: Key,
     pub result: Option<Ending>,
-    /// The current position. It is `end`, but where `move`, `undo` or `redo` have moved it in analysis.
-    pub head: Key,
-    /// The moves to `head`, what the rules say of it, and how the game has ended there.
-    pub history: Vec<MoveDescription>,
-    pub now: Situation,
-    pub ending: Option<Ending>,
-    pub side_line: bool,
+    /// The position at `end`.
+    pub now: PositionView,
     pub clock: Option<ClockSetting>,
     /// Black's and White's milliseconds as this is sent.
     pub clocks: Option<[u64; 2]>,
@@ -110,22 +104,22 @@ pub(crate) struct GameView {
     pub can_redo: bool,
     pub offer: Option<Offer>,
     pub declined: Option<Offer>,
-    /// Who has offered a take-back.
-    pub takeback: Option<Color>,
     /// The rematch, in which the seats have the same tokens.
     pub next_game: Option<String>,
+    /// Whether the engine may give hints and scores.
     pub help: bool,
     pub review: Option<ReviewView>,
-    pub chat: Vec<Remark>,
+    pub chat: Vec<ChatMessage>,
     /// The marbles' colours, if the game came from a file that has them.
     pub colors: Option<[String; 2]>,
-    /// Why the computer cannot go on.
-    pub trouble: Option<String>,
-    /// It is not stored until it is changed.
+    /// Why the computer cannot move.
+    pub engine_error: Option<String>,
+    /// Whether the game is only being looked at, and is not listed until it is changed.
     pub draft: bool,
     pub copy: bool,
-    /// For the host: the guest's token, and how a link for another machine begins.
+    /// For the host only: the guest's token.
     pub invitation: Option<String>,
+    /// For the host only: the origin by which other machines can reach the server.
     pub outside_origin: Option<String>,
 }
 
@@ -152,8 +146,7 @@ pub(crate) struct NodeView {
 /// What the rules say about one position. It gives away no scores, not even by the order of its moves.
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct Situation {
-    pub fen: String,
+pub(crate) struct PositionView {
     pub turn: Color,
     pub legal: Vec<MoveDescription>,
     pub ending: Option<Ending>,
@@ -167,8 +160,6 @@ pub(crate) struct LineView {
     pub depth: Option<u32>,
     pub score: ReportedScore,
     pub chances: f32,
-    pub pv: Vec<String>,
-    /// The first moves of `pv`.
     pub moves: Vec<MoveDescription>,
 }
 
@@ -176,16 +167,16 @@ pub(crate) struct LineView {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct ReviewView {
     pub running: bool,
-    pub trouble: Option<String>,
+    pub error: Option<String>,
     /// How many of `judged` are final.
     pub done: usize,
-    pub judged: Vec<Judged>,
-    pub sides: [SideView; 2],
+    pub judged: Vec<JudgedMove>,
+    pub sides: [PlayerAccuracy; 2],
 }
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct Judged {
+pub(crate) struct JudgedMove {
     pub at: Key,
     pub mover: Color,
     pub chances: f32,
@@ -196,7 +187,7 @@ pub(crate) struct Judged {
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct SideView {
+pub(crate) struct PlayerAccuracy {
     /// From 0 to 100.
     pub accuracy: Option<f64>,
     pub inaccuracies: u32,
@@ -207,16 +198,16 @@ pub(crate) struct SideView {
 /// A new game, and the host's seat in it.
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct Created {
+pub(crate) struct CreatedGame {
     pub id: String,
     pub token: String,
 }
 
-/// A line of the list of saved games.
+/// An entry in the list of saved games.
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
-pub(crate) enum Listed {
+pub(crate) enum GameSummary {
     Whole {
         id: String,
         token: String,

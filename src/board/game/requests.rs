@@ -1,25 +1,16 @@
-//! What a page says to a game.
+//! The messages that a page sends to a game.
 
 use serde::Deserialize;
 
-use super::terms::{Key, OfferKind};
-use crate::rules::Color;
+use super::types::{Key, OfferKind};
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct Envelope {
-    /// With it, the request is answered by a `done` or an `error` that has the same.
+    /// If an action has a `ref`, it is answered by a `done` or an `error` with the same `ref`.
     #[serde(rename = "ref")]
     pub reference: Option<String>,
     #[serde(flatten)]
     pub request: Request,
-}
-
-/// A position: by its key, or else by the plies of `history` before it, or else the current one.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub(crate) struct Place {
-    pub at: Option<Key>,
-    pub ply: Option<usize>,
 }
 
 /// What an analysis spends its time on.
@@ -33,31 +24,28 @@ pub(crate) enum Focus {
     Moves,
 }
 
-/// All but an action change nothing, so a watcher may ask them too. An `id` comes back with each answer.
+/// Only an action changes the game, so a watcher may send all the others. `at` is the key of a position, and the `id`
+/// of a question to the engine comes back with each of its answers.
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Request {
     Ping,
+    /// Asks for a position's legal moves.
     View {
-        #[serde(flatten)]
-        place: Place,
+        at: Key,
     },
+    /// `graph` lists other positions, which are scored briefly for the game's graph.
     Analyse {
         id: u64,
-        #[serde(flatten)]
-        place: Place,
-        /// Plies of the game, to be scored briefly.
-        graph: Vec<usize>,
-        /// Without one, the moves are scored once, and then the lines deepen.
-        #[cfg_attr(test, ts(optional))]
-        focus: Option<Focus>,
+        at: Key,
+        graph: Vec<Key>,
+        focus: Focus,
     },
     StopAnalysis,
     Hint {
         id: u64,
-        #[serde(flatten)]
-        place: Place,
+        at: Key,
     },
     /// Asks how a review would mark a move.
     Judge {
@@ -70,24 +58,29 @@ pub(crate) enum Request {
     Act(Action),
 }
 
-/// What somebody with a seat can do.
+impl Request {
+    /// The `id` of a question to the engine.
+    pub fn id(&self) -> Option<u64> {
+        match *self {
+            Request::Analyse { id, .. } | Request::Hint { id, .. } | Request::Judge { id, .. } => Some(id),
+            _ => None,
+        }
+    }
+}
+
+/// What a player can do.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Action {
-    /// It names the position that the player saw, so that a move never lands on another.
+    /// `at` is the position that the player saw, so that the move is never played in another.
     Move {
-        ply: usize,
-        #[cfg_attr(test, ts(optional))]
-        at: Option<Key>,
+        at: Key,
         #[serde(rename = "move")]
         text: String,
     },
-    /// Against a guest, it offers a take-back.
     Undo,
     Redo,
-    /// In analysis, it takes `history` back to the game.
-    MainLine,
     Resign,
     MoveNow,
     Pause {
@@ -100,20 +93,14 @@ pub(crate) enum Action {
         kind: OfferKind,
         accept: bool,
     },
-    AnswerTakeback {
-        accept: bool,
-    },
     Withdraw,
     Chat {
         text: String,
     },
     Name {
         name: String,
-        /// For somebody who moves both sides.
-        #[cfg_attr(test, ts(optional))]
-        side: Option<Color>,
     },
-    /// Adds a line from a position, as far as it is new.
+    /// Adds a variation from a position. Moves that the tree already has are not added again.
     Explore {
         at: Key,
         moves: Vec<String>,

@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    moves::{Extras, Moves, nodes_of, text_of},
+    moves::{MoveTree, NodeData, nodes_of, text_of},
     refusal::Refusal,
     saved_v1,
-    sitting::{Facts, Live, Sitting},
-    terms::{Key, Mode},
+    state::{GameState, Metadata, Transient},
+    types::{Key, Mode},
 };
 use crate::notation::{NodeId, Note, Tree};
 
@@ -18,7 +18,7 @@ const VERSION: u64 = 2;
 pub(crate) struct Saved {
     version: u64,
     #[serde(flatten)]
-    facts: Facts,
+    meta: Metadata,
     start: String,
     notes: Vec<SavedNote>,
     moves: Vec<SavedMove>,
@@ -33,7 +33,7 @@ struct SavedMove {
     #[serde(rename = "move")]
     text: String,
     #[serde(flatten)]
-    extras: Extras,
+    data: NodeData,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     notes: Vec<SavedNote>,
 }
@@ -74,11 +74,11 @@ impl Saved {
         Refusal(format!("The saved game is damaged, and is left as it is: {cause}"))
     }
 
-    /// Reads a game of any version. Other keys beside the game's are passed over.
-    pub fn read(stored: &Value) -> Result<Sitting, Refusal> {
+    /// Reads a game of any version. Unknown keys, such as the server's tokens, are ignored.
+    pub fn read(stored: &Value) -> Result<GameState, Refusal> {
         // A parser's message can quote the file, and the file may have secrets.
         let wrong = |_| "a field is missing or wrong".to_owned();
-        let sitting = match stored["version"].as_u64() {
+        let game = match stored["version"].as_u64() {
             Some(1) => saved_v1::Saved::deserialize(stored).map_err(wrong).and_then(saved_v1::Saved::restore),
             Some(VERSION) => Saved::deserialize(stored).map_err(wrong).and_then(Saved::restore),
             Some(other) => {
@@ -88,39 +88,39 @@ impl Saved {
             }
             None => Err("it has no format version".to_owned()),
         };
-        sitting.map_err(Saved::damaged)
+        game.map_err(Saved::damaged)
     }
 
-    fn restore(self) -> Result<Sitting, String> {
-        let mut moves = Moves::new(Tree::new(self.start.parse().map_err(|_| "its start is not a position")?));
+    fn restore(self) -> Result<GameState, String> {
+        let mut moves = MoveTree::new(Tree::new(self.start.parse().map_err(|_| "its start is not a position")?));
         moves.tree.notes_mut(NodeId::ROOT).extend(self.notes.into_iter().map(Note::from));
         for (nth, saved) in (1..).zip(self.moves) {
-            let node = moves.restore(saved.from, &saved.text, saved.extras);
+            let node = moves.restore(saved.from, &saved.text, saved.data);
             let node = node.ok_or_else(|| format!("entry {nth} of its moves is not legal"))?;
             moves.tree.notes_mut(node).extend(saved.notes.into_iter().map(Note::from));
         }
         moves.last_key = moves.last_key.max(self.last_key);
-        let astray = || "its current position is not one of the game's".to_owned();
-        let (head, tip) = moves.node(self.head).ok().zip(moves.node(self.tip).ok()).ok_or_else(astray)?;
-        let is_in_place = self.facts.mode == Mode::Analysis || moves.tree.is_on_main_line(head);
+        let bad_head = || "its current position is not one of the game's".to_owned();
+        let (head, tip) = moves.node(self.head).ok().zip(moves.node(self.tip).ok()).ok_or_else(bad_head)?;
+        let is_in_place = self.meta.mode == Mode::Analysis || moves.tree.is_on_main_line(head);
         if !is_in_place || !moves.tree.line_to(tip).contains(&head) {
-            return Err(astray());
+            return Err(bad_head());
         }
-        Ok(Sitting { facts: self.facts, moves, head, tip, live: Live::default() })
+        Ok(GameState { meta: self.meta, moves, head, tip, transient: Transient::default() })
     }
 }
 
-impl Sitting {
+impl GameState {
     pub fn saved(&self) -> Saved {
-        let Sitting { moves, .. } = self;
+        let GameState { moves, .. } = self;
         let notes = |node| moves.tree.notes(node).iter().map(SavedNote::from).collect();
         let saved_move = |node| {
             let (from, text) = (moves.key(moves.tree.parent(node)?), text_of(moves.tree.played(node)?));
-            Some(SavedMove { from, text, extras: moves.extras(node).clone(), notes: notes(node) })
+            Some(SavedMove { from, text, data: moves.data(node).clone(), notes: notes(node) })
         };
         Saved {
             version: VERSION,
-            facts: self.facts.clone(),
+            meta: self.meta.clone(),
             start: moves.tree.position(NodeId::ROOT).to_string(),
             notes: notes(NodeId::ROOT),
             moves: nodes_of(&moves.tree).filter_map(saved_move).collect(),

@@ -4,8 +4,8 @@ use serde::Deserialize;
 
 use super::{
     files,
-    sitting::Sitting,
-    terms::{ClockSetting, Ending, Mode, Offer, OfferKind, Remark},
+    state::GameState,
+    types::{ChatMessage, ClockSetting, Ending, Mode, Offer, OfferKind},
 };
 use crate::{notation::NodeId, rules::Color};
 
@@ -33,40 +33,40 @@ pub(super) struct Saved {
     forfeit: Option<Ending>,
     takeback: Option<Color>,
     paused: bool,
-    chat: Vec<Remark>,
+    chat: Vec<ChatMessage>,
     updated: u64,
 }
 
 impl Saved {
-    pub fn restore(mut self) -> Result<Sitting, String> {
+    pub fn restore(mut self) -> Result<GameState, String> {
         self.undone.reverse();
         let source = files::first_record(&self.source).map_err(|_| "the record that it began from cannot be read")?;
-        let mut sitting = Sitting::of(source, self.mode, self.names, self.clock, self.updated);
+        let mut game = GameState::of(source, self.mode, self.names, self.clock, self.updated);
         let mut follow = |from: NodeId, line: &[Played]| {
             line.iter().try_fold(from, |from, played| {
-                let ply = sitting.moves.tree.ply(from) + 1;
-                let node = sitting.moves.play(from, &played.text).map_err(|_| format!("ply {ply} is not legal"))?;
-                sitting.moves.extras_mut(node).clocks = played.clocks;
+                let ply = game.moves.tree.ply(from) + 1;
+                let node = game.moves.play(from, &played.text).map_err(|_| format!("ply {ply} is not legal"))?;
+                game.moves.data_mut(node).clocks = played.clocks;
                 Ok::<_, String>(node)
             })
         };
         let main = self.main_line.map(|line| follow(NodeId::ROOT, &line)).transpose()?;
         let head = follow(NodeId::ROOT, &self.moves)?;
-        sitting.tip = follow(head, &self.undone)?;
-        sitting.moves.tree.make_main_line(main.unwrap_or(sitting.tip));
-        sitting.go_to(head);
+        game.tip = follow(head, &self.undone)?;
+        game.moves.tree.make_main_line(main.unwrap_or(game.tip));
+        game.go_to(head);
 
         if let Some(ending) = self.forfeit {
-            let turn = sitting.turn();
-            if let Some(clocks) = sitting.facts.clocks.as_mut().filter(|_| ending.reason == Ending::TIME) {
+            let turn = game.turn();
+            if let Some(clocks) = game.meta.clocks.as_mut().filter(|_| ending.reason == Ending::TIME) {
                 clocks[turn.index()] = 0;
             }
-            sitting.decide(ending);
+            game.declare_result(ending);
         }
-        let asker = self.takeback.filter(|_| sitting.is_in_play());
-        let facts = &mut sitting.facts;
-        facts.offer = asker.map(|by| Offer { kind: OfferKind::Takeback, by, number: 0 });
-        (facts.host_side, facts.level, facts.paused, facts.chat) = (self.host_side, self.level, self.paused, self.chat);
-        Ok(sitting)
+        let asker = self.takeback.filter(|_| game.is_in_play());
+        let meta = &mut game.meta;
+        meta.offer = asker.map(|by| Offer { kind: OfferKind::Takeback, by, number: 0 });
+        (meta.host_side, meta.level, meta.paused, meta.chat) = (self.host_side, self.level, self.paused, self.chat);
+        Ok(game)
     }
 }

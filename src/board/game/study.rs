@@ -3,12 +3,12 @@
 use super::{
     limits,
     refusal::{Refusal, require},
-    sitting::Sitting,
-    terms::{Key, Mode},
+    state::GameState,
+    types::{Key, Mode},
 };
 use crate::notation::{NodeId, Note};
 
-/// A comment's words for people, and its commands for programs, such as `[%clk 0:01:00]`.
+/// Splits a comment into its text and its embedded commands, such as `[%clk 0:01:00]`.
 fn split_commands(mut comment: &str) -> (Vec<&str>, Vec<&str>) {
     let (mut words, mut commands) = (Vec::new(), Vec::new());
     while let Some((start, length)) = comment.find("[%").and_then(|start| Some((start, comment[start..].find(']')?))) {
@@ -25,20 +25,20 @@ fn prose(note: &Note) -> Option<&str> {
     if let Note::Comment(text) | Note::Introduction(text) = note { Some(text) } else { None }
 }
 
-/// All that a node's notes say to people.
+/// The text of a node's comments, without their embedded commands.
 pub(super) fn comment_of(notes: &[Note]) -> String {
     notes.iter().filter_map(prose).flat_map(|text| split_commands(text).0).collect::<Vec<_>>().join(" ")
 }
 
-impl Sitting {
+impl GameState {
     pub(super) fn edit(
         &mut self,
         at: Key,
-        change: impl FnOnce(&mut Sitting, NodeId) -> Result<(), Refusal>,
+        change: impl FnOnce(&mut GameState, NodeId) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
         require(!self.is_in_play(), "The game can be studied when it is over.")?;
         change(self, self.moves.node(at)?)?;
-        if self.facts.mode == Mode::Analysis {
+        if self.meta.mode == Mode::Analysis {
             (self.head, self.tip) = (self.end(), self.end());
         } else if self.moves.tree.node(self.tip.index()).is_none() {
             self.tip = self.head;
@@ -50,13 +50,13 @@ impl Sitting {
         line.iter().try_fold(from, |node, text| self.moves.play(node, text)).map(drop)
     }
 
-    fn is_of_the_game(&self, node: NodeId) -> bool {
+    fn is_on_game_line(&self, node: NodeId) -> bool {
         let tree = &self.moves.tree;
         tree.is_on_main_line(node) && tree.ply(node) <= tree.ply(self.end())
     }
 
-    fn require_free(&self, node: NodeId) -> Result<(), Refusal> {
-        let is_fixed = self.facts.mode != Mode::Analysis && self.is_of_the_game(node);
+    fn require_editable(&self, node: NodeId) -> Result<(), Refusal> {
+        let is_fixed = self.meta.mode != Mode::Analysis && self.is_on_game_line(node);
         require(!is_fixed, "The game stays as it was played. Analyse a copy to change it.")
     }
 
@@ -64,10 +64,10 @@ impl Sitting {
         let (tree, end) = (&self.moves.tree, self.end());
         let is_fork = |pair: &&[NodeId]| pair[0] == end || tree.children(pair[0]).next() != Some(pair[1]);
         let fork = tree.line_to(node).windows(2).rfind(is_fork).ok_or("This is the main line.")?[0];
-        self.require_free(fork)?;
+        self.require_editable(fork)?;
         if fork == end {
             // The game goes on past its result, which no longer holds.
-            self.facts.verdict = None;
+            self.meta.verdict = None;
             self.moves.tree.make_main_line(node);
         } else {
             self.moves.tree.promote(node);
@@ -77,13 +77,13 @@ impl Sitting {
 
     pub(super) fn delete(&mut self, node: NodeId) -> Result<(), Refusal> {
         require(node != NodeId::ROOT, "The start cannot be deleted.")?;
-        self.require_free(node)?;
+        self.require_editable(node)?;
         self.moves.tree.remove(node);
-        self.facts.verdict.take_if(|verdict| self.moves.node(verdict.at).is_err());
+        self.meta.verdict.take_if(|verdict| self.moves.node(verdict.at).is_err());
         Ok(())
     }
 
-    /// Replaces the words, and keeps the commands.
+    /// Replaces the text of a node's comments, and keeps their embedded commands.
     pub(super) fn comment(&mut self, node: NodeId, text: &str) -> Result<(), Refusal> {
         let text = text.replace(char::is_control, " ");
         let (text, notes) = (text.trim(), self.moves.tree.notes_mut(node));

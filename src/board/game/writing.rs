@@ -6,9 +6,8 @@ use super::{
     files,
     moves::legal_move,
     refusal::Refusal,
-    requests::Place,
-    sitting::Sitting,
-    terms::{Key, Mode},
+    state::GameState,
+    types::{Key, Mode},
 };
 use crate::{
     notation::{
@@ -24,9 +23,8 @@ pub(crate) struct WriteQuery {
     /// `moves`, or an output format of `sumito convert`.
     pub format: String,
     pub notation: Option<String>,
-    /// The main line is the one to this position, or to this ply of `history`; all of that by default.
+    /// The position at which the written game ends; by default, the game's last.
     pub at: Option<Key>,
-    pub ply: Option<usize>,
     /// The marbles' colours, as `#rrggbb`.
     pub black: Option<String>,
     pub white: Option<String>,
@@ -45,9 +43,9 @@ fn repeat_as_variation(tree: &mut Tree, last: NodeId) {
     }
 }
 
-impl Sitting {
+impl GameState {
     pub fn write(&self, query: &WriteQuery) -> Result<String, Refusal> {
-        let last = self.find(Place { at: query.at, ply: query.ply.map(|ply| ply.min(self.ply())) })?;
+        let last = query.at.map_or(Ok(self.end()), |at| self.moves.node(at))?;
         let mut record = self.record_to(last);
         for (tag, color) in COLOR_TAGS.into_iter().zip([&query.black, &query.white]) {
             color.iter().for_each(|color| record.set_tag(tag, color));
@@ -69,17 +67,17 @@ impl Sitting {
         later.into_iter().for_each(|node| tree.remove(node));
         self.add_review(&mut tree);
 
-        let mut record = Record { tags: self.facts.tags.clone(), ..Record::new(tree) };
-        let is_analysis = self.facts.mode == Mode::Analysis;
+        let mut record = Record { tags: self.meta.tags.clone(), ..Record::new(tree) };
+        let is_analysis = self.meta.mode == Mode::Analysis;
         for (side, recorded) in Color::ALL.into_iter().zip(files::names(&record)) {
-            let name = &self.facts.names[side.index()];
+            let name = &self.meta.names[side.index()];
             if !is_analysis || *name != recorded {
                 record.set_tag(&side.to_string(), name);
             }
         }
         let ending = self.ending_at(last);
         record.result = ending.as_ref().map_or(GameResult::Unknown, |ending| GameResult::of_winner(ending.winner));
-        let is_as_recorded = is_analysis && self.facts.verdict.as_ref().is_some_and(|it| it.at == self.moves.key(last));
+        let is_as_recorded = is_analysis && self.meta.verdict.as_ref().is_some_and(|it| it.at == self.moves.key(last));
         if !is_as_recorded {
             ["Termination", "Plies"].into_iter().for_each(|name| record.remove_tag(name));
             ending.into_iter().for_each(|ending| record.set_tag("Termination", ending.reason));
@@ -87,10 +85,10 @@ impl Sitting {
         record
     }
 
-    /// Gives the main line the review's marks where it has none, and the better lines.
+    /// Adds the review's marks to the moves that have none, and its better lines as variations.
     fn add_review(&self, tree: &mut Tree) {
         for pair in tree.main_line().to_vec().windows(2) {
-            let judgement = self.moves.extras(pair[1]).judgement.as_ref().filter(|_| !self.is_in_play());
+            let judgement = self.moves.data(pair[1]).judgement.as_ref().filter(|_| !self.is_in_play());
             let Some((judgement, mark)) = judgement.and_then(|it| Some((it, it.mark()?))) else { continue };
             if !tree.notes(pair[1]).iter().any(|note| matches!(note, Note::Mark(_))) {
                 tree.notes_mut(pair[1]).insert(0, Note::Mark(mark.glyph().to_owned()));

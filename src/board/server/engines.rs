@@ -1,4 +1,4 @@
-//! Engine subprocesses, each on a thread of its own, started on demand and restarted after a fault.
+//! A pool of engine subprocesses. Each has a thread of its own, and is started on demand and again after a fault.
 
 use std::{
     io,
@@ -11,129 +11,120 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tokio::sync::{Semaphore, SemaphorePermit, oneshot};
+use tokio::sync::{Notify, Semaphore, SemaphorePermit, mpsc::Sender, oneshot};
 
 use super::limits;
 use crate::{
-    board::game::{Errand, Inquiry, Refusal},
-    client::{Client, Fault, Launch, uci::Identity},
+    board::game::{Refusal, SearchRequest},
+    client::{Client, Fault, Launch},
 };
 
-/// How long a reply may take beyond the time that was asked for.
+/// How long an engine's reply may take beyond the search's own time limit.
 const GRACE: Duration = Duration::from_secs(10);
-const ATTEMPTS: usize = 3;
-const ANALYSE_MODE: &str = "UCI_AnalyseMode";
 const NOT_RUNNING: &str = "The engine is not running.";
 
-type Job = Box<dyn FnOnce(&mut Slot) + Send>;
+type Job = Box<dyn FnOnce(&mut Worker) + Send>;
 
-/// Setting it ends a search, and skips those that were to follow.
-#[derive(Clone, Default)]
-pub(super) struct Stop(Arc<AtomicBool>);
+/// Ends a search, whether it runs or still waits for an engine.
+#[derive(Default)]
+pub(super) struct Stop {
+    flag: Arc<AtomicBool>,
+    notify: Notify,
+}
 
 impl Stop {
     pub fn set(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.flag.store(true, Ordering::Relaxed);
+        self.notify.notify_one();
     }
 
-    pub fn is_set(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+    pub async fn wait(&self) {
+        self.notify.notified().await;
     }
 }
 
 pub(super) struct Pool {
-    /// The one that was used last is taken first, so that few are started and their tables stay of use.
+    /// The engine that was used last is taken first, so that few are started and their hash tables stay useful.
     idle: Mutex<Vec<mpsc::Sender<Job>>>,
-    free: Semaphore,
-    /// Whoever analyses holds one of these while it waits for and uses an engine.
-    pub analyses: Semaphore,
+    engines: Semaphore,
+    /// There are fewer of these than engines, so that analyses and reviews leave one for moves and hints.
+    background: Semaphore,
 }
 
 /// The sole use of an engine that is running.
 pub(super) struct Lease<'a> {
     pool: &'a Pool,
     jobs: mpsc::Sender<Job>,
-    _permit: SemaphorePermit<'a>,
+    _permits: (SemaphorePermit<'a>, Option<SemaphorePermit<'a>>),
 }
 
-struct Slot {
+struct Worker {
     launch: Launch,
-    engine: Option<(Client, Identity)>,
+    engine: Option<Client>,
 }
 
 impl Pool {
     pub fn new(launch: &Launch) -> io::Result<Pool> {
         let start = |_| {
-            let ((sender, jobs), mut slot) = (mpsc::channel::<Job>(), Slot { launch: launch.clone(), engine: None });
-            std::thread::Builder::new().spawn(move || jobs.iter().for_each(|job| job(&mut slot))).map(|_| sender)
+            let ((sender, jobs), mut worker) =
+                (mpsc::channel::<Job>(), Worker { launch: launch.clone(), engine: None });
+            std::thread::Builder::new().spawn(move || jobs.iter().for_each(|job| job(&mut worker))).map(|_| sender)
         };
         Ok(Pool {
             idle: Mutex::new((0..limits::ENGINES).map(start).collect::<io::Result<_>>()?),
-            free: Semaphore::new(limits::ENGINES),
-            analyses: Semaphore::new(limits::ANALYSES),
+            engines: Semaphore::new(limits::ENGINES),
+            background: Semaphore::new(limits::ANALYSES),
         })
     }
 
-    /// Starts an engine and ends it, since games between people need none.
-    pub async fn try_one(&self) -> Result<(), Refusal> {
-        let end = |slot: &mut Slot| {
-            slot.engine = None;
+    /// Checks that an engine can start. It is ended again, since games between people need none.
+    pub async fn check_engine(&self) -> Result<(), Refusal> {
+        let end = |worker: &mut Worker| {
+            worker.engine = None;
             Ok(())
         };
-        self.lease().await?.run(end).await
+        self.lease(false).await?.run(end).await
     }
 
-    /// Waits its turn for an engine.
-    pub async fn lease(&self) -> Result<Lease<'_>, Refusal> {
-        let permit = self.free.acquire().await.map_err(|_| NOT_RUNNING)?;
-        let lease = Lease { pool: self, jobs: self.idle.lock().pop().ok_or(NOT_RUNNING)?, _permit: permit };
-        lease.run(|slot| slot.persist(|_, _| Ok(()))).await?;
+    /// Why a background search cannot start now, if it cannot.
+    pub fn reason_to_wait(&self) -> Option<String> {
+        (self.background.available_permits() == 0)
+            .then(|| format!("{} positions are being analysed already. This one waits its turn.", limits::ANALYSES))
+    }
+
+    /// Waits for an engine to be free, and starts it if need be.
+    pub async fn lease(&self, is_background: bool) -> Result<Lease<'_>, Refusal> {
+        let background = if is_background { self.background.acquire().await.ok() } else { None };
+        let permit = self.engines.acquire().await.map_err(|_| NOT_RUNNING)?;
+        let jobs = self.idle.lock().pop().ok_or(NOT_RUNNING)?;
+        let lease = Lease { pool: self, jobs, _permits: (permit, background) };
+        lease.run(|worker| worker.with_engine(|_| Ok(()))).await?;
         Ok(lease)
     }
 }
 
 impl Lease<'_> {
-    async fn run<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Slot) -> Result<T, Refusal> + Send + 'static,
-    ) -> Result<T, Refusal> {
+    async fn run(&self, work: impl FnOnce(&mut Worker) -> Result<(), Refusal> + Send + 'static) -> Result<(), Refusal> {
         let (sender, result) = oneshot::channel();
-        // If the job cannot be sent it is dropped, and the wait below says so.
-        let _ = self.jobs.send(Box::new(move |slot| drop(sender.send(work(slot)))));
+        // A job that cannot be sent is dropped with its sender, which ends the wait below.
+        let _ = self.jobs.send(Box::new(move |worker| drop(sender.send(work(worker)))));
         result.await.map_err(|_| NOT_RUNNING)?
     }
 
-    /// Runs an inquiry, and returns its last answer but for those that `pass_on` has taken. Its first search is always
-    /// made, however soon it is stopped.
-    pub async fn conduct<I: Inquiry>(
-        &self,
-        mut inquiry: I,
-        stop: &Stop,
-        mut pass_on: impl FnMut(I::Answer) -> Option<I::Answer> + Send + 'static,
-    ) -> Result<Option<I::Answer>, Refusal> {
-        let stop = stop.clone();
-        self.run(move |slot| {
-            let mut last = None;
-            while let Some(errand) = inquiry.next_errand() {
-                inquiry = slot.persist(|client, identity| {
-                    let mut attempt = inquiry.clone();
-                    search(client, identity, &errand, &stop, |line| {
-                        last = attempt.hear(line).and_then(&mut pass_on).or(last.take());
-                    })?;
-                    Ok(attempt)
-                })?;
-                if stop.is_set() {
-                    break;
-                }
-            }
-            Ok(last)
-        })
-        .await
-    }
-
-    /// Runs an inquiry that has one answer.
-    pub async fn answer<I: Inquiry>(&self, inquiry: I, stop: &Stop) -> Result<I::Answer, Refusal> {
-        self.conduct(inquiry, stop, Some).await?.ok_or_else(|| "The engine gave no answer.".into())
+    /// Runs a search to its end, and sends each line of its output to `lines`.
+    pub async fn search(&self, request: SearchRequest, stop: &Stop, lines: Sender<String>) -> Result<(), Refusal> {
+        let stop = stop.flag.clone();
+        let search = move |client: &mut Client| {
+            client.send(request.commands.join("\n"));
+            client.stop_request = Some(stop);
+            client.read_until(request.time_limit + GRACE, |line| {
+                let _ = lines.blocking_send(line.to_owned());
+                SearchRequest::is_last_line(line).then_some(())
+            })?;
+            client.stop_request = None;
+            Ok(())
+        };
+        self.run(|worker| worker.with_engine(search)).await
     }
 }
 
@@ -143,51 +134,27 @@ impl Drop for Lease<'_> {
     }
 }
 
-fn search(
-    client: &mut Client,
-    identity: &Identity,
-    errand: &Errand,
-    stop: &Stop,
-    mut on_line: impl FnMut(&str),
-) -> Result<(), Fault> {
-    if identity.option(ANALYSE_MODE).is_some() {
-        client.send(format!("setoption name {ANALYSE_MODE} value {}", errand.is_analysis));
-    }
-    client.send(&errand.commands);
-    client.stop_request = Some(stop.0.clone());
-    client.read_until(errand.longest + GRACE, |line| {
-        on_line(line);
-        Errand::ends_with(line).then_some(())
-    })?;
-    client.stop_request = None;
-    Ok(())
-}
-
-impl Slot {
-    /// After a fault, `work` is run again on a fresh engine.
-    fn persist<T>(&mut self, mut work: impl FnMut(&mut Client, &Identity) -> Result<T, Fault>) -> Result<T, Refusal> {
-        let first = self.attempt(&mut work);
-        (1..ATTEMPTS).fold(first, |result, _| result.or_else(|_| self.attempt(&mut work)))
-    }
-
-    fn attempt<T>(&mut self, work: impl FnOnce(&mut Client, &Identity) -> Result<T, Fault>) -> Result<T, Refusal> {
+impl Worker {
+    /// Starts the engine if it is not running. After a fault it is dropped, which kills it.
+    fn with_engine(&mut self, work: impl FnOnce(&mut Client) -> Result<(), Fault>) -> Result<(), Refusal> {
         let program = self.launch.program.display();
         let failed = |fault: Fault| {
             log::warn!("the engine {program} {fault}");
             Refusal(format!("The engine {fault}."))
         };
-        let (mut client, identity) = match self.engine.take() {
-            Some(engine) => engine,
+        let mut client = match self.engine.take() {
+            Some(client) => client,
             None => {
                 let spawned = Client::spawn(&self.launch, Arc::default());
                 let mut client = spawned.map_err(|error| format!("Cannot start the engine {program}: {error}"))?;
-                let identity = client.handshake().map_err(failed)?;
-                client.set_options(&[("Hash".to_owned(), limits::ENGINE_HASH.to_string())]).map_err(failed)?;
-                (client, identity)
+                client.handshake().map_err(failed)?;
+                // This waits for `readyok`, so that no clock runs while the engine warms up.
+                client.set_options(&[]).map_err(failed)?;
+                client
             }
         };
-        let result = work(&mut client, &identity).map_err(failed)?;
-        self.engine = Some((client, identity));
-        Ok(result)
+        work(&mut client).map_err(failed)?;
+        self.engine = Some(client);
+        Ok(())
     }
 }

@@ -88,7 +88,7 @@ impl FromStr for HostName {
 
 pub(super) struct Guard {
     address: SocketAddr,
-    /// Where it can be reached from other machines.
+    /// The addresses by which other machines can reach the server.
     outside_addresses: Vec<IpAddr>,
     host_names: Vec<HostName>,
     host_token: Token,
@@ -113,7 +113,7 @@ impl Guard {
         format!("http://{}/#host={}", SocketAddr::new(ip, self.address.port()), self.host_token.as_str())
     }
 
-    /// How an invitation to another machine begins; `None` if no other can reach this one.
+    /// The origin for an invitation's link; `None` if no other machine can reach this one.
     pub fn outside_origin(&self) -> Option<String> {
         let port = self.address.port();
         let Some(HostName { scheme, authority }) = self.host_names.first() else {

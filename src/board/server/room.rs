@@ -1,12 +1,11 @@
-//! A game that is open. Every change is checked, saved, and only then shown. The room also does what the game waits
-//! for: the computer's moves, its review, and the passing of time.
+//! Hosts a [`Room`] on the server: carries out its effects with the disk, the engines and the sockets.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use tokio::{
-    sync::{Mutex, watch},
+    sync::{Mutex, mpsc, watch},
     task::AbortHandle,
-    time::{Instant, sleep, sleep_until},
+    time::sleep,
 };
 
 use super::{
@@ -15,176 +14,159 @@ use super::{
     store::Store,
     time::now,
 };
-use crate::board::game::{Event, Refusal, Sitting, require};
-
-/// The computer's move comes no sooner than this, so that the one before it can be followed. Its clock does not pay.
-const SHORTEST_THOUGHT: Duration = Duration::from_millis(450);
-/// A running clock is saved this often, so that a restart gives no more time back.
-const CLOCK_SAVING: Duration = Duration::from_secs(1);
-const REVIEW_SHOWING: Duration = Duration::from_millis(200);
+use crate::board::game::{
+    ClientId, Effect, GameState, Input, Refusal, Reply, Role, Room, Saved, SearchId, SearchRequest,
+};
 
 pub(super) struct Services {
     pub store: Store,
     pub engines: Pool,
 }
 
-pub(super) struct Room {
-    pub id: Token,
+pub(super) struct RoomHost {
     pub seats: Seats,
-    pub services: Arc<Services>,
-    pub state: Mutex<State>,
-    /// Tells the connections that there is something new to show.
+    /// Tells the connections that there is a new view to send. A slow connection skips to the latest.
     pub changes: watch::Sender<()>,
+    id: Token,
+    services: Arc<Services>,
+    /// It is held while a change is saved. `None` once the game has been deleted.
+    state: Mutex<Option<State>>,
 }
 
-pub(super) struct State {
-    pub game: Sitting,
-    is_deleted: bool,
-    /// The turn that the computer is working on, and what stops or hurries it.
-    search: Option<(u64, Stop)>,
-    has_reviewer: bool,
+struct State {
+    room: Room,
+    clients: HashMap<ClientId, mpsc::UnboundedSender<Reply>>,
+    last_client: ClientId,
+    searches: HashMap<SearchId, Arc<Stop>>,
     timer: Option<AbortHandle>,
 }
 
-impl State {
-    pub fn require_kept(&self) -> Result<(), Refusal> {
-        require(!self.is_deleted, "The game has been deleted.")
-    }
-}
+const DELETED: &str = "The game has been deleted.";
 
-impl Room {
-    pub fn new(id: Token, game: Sitting, seats: Seats, services: Arc<Services>) -> Arc<Room> {
-        let state = Mutex::new(State { game, is_deleted: false, search: None, has_reviewer: false, timer: None });
-        Arc::new(Room { id, seats, services, state, changes: watch::Sender::new(()) })
+impl RoomHost {
+    pub fn new(id: Token, game: GameState, seats: Seats, services: Arc<Services>) -> Arc<RoomHost> {
+        let (clients, searches) = Default::default();
+        let state = Mutex::new(Some(State { room: Room::new(game), clients, last_client: 0, searches, timer: None }));
+        Arc::new(RoomHost { seats, changes: watch::Sender::new(()), id, services, state })
     }
 
-    /// Changes the game and shows it, or does neither.
-    pub async fn apply(self: &Arc<Self>, event: Event) -> Result<(), Refusal> {
-        self.change(&mut *self.state.lock().await, event).await?;
-        self.show();
-        Ok(())
+    pub async fn with_game<T>(&self, read: impl FnOnce(&GameState) -> T) -> Result<T, Refusal> {
+        Ok(read(self.state.lock().await.as_ref().ok_or(DELETED)?.room.game()))
     }
 
-    /// For an event that fails only if the game has been deleted.
-    pub async fn note(self: &Arc<Self>, event: Event) {
-        let _ = self.apply(event).await;
+    /// Adds a connection, which gets its replies through `replies`. It must end with [`Input::Leave`].
+    pub async fn join(
+        self: &Arc<Self>,
+        role: Role,
+        replies: mpsc::UnboundedSender<Reply>,
+    ) -> Result<ClientId, Refusal> {
+        let client = {
+            let mut state = self.state.lock().await;
+            let state = state.as_mut().ok_or(DELETED)?;
+            state.last_client += 1;
+            state.clients.retain(|_, replies| !replies.is_closed());
+            state.clients.insert(state.last_client, replies);
+            state.last_client
+        };
+        self.handle(Input::Join { client, role }).await;
+        Ok(client)
     }
 
-    pub async fn delete(self: &Arc<Self>) -> Result<(), Refusal> {
+    pub async fn delete(&self) -> Result<(), Refusal> {
         let mut state = self.state.lock().await;
-        if !state.game.is_draft() {
+        if !state.as_ref().ok_or(DELETED)?.room.game().is_draft() {
             self.services.store.delete(&self.id)?;
         }
-        state.is_deleted = true;
-        self.carry_on(&mut state);
-        self.show();
-        Ok(())
-    }
-
-    fn show(&self) {
+        state.take().iter().flat_map(|state| state.searches.values()).for_each(|stop| stop.set());
         self.changes.send_replace(());
-    }
-
-    async fn change(self: &Arc<Self>, state: &mut State, event: Event) -> Result<(), Refusal> {
-        state.require_kept()?;
-        let (store, needs_saving) = (&self.services.store, event.needs_saving());
-        let mut next = state.game.after(event, now())?;
-        let rematch_id = Token::new();
-        if let Some(rematch) = next.begin_rematch(rematch_id.as_str(), now()) {
-            store.create(&rematch_id, &rematch, &self.seats).await?;
-        }
-        match (state.game.is_draft(), next.is_draft()) {
-            (true, false) => store.create(&self.id, &next, &self.seats).await?,
-            (false, _) if needs_saving => store.save(&self.id, &next, &self.seats).await?,
-            _ => {}
-        }
-        state.game = next;
-        self.carry_on(state);
         Ok(())
     }
 
-    /// Starts what the game waits for, and stops what it no longer does.
-    fn carry_on(self: &Arc<Self>, state: &mut State) {
-        let turn = state.game.computers_turn().filter(|_| !state.is_deleted);
-        if let Some((_, stop)) = state.search.take_if(|(running, _)| Some(*running) != turn) {
-            stop.set();
-        }
-        if let Some(turn) = turn {
-            let (_, stop) = state.search.get_or_insert_with(|| {
-                let stop = Stop::default();
-                tokio::spawn(self.clone().think(turn, stop.clone()));
-                (turn, stop)
-            });
-            if state.game.is_hurried() {
-                stop.set();
-            }
-        }
-        if state.game.is_reviewing() && !std::mem::replace(&mut state.has_reviewer, true) {
-            tokio::spawn(self.clone().review());
-        }
-        let left = state.game.time_left(now()).filter(|_| !state.is_deleted);
-        self.set_timer(state, left.map(|left| CLOCK_SAVING.min(Duration::from_millis(left))));
-    }
-
-    fn set_timer(self: &Arc<Self>, state: &mut State, wait: Option<Duration>) {
-        let timer = wait.map(|wait| tokio::spawn(self.clone().tick(wait)).abort_handle());
-        if let Some(earlier) = std::mem::replace(&mut state.timer, timer) {
-            earlier.abort();
-        }
-    }
-
-    async fn tick(self: Arc<Self>, wait: Duration) {
-        sleep(wait).await;
+    pub async fn handle(self: &Arc<Self>, input: Input) {
         let mut state = self.state.lock().await;
-        state.timer = None;
-        match self.change(&mut state, Event::Tick).await {
-            Ok(()) if state.game.time_left(now()).is_none() => self.show(),
-            Ok(()) => {}
-            Err(refusal) => {
-                log::warn!("{refusal}");
-                self.set_timer(&mut state, Some(CLOCK_SAVING));
+        let Some(state) = state.as_mut() else { return };
+        if let Input::SearchEnded { search, .. } = &input {
+            state.searches.remove(search);
+        }
+        let mut next_input = Some(input);
+        while let Some(input) = next_input.take() {
+            for effect in state.room.handle(input, now()) {
+                match effect {
+                    Effect::Save { is_draft: true, .. } => next_input = Some(Input::Saved { error: None }),
+                    Effect::Save { game, rematch, .. } => {
+                        let saved = self.save(*game, state.room.game().is_draft(), rematch).await;
+                        let error = saved.inspect_err(|error| log::warn!("{error}")).err();
+                        next_input = Some(Input::Saved { error });
+                    }
+                    Effect::Show => self.changes.send_replace(()),
+                    Effect::Reply { client, reply } => drop(state.clients.get(&client).map(|to| to.send(reply))),
+                    Effect::Search { search, request, is_background } => {
+                        let stop = state.searches.entry(search).or_default().clone();
+                        self.spawn_search(search, request, is_background, stop);
+                    }
+                    Effect::StopSearch { search } => state.searches.get(&search).iter().for_each(|stop| stop.set()),
+                    Effect::SetTimer { millis } => {
+                        let timer = millis.map(|millis| self.spawn_timer(Duration::from_millis(millis)));
+                        std::mem::replace(&mut state.timer, timer).iter().for_each(AbortHandle::abort);
+                    }
+                }
             }
         }
     }
 
-    async fn think(self: Arc<Self>, turn: u64, stop: Stop) {
-        let earliest = Instant::now() + SHORTEST_THOUGHT;
-        let moved = async {
-            let engine = self.services.engines.lease().await?;
-            self.apply(Event::Searching { turn, is_on: true }).await?;
-            let search = self.state.lock().await.game.computers_search(now());
-            let choice = engine.answer(search, &stop).await?;
-            drop(engine);
-            self.apply(Event::Searching { turn, is_on: false }).await?;
-            sleep_until(earliest).await;
-            self.apply(Event::Chosen { turn, choice }).await
+    async fn save(&self, game: Saved, is_new: bool, rematch: Option<(String, Box<Saved>)>) -> Result<(), Refusal> {
+        let store = &self.services.store;
+        if let Some((id, rematch)) = rematch {
+            store.create(&id.try_into()?, *rematch, &self.seats).await?;
+        }
+        if is_new {
+            store.create(&self.id, game, &self.seats).await
+        } else {
+            store.save(&self.id, game, &self.seats).await
+        }
+    }
+
+    fn spawn_timer(self: &Arc<Self>, wait: Duration) -> AbortHandle {
+        let host = self.clone();
+        let timer = tokio::spawn(async move {
+            sleep(wait).await;
+            // This is a task of its own, since aborting the timer must never cut a save short.
+            tokio::spawn(async move { host.handle(Input::Timer).await });
+        });
+        timer.abort_handle()
+    }
+
+    fn spawn_search(self: &Arc<Self>, search: SearchId, request: SearchRequest, is_background: bool, stop: Arc<Stop>) {
+        let host = self.clone();
+        tokio::spawn(async move {
+            let error = host.search(search, request, is_background, &stop).await.err();
+            host.handle(Input::SearchEnded { search, error }).await;
+        });
+    }
+
+    async fn search(
+        self: &Arc<Self>,
+        search: SearchId,
+        request: SearchRequest,
+        is_background: bool,
+        stop: &Stop,
+    ) -> Result<(), Refusal> {
+        let engines = &self.services.engines;
+        if let Some(message) = engines.reason_to_wait().filter(|_| is_background) {
+            self.handle(Input::SearchQueued { search, message }).await;
+        }
+        let engine = tokio::select! {
+            biased;
+            () = stop.wait() => return Ok(()),
+            engine = engines.lease(is_background) => engine?,
         };
-        if let Err(trouble) = moved.await {
-            self.note(Event::Failed { turn, trouble }).await;
-        }
-    }
-
-    async fn review(self: Arc<Self>) {
-        let judged = self.judge_all().await;
-        let mut state = self.state.lock().await;
-        if let Err(trouble) = self.change(&mut state, Event::ReviewEnded(judged.err())).await {
-            let _ = self.change(&mut state, Event::ReviewEnded(Some(trouble))).await;
-        }
-        state.has_reviewer = false;
-        self.show();
-    }
-
-    async fn judge_all(self: &Arc<Self>) -> Result<(), Refusal> {
-        let _permit = self.services.engines.analyses.acquire().await;
-        let (engine, mut shown) = (self.services.engines.lease().await?, Instant::now());
-        loop {
-            let Some((at, judging)) = self.state.lock().await.game.next_to_review() else { return Ok(()) };
-            let judgement = engine.answer(judging, &Stop::default()).await??;
-            self.change(&mut *self.state.lock().await, Event::Judged { at, judgement }).await?;
-            if shown.elapsed() >= REVIEW_SHOWING {
-                shown = Instant::now();
-                self.show();
+        self.handle(Input::SearchStarted { search }).await;
+        let (sender, mut lines) = mpsc::channel(64);
+        let pass_on = async {
+            while let Some(line) = lines.recv().await {
+                self.handle(Input::SearchOutput { search, line }).await;
             }
-        }
+        };
+        tokio::join!(engine.search(request, stop, sender), pass_on).0
     }
 }

@@ -1,4 +1,4 @@
-//! The games that are open, each once.
+//! The open games. Each has one room, which all of its connections share.
 
 use std::{
     collections::HashMap,
@@ -10,40 +10,40 @@ use tokio::sync::Mutex;
 use super::{
     guard::{Seats, Token},
     limits,
-    recent::Recent,
-    room::{Room, Services},
+    lru::LruCache,
+    room::{RoomHost, Services},
 };
-use crate::board::game::{Created, Refusal, Sitting, require};
+use crate::board::game::{CreatedGame, GameState, Refusal, require};
 
 pub(super) struct Rooms {
     services: Arc<Services>,
     /// A room lasts while anybody is in it, or its clock runs.
-    open: Mutex<HashMap<String, Weak<Room>>>,
+    open: Mutex<HashMap<String, Weak<RoomHost>>>,
     /// Drafts have no file to be opened from, so their rooms are held here.
-    drafts: parking_lot::Mutex<Recent<Arc<Room>>>,
+    drafts: parking_lot::Mutex<LruCache<Arc<RoomHost>>>,
 }
 
 impl Rooms {
     pub fn new(services: Arc<Services>) -> Rooms {
-        Rooms { services, open: Mutex::default(), drafts: Recent::new(limits::DRAFTS).into() }
+        Rooms { services, open: Mutex::default(), drafts: LruCache::new(limits::DRAFTS).into() }
     }
 
-    pub async fn create(&self, game: Sitting) -> Result<Created, Refusal> {
+    pub async fn create(&self, game: GameState) -> Result<CreatedGame, Refusal> {
         let (id, seats) = (Token::new(), Seats::new());
-        let created = Created { id: id.as_str().to_owned(), token: seats.host_token.as_str().to_owned() };
+        let created = CreatedGame { id: id.as_str().to_owned(), token: seats.host_token.as_str().to_owned() };
         match game.is_draft() {
-            true => self.drafts.lock().insert(id.clone(), Room::new(id, game, seats, self.services.clone())),
-            false => self.services.store.create(&id, &game, &seats).await?,
+            true => self.drafts.lock().insert(id.clone(), RoomHost::new(id, game, seats, self.services.clone())),
+            false => self.services.store.create(&id, game.saved(), &seats).await?,
         }
         Ok(created)
     }
 
-    fn find(&self, open: &HashMap<String, Weak<Room>>, id: &Token) -> Option<Arc<Room>> {
+    fn find(&self, open: &HashMap<String, Weak<RoomHost>>, id: &Token) -> Option<Arc<RoomHost>> {
         self.drafts.lock().get(id).or_else(|| open.get(id.as_str())?.upgrade())
     }
 
     /// The game's room, which is opened if need be.
-    pub async fn open(&self, id: &Token) -> Result<Arc<Room>, Refusal> {
+    pub async fn open(&self, id: &Token) -> Result<Arc<RoomHost>, Refusal> {
         let mut open = self.open.lock().await;
         open.retain(|_, room| room.strong_count() > 0);
         let room = match self.find(&open, id) {
@@ -53,7 +53,7 @@ impl Rooms {
                 let full = format!("{} games are open already, which is the limit.", limits::OPEN_GAMES);
                 require(open.keys().filter(counts).count() < limits::OPEN_GAMES, full)?;
                 let (game, seats) = self.services.store.load(id)?;
-                Room::new(id.clone(), game, seats, self.services.clone())
+                RoomHost::new(id.clone(), game, seats, self.services.clone())
             }
         };
         open.insert(id.as_str().to_owned(), Arc::downgrade(&room));
@@ -61,11 +61,10 @@ impl Rooms {
     }
 
     /// The game as it stands, whether it is open or not.
-    pub async fn game(&self, id: &Token) -> Result<Sitting, Refusal> {
+    pub async fn game(&self, id: &Token) -> Result<GameState, Refusal> {
         let room = self.find(&*self.open.lock().await, id);
         let Some(room) = room else { return Ok(self.services.store.load(id)?.0) };
-        let state = room.state.lock().await;
-        state.require_kept().map(|()| state.game.clone())
+        room.with_game(GameState::clone).await
     }
 
     pub async fn delete(&self, id: &Token) -> Result<(), Refusal> {

@@ -1,4 +1,4 @@
-//! The server's HTTP routes. `docs/board.md` lists them.
+//! The server's HTTP routes.
 
 use std::sync::Arc;
 
@@ -11,16 +11,14 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{delete, get, post},
 };
+use rust_embed::Embed;
 use serde::Deserialize;
 
 use super::{guard::Token, limits, shared::Server, socket, time::now};
 use crate::{
-    board::{
-        game::{
-            self, Created, FileEntry, GameFile, Layout, Listed, NewGame, OpenedFile, Opening, ReadQuery, Refusal,
-            WriteQuery,
-        },
-        page,
+    board::game::{
+        self, CreatedGame, GameFile, GameSummary, LayoutView, NewGame, OpenedFile, Opening, ReadQuery, Refusal,
+        WriteQuery,
     },
     rules::Color,
 };
@@ -31,11 +29,15 @@ type Answer<T> = Result<Json<T>, Refusal>;
 /// The page may load and contact nothing but this server, and no other page may frame it.
 const CONTENT_POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
+/// The page's files, which are compiled into the program.
+#[derive(Embed)]
+#[folder = "web/page"]
+struct Page;
+
 pub(super) fn router(server: Arc<Server>) -> Router {
     let for_the_host = Router::new()
         .route("/api/games", get(list_games).post(create_game))
         .route("/api/games/{id}", delete(delete_game))
-        .route("/api/read", post(read_file))
         .route("/api/files", post(open_file))
         .route("/api/files/{id}", get(opened_file))
         .route("/api/files/{id}/openings", get(list_openings))
@@ -81,8 +83,15 @@ async fn check_host(State(server): Shared, request: Request, next: Next) -> Resp
 }
 
 async fn page_file(uri: Uri) -> Response {
-    match page::file(uri.path()) {
-        Some((media_type, content)) => ([(header::CONTENT_TYPE, media_type)], content).into_response(),
+    let name = Some(uri.path().trim_start_matches('/')).filter(|name| !name.is_empty()).unwrap_or("index.html");
+    let media_type = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    match Page::get(name) {
+        Some(file) => ([(header::CONTENT_TYPE, media_type)], file.data).into_response(),
         None => (StatusCode::NOT_FOUND, "There is no such page.").into_response(),
     }
 }
@@ -93,30 +102,32 @@ async fn open_socket(State(server): Shared, upgrade: WebSocketUpgrade) -> Respon
 }
 
 /// Does work that may be long, without holding up the games.
-async fn aside<T: Send + 'static>(work: impl FnOnce() -> Result<T, Refusal> + Send + 'static) -> Result<T, Refusal> {
+async fn run_blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
     tokio::task::spawn_blocking(work).await.map_err(Refusal::of)?
 }
 
-async fn uploaded(body: Body) -> Result<Bytes, Refusal> {
-    let received = tokio::time::timeout(limits::BODY_TIME, axum::body::to_bytes(body, limits::UPLOAD_BYTES)).await;
+async fn uploaded(server: &Server, body: Body) -> Result<Bytes, Refusal> {
+    let received = tokio::time::timeout(server.timeouts.body, axum::body::to_bytes(body, limits::UPLOAD_BYTES)).await;
     received
-        .map_err(|_| format!("It was not received within the limit of {} seconds.", limits::BODY_TIME.as_secs()))?
+        .map_err(|_| format!("It was not received within the limit of {} seconds.", server.timeouts.body.as_secs()))?
         .map_err(|_| format!("It could not be received whole. The limit is {} MiB.", limits::UPLOAD_BYTES >> 20).into())
 }
 
-async fn list_layouts() -> Json<Vec<Layout>> {
+async fn list_layouts() -> Json<Vec<LayoutView>> {
     Json(game::layouts())
 }
 
-async fn list_games(State(server): Shared) -> Answer<Vec<Listed>> {
-    aside(move || server.services.store.list()).await.map(Json)
+async fn list_games(State(server): Shared) -> Answer<Vec<GameSummary>> {
+    run_blocking(move || server.services.store.list()).await.map(Json)
 }
 
-async fn create_game(State(server): Shared, body: Body) -> Answer<Created> {
-    let new: NewGame =
-        serde_json::from_slice(&uploaded(body).await?).map_err(|error| format!("The request is wrong: {error}"))?;
+async fn create_game(State(server): Shared, body: Body) -> Answer<CreatedGame> {
+    let new: NewGame = serde_json::from_slice(&uploaded(&server, body).await?)
+        .map_err(|error| format!("The request is wrong: {error}"))?;
     let toss = Color::ALL[usize::from(rand::random::<bool>())];
-    server.rooms.create(aside(move || new.begin(toss, now())).await?).await.map(Json)
+    server.rooms.create(run_blocking(move || new.begin(toss, now())).await?).await.map(Json)
 }
 
 async fn delete_game(State(server): Shared, Path(id): Path<Token>) -> Result<(), Refusal> {
@@ -132,17 +143,9 @@ async fn write_file(
     server.rooms.game(&id).await?.write(&query)
 }
 
-async fn read(query: ReadQuery, body: Body) -> Result<GameFile, Refusal> {
-    let bytes = uploaded(body).await?;
-    aside(move || GameFile::read(&bytes, &query)).await
-}
-
-async fn read_file(Query(query): Query<ReadQuery>, body: Body) -> Answer<Vec<FileEntry>> {
-    Ok(Json(read(query, body).await?.entries))
-}
-
 async fn open_file(State(server): Shared, Query(query): Query<ReadQuery>, body: Body) -> Answer<OpenedFile> {
-    let (id, file) = (Token::new(), Arc::new(read(query, body).await?));
+    let bytes = uploaded(&server, body).await?;
+    let (id, file) = (Token::new(), Arc::new(run_blocking(move || GameFile::read(&bytes, &query)).await?));
     let opened = file.opened(id.as_str());
     // A lone game has no picker or explorer, and need not push another file out.
     if file.entries.len() > 1 {
@@ -170,5 +173,5 @@ async fn list_openings(
     Query(query): Query<OpeningsQuery>,
 ) -> Answer<Vec<Opening>> {
     let file = held_file(&server, &id)?;
-    aside(move || file.openings(&query.fen)).await.map(Json)
+    run_blocking(move || file.openings(&query.fen)).await.map(Json)
 }

@@ -5,8 +5,9 @@ use tokio::{net::TcpListener, sync::Semaphore};
 use super::{
     engines::Pool,
     guard::{Guard, HostName},
-    http, limits,
-    recent::Recent,
+    http,
+    limits::{self, Timeouts},
+    lru::LruCache,
     room::Services,
     rooms::Rooms,
     routes,
@@ -21,6 +22,8 @@ pub(crate) struct Config {
     pub host_names: Vec<HostName>,
     pub engine: Launch,
     pub data: PathBuf,
+    /// Shortens the connections' timeouts, so that tests need not wait them out.
+    pub timeout_divisor: u32,
 }
 
 /// Serves until the process ends. `on_ready` gets the host's link.
@@ -33,17 +36,19 @@ pub(crate) fn serve(config: Config, on_ready: impl FnOnce(&str)) -> Result<(), R
         let guard = Guard::new(listener.local_addr().map_err(failed)?, &config.host_names, store.host_token()?);
         let engines = Pool::new(&config.engine).map_err(failed)?;
         // An engine that cannot start is reported now, and not in the first game.
-        engines.try_one().await?;
+        engines.check_engine().await?;
         let services = Arc::new(Services { store, engines });
+        let timeouts = Timeouts::divided_by(config.timeout_divisor);
         let server = Arc::new(Server {
+            timeouts,
             guard,
             rooms: Rooms::new(services.clone()),
             services,
-            files: Recent::new(limits::OPENED_FILES).into(),
+            files: LruCache::new(limits::OPENED_FILES).into(),
             sockets: Semaphore::new(limits::SOCKETS),
         });
         on_ready(&server.guard.host_link());
-        http::serve(listener, routes::router(server)).await;
+        http::serve(listener, routes::router(server), timeouts).await;
         Ok(())
     })
 }

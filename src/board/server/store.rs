@@ -14,7 +14,7 @@ use super::{
     limits,
 };
 use crate::{
-    board::game::{Listed, Refusal, Saved, Sitting, require},
+    board::game::{GameState, GameSummary, Refusal, Saved, require},
     platform::atomic_file,
 };
 
@@ -56,7 +56,7 @@ impl Store {
         Ok(Store { folder, is_used, _lock: lock })
     }
 
-    /// It stays the same from run to run, so that the host's browser stays signed in.
+    /// The token stays the same from run to run, so that the host's browser stays signed in.
     pub fn host_token(&self) -> Result<Token, Refusal> {
         let path = self.folder.join("host-token");
         if let Some(token) =
@@ -64,7 +64,7 @@ impl Store {
         {
             return Ok(token);
         }
-        // This comes first, so that it is done again if it is cut short.
+        // The seats are renewed before the token is written, so that an interrupted renewal is repeated.
         if self.is_used {
             self.renew_host_seats()?;
         }
@@ -93,45 +93,45 @@ impl Store {
         Ok(names.filter_map(|name| Token::try_from(name.to_str()?.strip_suffix(".json")?.to_owned()).ok()).collect())
     }
 
-    /// The damaged ones come first, and then the latest.
-    pub fn list(&self) -> Result<Vec<Listed>, Refusal> {
+    /// Lists the damaged games first, and then the others from the latest back.
+    pub fn list(&self) -> Result<Vec<GameSummary>, Refusal> {
         let entry = |id: Token| match self.load(&id) {
-            Ok((game, seats)) => game.listed(id.as_str(), seats.host_token.as_str()),
+            Ok((game, seats)) => game.summary(id.as_str(), seats.host_token.as_str()),
             Err(Refusal(damaged)) => {
-                Listed::Damaged { id: id.as_str().to_owned(), damaged, file: self.path(&id).display().to_string() }
+                GameSummary::Damaged { id: id.as_str().to_owned(), damaged, file: self.path(&id).display().to_string() }
             }
         };
         let mut games: Vec<_> = self.ids()?.into_iter().map(entry).collect();
         games.sort_by_key(|game| match game {
-            Listed::Whole { updated, .. } => Some(std::cmp::Reverse(*updated)),
-            Listed::Damaged { .. } => None,
+            GameSummary::Whole { updated, .. } => Some(std::cmp::Reverse(*updated)),
+            GameSummary::Damaged { .. } => None,
         });
         Ok(games)
     }
 
-    pub fn load(&self, id: &Token) -> Result<(Sitting, Seats), Refusal> {
+    pub fn load(&self, id: &Token) -> Result<(GameState, Seats), Refusal> {
         let bytes = fs::read(self.path(id)).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
                 "There is no such game. It has been deleted, or was only being looked at.".into()
             }
             _ => Saved::damaged(error),
         })?;
-        // Only the place is given: a parser's message can quote the file, and the file has secrets.
+        // Only the line number is given: a parser's message can quote the file, and the file has secrets.
         let stored: Value = serde_json::from_slice(&bytes)
             .map_err(|error| Saved::damaged(format!("it is not JSON at line {}", error.line())))?;
         Ok((Saved::read(&stored)?, Seats::deserialize(&stored).map_err(|_| Saved::damaged("a seat's token is wrong"))?))
     }
 
     /// Saves a game that has no file yet.
-    pub async fn create(&self, id: &Token, game: &Sitting, seats: &Seats) -> Result<(), Refusal> {
+    pub async fn create(&self, id: &Token, game: Saved, seats: &Seats) -> Result<(), Refusal> {
         let full = format!("There are {} saved games, which is the limit. Delete some first.", limits::SAVED_GAMES);
         require(self.ids()?.len() < limits::SAVED_GAMES, full)?;
         self.save(id, game, seats).await
     }
 
     /// Returns once the game is on the disk.
-    pub async fn save(&self, id: &Token, game: &Sitting, seats: &Seats) -> Result<(), Refusal> {
-        let (path, game, seats) = (self.path(id), game.saved(), seats.clone());
+    pub async fn save(&self, id: &Token, game: Saved, seats: &Seats) -> Result<(), Refusal> {
+        let (path, seats) = (self.path(id), seats.clone());
         tokio::task::spawn_blocking(move || write(&path, game, &seats)).await.map_err(Refusal::of)?
     }
 

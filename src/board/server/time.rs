@@ -3,10 +3,10 @@ use std::{
     time::{Instant, SystemTime, UNIX_EPOCH},
 };
 
-use crate::board::game::Now;
+use crate::board::game::Timestamp;
 
-pub(super) fn now() -> Now {
+pub(super) fn now() -> Timestamp {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     let unix = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
-    Now { millis: START.elapsed().as_millis() as u64, unix }
+    Timestamp { millis: START.elapsed().as_millis() as u64, unix }
 }

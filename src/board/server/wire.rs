@@ -6,33 +6,36 @@ use axum::extract::ws::{Message, WebSocket};
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::limits::{self, RateLimit};
+use super::limits::{self, RateLimit, Timeouts};
 use crate::board::game::{Refusal, Reply, require};
 
-/// Pings also keep tunnels from closing a connection that is idle.
-const PING_INTERVAL: Duration = Duration::from_secs(3);
-/// A browser that leaves so many unanswered has gone.
+/// A browser that leaves this number of pings in a row unanswered has gone.
 const MISSED_PINGS: u32 = 3;
-/// How long a browser may take to take a message.
-const PATIENCE: Duration = Duration::from_secs(10);
 
-pub(super) struct Wire {
+pub(super) struct JsonSocket {
     socket: WebSocket,
     rate: RateLimit,
+    timeouts: Timeouts,
     next_ping: Instant,
     missed: u32,
 }
 
-impl Wire {
-    pub fn new(socket: WebSocket) -> Wire {
-        Wire { socket, rate: RateLimit::new(), next_ping: Instant::now() + PING_INTERVAL, missed: 0 }
+impl JsonSocket {
+    pub fn new(socket: WebSocket, timeouts: Timeouts) -> JsonSocket {
+        JsonSocket {
+            socket,
+            rate: RateLimit::new(),
+            timeouts,
+            next_ping: Instant::now() + timeouts.ping_interval,
+            missed: 0,
+        }
     }
 
-    /// `None` once the browser has gone. An error ends the connection. No message is lost if the wait is dropped.
+    /// `None` once the browser has gone. An error ends the connection. This is safe to cancel.
     pub async fn receive<T: DeserializeOwned>(&mut self) -> Result<Option<T>, Refusal> {
         loop {
             let Ok(heard) = timeout_at(self.next_ping, self.socket.recv()).await else {
-                (self.next_ping, self.missed) = (Instant::now() + PING_INTERVAL, self.missed + 1);
+                (self.next_ping, self.missed) = (Instant::now() + self.timeouts.ping_interval, self.missed + 1);
                 if self.missed > MISSED_PINGS || !self.send_raw(Message::Ping(Default::default())).await {
                     return Ok(None);
                 }
@@ -44,7 +47,7 @@ impl Wire {
                 self.rate.allows(),
                 format!("Too many messages: the limit is {} a second.", RateLimit::PER_SECOND),
             )?;
-            match message.map_err(|error| failure(&error))? {
+            match message.map_err(failure)? {
                 Message::Text(text) => {
                     return serde_json::from_str(&text)
                         .map_err(|_| "The message is not one that the server knows.".into());
@@ -62,7 +65,7 @@ impl Wire {
     }
 
     async fn send_raw(&mut self, message: Message) -> bool {
-        matches!(timeout(PATIENCE, self.socket.send(message)).await, Ok(Ok(())))
+        matches!(timeout(self.timeouts.message, self.socket.send(message)).await, Ok(Ok(())))
     }
 
     pub async fn refuse(mut self, Refusal(message): Refusal) {
@@ -74,12 +77,12 @@ impl Wire {
     }
 }
 
-fn failure(error: &axum::Error) -> Refusal {
-    // axum does not name the type of its socket's errors, so they can be told only by their words.
-    Refusal(match error.to_string() {
-        words if words.contains("too long") => {
+fn failure(error: axum::Error) -> Refusal {
+    let error = error.into_inner();
+    Refusal(match error.downcast_ref() {
+        Some(tungstenite::Error::Capacity(_)) => {
             format!("A message may have at most {} KiB.", limits::MESSAGE_BYTES >> 10)
         }
-        words => format!("The connection failed: {words}"),
+        _ => format!("The connection failed: {error}"),
     })
 }

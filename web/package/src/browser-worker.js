@@ -3,6 +3,6 @@ import { download } from "./wasm.js";
 
 const run = runner(
   () => download(new URL("./sumito.wasm", import.meta.url)),
-  (news) => postMessage(news),
+  (message) => postMessage(message),
 );
 addEventListener("message", ({ data }) => run(data));

@@ -16,7 +16,7 @@ function spawn(hear) {
   const worker = new Worker(new URL("./browser-worker.js", import.meta.url), { type: "module" });
   worker.onmessage = ({ data }) => hear(data);
   worker.onerror = ({ message }) => hear({ failure: message || "the engine's worker could not be loaded" });
-  return { post: (order) => worker.postMessage(order), setBusy() {}, end: () => worker.terminate() };
+  return { post: (request) => worker.postMessage(request), setBusy() {}, end: () => worker.terminate() };
 }
 
 /** An engine in a worker of its own. It runs its commands in order. */

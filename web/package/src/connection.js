@@ -1,16 +1,16 @@
 // The caller's side of the worker. Commands wait here, since a worker that searches can take no message.
 
-/** @import { News, Order } from "./runner.js" */
+/** @import { WorkerMessage, WorkerRequest } from "./runner.js" */
 import { Flag } from "./flag.js";
 
 /**
  * A worker, in a browser or in Node.
  * @typedef {object} Thread
- * @property {(order: Order) => void} post
+ * @property {(request: WorkerRequest) => void} post
  * @property {(isBusy: boolean) => void} setBusy An idle worker does not keep Node running.
  * @property {() => void} end
  */
-/** @typedef {(hear: (news: News) => void) => Thread} Spawn */
+/** @typedef {(hear: (message: WorkerMessage) => void) => Thread} Spawn */
 
 /**
  * @typedef {object} Command
@@ -19,7 +19,7 @@ import { Flag } from "./flag.js";
  * @property {(error?: Error) => void} settle
  * @property {boolean} [isStopped]
  * @property {boolean} [isHit]
- * @property {News["search"]} [search]
+ * @property {WorkerMessage["search"]} [search]
  */
 
 const keyword = (/** @type {string} */ line) => line.trim().split(/\s/, 1)[0].toLowerCase();
@@ -35,7 +35,7 @@ export class Connection {
 
   /** @param {Spawn} spawn */
   constructor(spawn) {
-    this.#thread = spawn((news) => this.#hear(news));
+    this.#thread = spawn((message) => this.#hear(message));
     this.#thread.setBusy(false);
   }
 
@@ -109,7 +109,7 @@ export class Connection {
     }
   }
 
-  /** @param {News} news */
+  /** @param {WorkerMessage} message */
   #hear({ lines, search, done, failure }) {
     const [running] = this.#queue;
     if (failure !== undefined) return this.close(new Error(failure));

@@ -19,7 +19,7 @@ import { readMove, withInfo } from "./replies.js";
  */
 /**
  * @typedef {object} SearchExtras
- * @property {number} [mate] Look for a win in so many moves.
+ * @property {number} [mate] Look for a win within this number of moves.
  * @property {number} [btime] Black's clock.
  * @property {number} [wtime]
  * @property {number} [binc] Black's increment.

@@ -5,7 +5,7 @@
 
 /** What the worker is given. It is `true` for a flag that is already raised. @typedef {Int32Array | string | true} Token */
 
-/** Each look at a blob takes a message to the browser and back. */
+/** Checking a blob costs a round trip to the browser, so it is done only this often. */
 const BETWEEN_LOOKS = 10;
 
 /** @returns {Int32Array | string} */
@@ -22,7 +22,7 @@ export class Flag {
     return (this.#token ??= newToken());
   }
 
-  /** Raises it for those who have its token. The next token is of a flag that is down. */
+  /** Raises the flag for every token that has been given out. Later tokens are for a new flag, which is down. */
   raise() {
     if (typeof this.#token === "string") URL.revokeObjectURL(this.#token);
     else if (this.#token) Atomics.store(this.#token, 0, 1);

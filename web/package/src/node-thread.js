@@ -7,7 +7,7 @@ export function spawn(hear) {
   worker.on("message", hear);
   worker.on("error", ({ message }) => hear({ failure: message }));
   return {
-    post: (order) => worker.postMessage(order),
+    post: (request) => worker.postMessage(request),
     setBusy: (isBusy) => (isBusy ? worker.ref() : worker.unref()),
     end: () => void worker.terminate(),
   };

@@ -4,6 +4,6 @@ import { runner } from "./runner.js";
 
 const run = runner(
   () => readFile(new URL("./sumito.wasm", import.meta.url)),
-  (news) => parentPort?.postMessage(news),
+  (message) => parentPort?.postMessage(message),
 );
 parentPort?.on("message", run);

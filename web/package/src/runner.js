@@ -4,23 +4,23 @@
 import { Flag, isRaised, watch } from "./flag.js";
 import { instantiate } from "./wasm.js";
 
-/** @typedef {{ line: string, stop: Token, ponderhit: Token }} Order */
+/** @typedef {{ line: string, stop: Token, ponderhit: Token }} WorkerRequest */
 /**
- * @typedef {object} News
+ * @typedef {object} WorkerMessage
  * @property {string} [lines]
  * @property {{ isEndless: boolean }} [search] The command has begun, and is a search.
  * @property {"command" | "all"} [done]
  * @property {string} [failure]
  */
 
-// What the module says of a command.
+// The bits of the number that the module's `read` returns for a command.
 const [SEARCH, INFINITE, PONDER, QUIT] = [1, 2, 4, 8];
 const NAP_MILLISECONDS = 2;
 
 /**
  * @param {() => Promise<BufferSource>} load
- * @param {(news: News) => void} tell
- * @returns {(order: Order) => void}
+ * @param {(message: WorkerMessage) => void} tell
+ * @returns {(request: WorkerRequest) => void}
  */
 export function runner(load, tell) {
   let [lastLines, signals] = ["", () => 0];
@@ -34,7 +34,7 @@ export function runner(load, tell) {
   const fail = (/** @type {unknown} */ error) => tell({ failure: error instanceof Error ? error.message : `${error}` });
   ready.catch(fail);
 
-  /** @param {Order} order */
+  /** @param {WorkerRequest} request */
   async function run({ line, stop, ponderhit }) {
     const call = await ready;
     const kind = call("read", line);
@@ -47,10 +47,10 @@ export function runner(load, tell) {
     };
     lastLines = "";
     const hold = call("run");
-    // A search that ends early keeps its move until it is due.
+    // A search that ends early holds back its `bestmove` until `movetime`, `ponderhit` or `stop` allows it.
     while (hold >= 0 && !(signals() & 1) && performance.now() < clockStarted + hold)
       await new Promise((done) => setTimeout(done, NAP_MILLISECONDS));
     tell({ lines: lastLines, done: kind & QUIT ? "all" : "command" });
   }
-  return (order) => void run(order).catch(fail);
+  return (request) => void run(request).catch(fail);
 }

@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Host
  * @property {(text: string) => void} reply Takes a call's result.
- * @property {(text: string) => void} [send] Takes lines that come on the way.
+ * @property {(text: string) => void} [send] Takes the lines that a command sends while it runs.
  * @property {() => number} [signals] 1 after `stop`, and 2 more after `ponderhit`.
  */
 
@@ -22,7 +22,7 @@ export async function download(address) {
  */
 export async function instantiate(code, { reply, send = reply, signals = () => 0 }) {
   const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
-  // The buffer is another one whenever the memory has grown.
+  // The memory's buffer is replaced whenever the memory grows, so it must not be kept.
   const bytes = (/** @type {number} */ start, /** @type {number} */ length) =>
     new Uint8Array(/** @type {WebAssembly.Memory} */ (instance.exports.memory).buffer, start >>> 0, length);
   /** @type {(take: (text: string) => void) => (start: number, length: number) => void} */

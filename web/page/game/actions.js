@@ -46,7 +46,7 @@ export class Actions {
       [button("Undo", send({ type: "undo" })), () => isLocal, () => session.game.can_undo],
       [button("Redo", send({ type: "redo" })), () => isLocal && isPlaying(), () => session.game.can_redo],
       [
-        button("Take back", send({ type: "undo" })),
+        button("Take back", send({ type: "offer", kind: "takeback" })),
         () => !isLocal && isPlaying(),
         () => session.game.can_undo && isFree(),
       ],

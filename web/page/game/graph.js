@@ -1,6 +1,6 @@
 // The winning chances through the game.
 
-/** @import { Advisor } from "./advisor.js" */
+/** @import { Analyser } from "./analyser.js" */
 /** @import { Session } from "./session.js" */
 import { changeDetector, div, fill, html, span, svg } from "../dom.js";
 import { chancesWords, titled } from "../words.js";
@@ -28,15 +28,15 @@ export class Graph {
   #pointed;
   #hasChanged = changeDetector();
   #session;
-  #advisor;
+  #analyser;
 
   /**
    * @param {Session} session
-   * @param {Advisor} advisor
+   * @param {Analyser} analyser
    */
-  constructor(session, advisor) {
+  constructor(session, analyser) {
     this.#session = session;
-    this.#advisor = advisor;
+    this.#analyser = analyser;
     const point = (/** @type {PointerEvent} */ event) => {
       const { left, width } = this.#plot.getBoundingClientRect();
       this.#pointed = Math.round(Math.min(1, Math.max(0, (event.clientX - left) / width)) * session.tree.end.ply);
@@ -55,7 +55,7 @@ export class Graph {
     const { tree, game, node } = this.#session;
     const judged = new Map(game.review?.judged.map((judgement) => [judgement.at, judgement]));
     const points = tree.main.map(({ key }) => ({
-      chances: judged.get(key)?.chances ?? this.#advisor.chances.get(key),
+      chances: judged.get(key)?.chances ?? this.#analyser.chances.get(key),
       mark: judged.get(key)?.mark,
     }));
     const across = (/** @type {number} */ ply) => (100 * ply) / Math.max(1, tree.end.ply);

@@ -1,7 +1,7 @@
 // Every legal move of the position on show, as a list to step through.
 
 /** @import { MoveDescription as Move } from "../messages.js" */
-/** @import { Advisor } from "./advisor.js" */
+/** @import { Analyser } from "./analyser.js" */
 /** @import { Session } from "./session.js" */
 import { button, changeDetector, div, html, revealer, say, span } from "../dom.js";
 import { readFen } from "../geometry.js";
@@ -43,15 +43,15 @@ export class LegalMoves {
   );
   #changed = { node: changeDetector(), current: changeDetector() };
   #session;
-  #advisor;
+  #analyser;
 
   /**
    * @param {Session} session
-   * @param {Advisor} advisor
+   * @param {Analyser} analyser
    */
-  constructor(session, advisor) {
+  constructor(session, analyser) {
     this.#session = session;
-    this.#advisor = advisor;
+    this.#analyser = analyser;
     this.#list.onpointermove = () => (this.#isPointedAt = true);
     this.#list.onpointerleave = () => (this.#isPointedAt = false);
   }
@@ -79,10 +79,10 @@ export class LegalMoves {
   }
 
   show() {
-    const { node, situation, canMove } = this.#session;
-    const { scores, task, delay } = this.#advisor;
+    const { node, position, canMove } = this.#session;
+    const { scores, task, delay } = this.#analyser;
     const ranks = task ? [...scores.keys()] : [];
-    const sorted = (situation?.legal ?? []).toSorted(
+    const sorted = (position?.legal ?? []).toSorted(
       (left, right) => ranks.indexOf(left.move) - ranks.indexOf(right.move),
     );
     if (this.#changed.node(node.key, sorted.length)) [this.#chosen, this.#isPointedAt] = [undefined, false];
@@ -103,7 +103,7 @@ export class LegalMoves {
     });
     if (this.#changed.current(current?.move)) this.#reveal();
 
-    const none = situation ? "No legal move" : "";
+    const none = position ? "No legal move" : "";
     say(this.#count, current ? `Move ${this.#moves.indexOf(current) + 1} of ${this.#moves.length}` : none);
     say(this.#details, delay || (current ? describe(current) : ""));
     for (const control of this.#steps) control.disabled = !current;

@@ -1,7 +1,7 @@
 // The engine's switch, and its best lines, whose moves can be tried out on the board.
 
 /** @import { MoveDescription as Move } from "../messages.js" */
-/** @import { Advisor } from "./advisor.js" */
+/** @import { Analyser } from "./analyser.js" */
 /** @import { Session } from "./session.js" */
 import { button, changeDetector, div, fill, say, span } from "../dom.js";
 import { readFen } from "../geometry.js";
@@ -31,15 +31,15 @@ export class Lines {
   #hasChanged = changeDetector();
   #isPressed = false;
   #session;
-  #advisor;
+  #analyser;
 
   /**
    * @param {Session} session
-   * @param {Advisor} advisor
+   * @param {Analyser} analyser
    */
-  constructor(session, advisor) {
+  constructor(session, analyser) {
     this.#session = session;
-    this.#advisor = advisor;
+    this.#analyser = analyser;
     const header = div("row engine", preference("Engine", "engine", session.onChange), this.#summary, this.#depth);
     this.element = div("", header, this.#list);
     this.#list.onpointerdown = () => (this.#isPressed = true);
@@ -52,9 +52,9 @@ export class Lines {
 
   show() {
     const { node, preview, isConnected } = this.#session;
-    const { task, delay } = this.#advisor;
-    const lines = task ? this.#advisor.lines.filter(({ moves }) => moves.length) : [];
-    const [best, { turn }] = [task && this.#advisor.lines[0], readFen(node.fen)];
+    const { task, delay } = this.#analyser;
+    const lines = task ? this.#analyser.lines.filter(({ moves }) => moves.length) : [];
+    const [best, { turn }] = [task && this.#analyser.lines[0], readFen(node.fen)];
     say(this.#summary, best ? chancesWords(best.chances) : "");
     // Lines hold still while one is pressed or on the board, so that the move that is chosen is the one that was seen.
     const isHeld = (this.#isPressed || preview) && this.#list.dataset.at === String(node.key) && lines.length;

@@ -29,13 +29,14 @@ export class Notices {
 
   show() {
     const { game, ownSide, isConnected, tree } = this.#session;
-    const { offer, declined, trouble } = game;
+    const { offer, declined, engine_error } = game;
     const isInviting =
       Boolean(game.invitation) && tree.end.ply < 2 && !game.result && game.players.some(({ present }) => !present);
-    if (this.#hasChanged(offer, declined, trouble, isInviting)) {
+    if (this.#hasChanged(offer, declined, engine_error, isInviting)) {
       if (offer && ownSide && offer.by !== ownSide) play("notice");
       const dismiss = iconButton("close", "Dismiss", () => fill(this.element));
-      if (trouble) fill(this.element, div("grow problem", trouble), this.#sender("Try again", { type: "move_now" }));
+      if (engine_error)
+        fill(this.element, div("grow problem", engine_error), this.#sender("Try again", { type: "move_now" }));
       else if (offer) fill(this.element, ...this.#offer(offer));
       else if (declined && declined.by === ownSide)
         fill(this.element, div("grow", `${this.#name(declined, 1)} declined ${WORDS[declined.kind].thing}.`), dismiss);

@@ -5,7 +5,7 @@
 /** @import { Session } from "./session.js" */
 import { button, div, fill, html } from "../dom.js";
 import { recall } from "../storage.js";
-import { Advisor } from "./advisor.js";
+import { Analyser } from "./analyser.js";
 import { Chat } from "./chat.js";
 import { Details } from "./details.js";
 import { Editing } from "./editing.js";
@@ -35,14 +35,14 @@ export class Panels {
    */
   constructor(session, origin) {
     this.#session = session;
-    this.advisor = new Advisor(session);
+    this.analyser = new Analyser(session);
     const retry = new Retry(session);
     const parts = (this.#parts = {
       retry,
       review: new Review(session, retry),
-      lines: new Lines(session, this.advisor),
-      graph: new Graph(session, this.advisor),
-      legal: new LegalMoves(session, this.advisor),
+      lines: new Lines(session, this.analyser),
+      graph: new Graph(session, this.analyser),
+      legal: new LegalMoves(session, this.analyser),
       chat: new Chat(session),
       details: new Details(session),
       list: new MoveList(session),
@@ -72,13 +72,13 @@ export class Panels {
 
   /** The move to draw on the board, and how. @returns {[Move | undefined, "advice" | "fault"]} */
   get drawing() {
-    const { shown, situation } = this.#session;
-    const { hint, lines, task } = this.advisor;
+    const { shown, position } = this.#session;
+    const { hint, lines, task } = this.analyser;
     const { retry, legal } = this.#parts;
     if (!shown.isOfNode) return [undefined, "advice"];
     if (retry.node?.played) return [retry.node.played, "fault"];
     if (this.#tab === "Legal moves") return [legal.current, "advice"];
-    return [situation?.legal.find(({ move }) => move === hint) ?? (task && lines[0]?.moves[0]), "advice"];
+    return [position?.legal.find(({ move }) => move === hint) ?? (task && lines[0]?.moves[0]), "advice"];
   }
 
   /** @param {string} tab */
@@ -91,13 +91,13 @@ export class Panels {
 
   /** @param {Reply} reply */
   receive(reply) {
-    const { hint } = this.advisor;
-    this.advisor.receive(reply);
+    const { hint } = this.analyser;
+    this.analyser.receive(reply);
     this.#parts.retry.receive(reply);
-    if (reply.type === "hint" && this.advisor.hint !== hint) this.#parts.legal.choose(this.advisor.hint);
+    if (reply.type === "hint" && this.analyser.hint !== hint) this.#parts.legal.choose(this.analyser.hint);
   }
 
-  /** @returns {Advisor["task"]} */
+  /** @returns {Analyser["task"]} */
   #task() {
     const { game, quiz } = this.#session;
     if (!game.help || quiz || document.hidden || recall("engine", "on") === "off") return undefined;
@@ -121,7 +121,7 @@ export class Panels {
   show() {
     const { retry, chat, details, list, editing } = this.#parts;
     retry.check();
-    this.advisor.follow(this.#task());
+    this.analyser.follow(this.#task());
     const wanted = this.#wanted();
     const elements = wanted.map(({ element }) => element);
     if (

@@ -6,7 +6,7 @@ import { changeDetector, div, fill, html, say, span } from "../dom.js";
 import { SIDES, readFen } from "../geometry.js";
 import { play } from "../sounds.js";
 
-/** Time is low below this share of what the clock began with, within these milliseconds. */
+/** A clock is low below `share` of its base time, clamped to between `least` and `most` milliseconds. */
 const LOW = { share: 1 / 6, least: 10_000, most: 60_000 };
 
 /** @param {number} milliseconds */

@@ -1,6 +1,6 @@
 // Trying again at each move that the review marked.
 
-/** @import { Color, Judged, MoveDescription as Move, Reply } from "../messages.js" */
+/** @import { Color, JudgedMove, MoveDescription as Move, Reply } from "../messages.js" */
 /** @import { Session } from "./session.js" */
 import { button, changeDetector, div, fill, html } from "../dom.js";
 import { titled } from "../words.js";
@@ -12,7 +12,7 @@ import { numbered } from "./tree.js";
 
 export class Retry {
   element = div("stack retry");
-  /** @type {Judged[]} */
+  /** @type {JudgedMove[]} */
   #faults = [];
   #nth = 0;
   /** @type {Stage} */
@@ -43,7 +43,7 @@ export class Retry {
     [this.#session.quiz, this.#session.preview] = [undefined, undefined];
   }
 
-  /** Going anywhere else ends it, and a lost connection takes back a move that waits to be judged. */
+  /** Leaving the position ends the exercise, and a lost connection takes back a move that waits to be judged. */
   check() {
     const { quiz, node, isConnected, preview } = this.#session;
     if (!quiz) return;

@@ -1,6 +1,6 @@
 // A game's review: each side's accuracy and faults, and what would have been better.
 
-/** @import { Judged, Mark, ReviewView } from "../messages.js" */
+/** @import { JudgedMove, Mark, ReviewView } from "../messages.js" */
 /** @import { Retry } from "./retry.js" */
 /** @import { Session } from "./session.js" */
 import { button, changeDetector, div, fill, html, span } from "../dom.js";
@@ -43,13 +43,13 @@ export class Review {
     const { game, tree, link, isConnected, isStudy } = this.#session;
     const { review } = game;
     const [done, total] = [review?.done ?? 0, tree.end.ply];
-    if (this.#changed.progress(done, total, review?.running, review?.trouble, isConnected, isStudy)) {
+    if (this.#changed.progress(done, total, review?.running, review?.error, isConnected, isStudy)) {
       const canStart = isStudy && game.role !== "watcher" && !review?.running && done < total;
       const start = () => link.send({ type: "review" });
       fill(
         this.#progress,
         review?.running && html("progress", { max: total, value: done, ariaLabel: "The review" }),
-        review?.trouble && div("problem", review.trouble),
+        review?.error && div("problem", review.error),
         canStart &&
           button(done ? "Review the rest" : "Review the game", start, { className: "primary", disabled: !isConnected }),
         !done && !review?.running && div("quiet", this.#explanation()),
@@ -115,7 +115,7 @@ export class Review {
     this.#session.seek(nodes.find(({ ply }) => ply > node.ply) ?? nodes[0]);
   }
 
-  /** @param {Judged} judged */
+  /** @param {JudgedMove} judged */
   #words({ mark, better }) {
     const session = this.#session;
     const { node } = session;

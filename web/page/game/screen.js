@@ -50,7 +50,7 @@ export class GameScreen {
   /** @param {Reply} reply */
   #receive(reply) {
     if (reply.type === "game") return this.#update(reply);
-    if (reply.type === "position") return this.#open?.session.describe(reply.at, reply.situation);
+    if (reply.type === "position") return this.#open?.session.describe(reply.at, reply.position);
     if (reply.type === "refused") {
       this.#close();
       const again = button("Try again", () => location.reload());

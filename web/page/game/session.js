@@ -1,7 +1,7 @@
 // One visit to a game: the game as the server last told it, and the place in it that is on show.
 
-/** @import { GameView, MoveDescription as Move, Request, Situation } from "../messages.js" */
-/** @import { Link } from "../socket.js" */
+/** @import { GameView, MoveDescription as Move, Request, PositionView } from "../messages.js" */
+/** @import { GameSocket } from "../socket.js" */
 /** @import { Bookmark } from "../storage.js" */
 /** @import { Node } from "./tree.js" */
 import { messageOf, toast } from "../dom.js";
@@ -12,7 +12,7 @@ import { Tree } from "./tree.js";
 /** Waiting a moment spares the server a question for each step of a held key. */
 export const SETTLE_MILLISECONDS = 50;
 
-/** Names a request, so that its answer can be told and a repeat is not taken for a new one. */
+/** Makes a request's `ref`, by which its answer is recognised and a repeat is told from a new request. */
 export const newRef = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
 let lastId = 0;
@@ -28,14 +28,14 @@ export class Session {
   preview;
   /** A move that is on its way to the server. @type {{ from: number, move: Move } | undefined} */
   pending;
-  /** While a mistake is tried again, what takes the moves. @type {((move: Move) => void) | undefined} */
+  /** While a mistake is tried again, this takes the player's moves. @type {((move: Move) => void) | undefined} */
   quiz;
-  /** What the rules say of a node. @type {{ key: number, situation: Situation } | undefined} */
+  /** The legal moves and the ending of one node. @type {{ key: number, position: PositionView } | undefined} */
   #described;
 
   /**
    * @param {string} id
-   * @param {Link} link
+   * @param {GameSocket} link
    * @param {GameView} game
    * @param {() => void} onChange
    */
@@ -83,10 +83,10 @@ export class Session {
     return { fen: last?.fen ?? this.node.fen, last, before, isOfNode: line.length === 1 };
   }
 
-  /** @returns {Situation | undefined} */
-  get situation() {
-    if (this.node.key === this.game.head) return this.game.now;
-    return this.#described?.key === this.node.key ? this.#described.situation : undefined;
+  /** @returns {PositionView | undefined} */
+  get position() {
+    if (this.node.key === this.game.end) return this.game.now;
+    return this.#described?.key === this.node.key ? this.#described.position : undefined;
   }
 
   get canMove() {
@@ -106,7 +106,7 @@ export class Session {
     const node = follows ? this.tree.end : this.tree.survivor(this.node);
     if (node.key !== this.node.key) return this.seek(node);
     this.node = node;
-    if (!wasConnected || !this.situation) this.#askForMoves();
+    if (!wasConnected || !this.position) this.#askForMoves();
     this.onChange();
   }
 
@@ -117,10 +117,10 @@ export class Session {
 
   /**
    * @param {number} key
-   * @param {Situation} situation
+   * @param {PositionView} position
    */
-  describe(key, situation) {
-    this.#described = { key, situation };
+  describe(key, position) {
+    this.#described = { key, position };
     this.onChange();
   }
 
@@ -142,7 +142,7 @@ export class Session {
   }
 
   /**
-   * Shows so many moves of a line; with none, the node again.
+   * Shows the first `count` moves of a line, or with 0 the node again.
    * @param {Move[]} moves
    * @param {number} count
    */
@@ -155,7 +155,7 @@ export class Session {
   play(move) {
     if (this.quiz) return this.quiz(move);
     if (this.isStudy) return this.explore([move]);
-    return this.#deliver(move, { type: "move", ply: this.node.ply, at: this.node.key, move: move.move });
+    return this.#deliver(move, { type: "move", at: this.node.key, move: move.move });
   }
 
   /**
@@ -187,7 +187,7 @@ export class Session {
 
   #askForMoves() {
     const { key } = this.node;
-    const isNeeded = () => this.node.key === key && !this.situation;
+    const isNeeded = () => this.node.key === key && !this.position;
     setTimeout(() => isNeeded() && this.link.send({ type: "view", at: key }), SETTLE_MILLISECONDS);
   }
 }

@@ -8,14 +8,14 @@ import { numbered } from "./tree.js";
 
 /** @param {Session} session */
 function words(session) {
-  const { game, tree, node, preview, situation } = session;
+  const { game, tree, node, preview, position } = session;
   const turn = titled(readFen(session.shown.fen).turn);
   if (!session.isConnected) return "The connection is lost. Trying again…";
   if (session.quiz) return "Find a better move.";
   if (preview?.isPinned) return "The engine’s line.";
   if (session.pending && !session.isStudy) return "Sending your move…";
   if (node === tree.end && game.result) return endingWords(game.result);
-  if (situation?.ending) return endingWords(situation.ending);
+  if (position?.ending) return endingWords(position.ending);
   if (!tree.isMain(node)) return `Variation. ${turn} to move.`;
   if (node !== tree.end) return `${node.parent ? `After ${numbered(node)}` : "The start"}. ${turn} to move.`;
   if (game.paused) return "Paused.";

@@ -32,7 +32,7 @@ export class Tools {
     const analyse = async () =>
       startGame({ mode: "analysis", start: await written(id, "apgn", session.game.end), copy: true, draft: true });
     const share = async () => openShare(session.shown.fen, await written(id, "apgn", session.game.end));
-    // These lead to the engine, which is no help to one of two people who are playing.
+    // These tools lead to the engine, so they are hidden during a game between two people.
     const mayAsk = () => isHost() && session.game.help;
     this.#tools = [
       [tool("Keep in my games", keep), () => session.game.draft && session.canEdit],

@@ -45,7 +45,7 @@ export class View {
     this.#bars = SIDES.map(() => new PlayerBar(session, leaving));
     const panels = (this.#panels = new Panels(session, origin));
     this.#hint = button("Hint", () => {
-      panels.advisor.askForHint();
+      panels.analyser.askForHint();
       this.show();
     });
     const review = () => {
@@ -93,18 +93,18 @@ export class View {
     const [session, board, panels] = [this.#session, this.#board, this.#panels];
     // The panels come first, since leaving an exercise changes what is on the board.
     panels.show();
-    const { game, canMove, situation } = session;
+    const { game, canMove, position } = session;
     this.#showPosition();
-    this.#input.offer(canMove ? (situation?.legal ?? []) : []);
+    this.#input.offer(canMove ? (position?.legal ?? []) : []);
     board.advise(...panels.drawing);
     this.#bars.forEach((bar, nth) => bar.show(SIDES[board.flipped ? nth : 1 - nth]));
     for (const part of Object.values(this.#parts)) part.show();
 
-    const { advisor } = panels;
+    const { analyser } = panels;
     this.#hint.hidden = !game.help || game.role === "watcher" || game.mode === "engines";
-    this.#hint.disabled = !canMove || Boolean(session.quiz) || situation?.legal.length === 0 || advisor.isHintAwaited;
-    const chances = advisor.chances.get(session.node.key);
-    this.#gauge.classList.toggle("off", !advisor.task);
+    this.#hint.disabled = !canMove || Boolean(session.quiz) || position?.legal.length === 0 || analyser.isHintAwaited;
+    const chances = analyser.chances.get(session.node.key);
+    this.#gauge.classList.toggle("off", !analyser.task);
     if (chances !== undefined) this.#level.style.width = `${100 * chances}%`;
 
     const news = panels.unread

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Relay } from "../relay.js";
-import { PATIENT_ENGINE } from "../server.js";
+import { PATIENT_ENGINE, movesOf } from "../server.js";
 import { click, control, inBrowser, press, says, sees, shows } from "./harness.js";
 
 const HOUR = { base: 3_600_000, increment: 0 };
@@ -17,33 +16,38 @@ inBrowser("connections", (world) => {
     const { id, token, guest } = await world.server.pair();
     const relay = await new Relay().start(world.server.port);
     context.after(() => relay.close());
-    const page = await world.visit(`${relay.origin}/#game=${id}&seat=${token}`);
+    const page = await world.visit("about:blank");
+    await page.clock.install();
+    await page.goto(`${relay.origin}/#game=${id}&seat=${token}`);
     await says(page, "Your move");
     relay.silence();
-    const silenced = performance.now();
     await click(page, "a1", "d4");
     await says(page, /Sending your move…|The connection is lost/);
+    await page.clock.runFor(8000);
     await says(page, "The connection is lost.");
-    context.diagnostic(`the page said so after ${Math.round(performance.now() - silenced)} ms`);
     assert.equal(await control(page, "Resign").isEnabled(), false);
     await say(page, "Are you there?");
     await sees(page, "Not sent yet");
 
     relay.resume();
+    // A connection that was opened in the silence has to time out too.
+    await page.clock.runFor(9000);
     await says(page, "White to move.");
     await page.locator(".unsent").waitFor({ state: "detached" });
     await say(page, "Good.");
     const game = await guest.until("game", ({ chat }) => chat.at(-1)?.text === "Good.");
-    assert.deepEqual([game.history.length, game.chat.map(({ text }) => text)], [1, ["Are you there?", "Good."]]);
+    assert.deepEqual([movesOf(game).length, game.chat.map(({ text }) => text)], [1, ["Are you there?", "Good."]]);
   });
 
   test("kill -9 of the server stops the clocks, and loses no move and no remark", async () => {
     const pair = await world.server.pair({ clock: HOUR });
-    const page = await world.sit(pair);
+    const page = await world.visit("about:blank");
+    await page.clock.install();
+    await page.goto(`${world.server.link}&game=${pair.id}&seat=${pair.token}`);
     await say(page, "Still here");
     await click(page, "a1", "d4");
-    await pair.guest.until("game", (game) => game.history.length === 1);
-    pair.guest.send({ type: "move", ply: 1, move: "i5h5" });
+    await pair.guest.until("game", (game) => movesOf(game).length === 1);
+    pair.guest.send({ type: "move", at: 1, move: "i5h5" });
     const clock = page.locator("[data-side=black] .clock");
     await page.locator("[data-side=black] .clock.running").waitFor();
 
@@ -51,7 +55,7 @@ inBrowser("connections", (world) => {
     await says(page, "The connection is lost.");
     const stopped = await clock.textContent();
     await say(page, "Typed while away");
-    await sleep(1500);
+    await page.clock.runFor(1500);
     assert.equal(await clock.textContent(), stopped);
     await press(page, "Save…");
     await sees(page.getByRole("dialog"), "The server does not answer.");
@@ -66,8 +70,9 @@ inBrowser("connections", (world) => {
     await page.goto(address);
     await sees(guest, "Still here");
     await sees(guest, "Typed while away");
-    await world.server.restart();
+    await world.server.kill();
     await says(page, "The connection is lost.");
+    await world.server.start();
     await click(page, "a2", "d5");
     await shows(guest, "1ssss/ssssss/2sss2/3s4/9/3SS3/");
     await page.getByRole("link", { name: "Games" }).click();

@@ -139,7 +139,7 @@ export const shows = (page, start) => page.locator(`.board[data-fen^="${start}"]
 export const fenOf = (page) => page.locator(".board").getAttribute("data-fen");
 export const listed = (page, move) => page.locator(".move-list button", { hasText: move });
 
-/** Where a cell is, or with `[cell, right, down]` a point so many cells from it. */
+/** Where a cell is, or with `[cell, right, down]` the point at that offset from it, in cells. */
 export async function spot(page, place) {
   const [cell, right = 0, down = 0] = [place].flat();
   return page.locator(`.hole[data-cell=${cell}]`).evaluate(

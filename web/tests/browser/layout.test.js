@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { movesOf } from "../server.js";
 import {
   click,
   closeDialog,
@@ -62,8 +63,8 @@ inBrowser("the layout", (world) => {
       await sees(page, "Tap up to three marbles");
       const before = await places();
       await click(page, "a1", "d4");
-      await pair.guest.until("game", (game) => game.history.length === 1);
-      pair.guest.send({ type: "move", ply: 1, move: "i5h5" });
+      await pair.guest.until("game", (game) => movesOf(game).length === 1);
+      pair.guest.send({ type: "move", at: 1, move: "i5h5" });
       pair.guest.send({ type: "offer", kind: "draw" });
       await assertInView(control(page, "Accept"));
       assert.equal(await page.getByText("Tap up to three marbles").count(), 0);

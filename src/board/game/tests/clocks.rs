@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::driver::Driver;
-use crate::board::game::{Event, Role};
+use crate::board::game::{Role, events::Event};
 
 fn timed(mode: &str) -> Driver {
     let mut driver = Driver::new(json!({ "mode": mode, "clock": { "base": 60_000, "increment": 1000 } }));
@@ -27,12 +27,12 @@ fn after_a_restart_a_clock_waits_for_its_own_player() {
     driver.apply(Event::Tick).unwrap();
     driver.restart();
     for role in [Role::Watcher, Role::Guest] {
-        driver.apply(Event::Arrived(role)).unwrap();
+        driver.apply(Event::Joined(role)).unwrap();
         driver.now.millis += 100_000;
         driver.apply(Event::Tick).unwrap();
         assert_eq!((&driver.view()["clocks"], &driver.view()["awaited"]), (&json!([55_000, 60_000]), &json!("black")));
     }
-    driver.apply(Event::Arrived(Role::Host)).unwrap();
+    driver.apply(Event::Joined(Role::Host)).unwrap();
     driver.apply(Event::Left(Role::Host)).unwrap();
     driver.now.millis += 2000;
     assert_eq!(driver.game.time_left(driver.now), Some(53_000));
@@ -59,7 +59,7 @@ fn a_search_that_outlives_its_turn_does_nothing() {
     let turn = driver.game.computers_turn().unwrap();
     driver.host(json!({ "type": "undo" }));
     driver.play("a3b3");
-    driver.apply(Event::Failed { turn, trouble: "Too late.".into() }).unwrap();
+    driver.apply(Event::Failed { turn, error: "Too late.".into() }).unwrap();
     assert!(driver.game.computers_turn().is_some_and(|current| current != turn));
 }
 
@@ -67,9 +67,9 @@ fn a_search_that_outlives_its_turn_does_nothing() {
 fn a_late_move_is_refused_and_the_flag_falls() {
     let mut driver = timed("hotseat");
     driver.now.millis += 60_000;
-    assert_eq!(driver.refusal(json!({ "type": "move", "ply": 2, "move": "a2b3" })), "The game is over.");
+    assert_eq!(driver.refusal(json!({ "type": "move", "at": 2, "move": "a2b3" })), "The game is over.");
     driver.apply(Event::Tick).unwrap();
-    assert_eq!(driver.view()["ending"], json!({ "winner": "white", "reason": "time" }));
+    assert_eq!(driver.view()["result"], json!({ "winner": "white", "reason": "time" }));
     driver.host(json!({ "type": "undo" }));
     assert_eq!(driver.game.time_left(driver.now), Some(60_000));
 }

@@ -1,15 +1,19 @@
-//! Runs a game as a server would, with a clock that only the test moves.
+//! Applies events to a game and stores it, with a clock that only the test moves.
 
 use serde_json::{Value, json};
 
 use crate::{
-    board::game::{Envelope, Event, NewGame, Now, Refusal, Request, Role, Saved, Sitting, WriteQuery, advice::Choice},
+    board::game::{
+        GameState, NewGame, Refusal, Role, Saved, Timestamp, WriteQuery,
+        events::{Choice, Event},
+        requests::{Envelope, Request},
+    },
     rules::Color,
 };
 
 pub struct Driver {
-    pub game: Sitting,
-    pub now: Now,
+    pub game: GameState,
+    pub now: Timestamp,
     /// What is on the disk.
     pub stored: Value,
 }
@@ -17,23 +21,23 @@ pub struct Driver {
 impl Driver {
     pub fn new(mut settings: Value) -> Driver {
         settings.as_object_mut().unwrap().entry("start").or_insert("standard".into());
-        let now = Now { millis: 0, unix: 0 };
+        let now = Timestamp { millis: 0, unix: 0 };
         let game = serde_json::from_value::<NewGame>(settings).unwrap().begin(Color::Black, now).unwrap();
         let mut driver = Driver { stored: json!(game.saved()), game, now };
-        driver.all_arrive();
+        driver.all_join();
         driver
     }
 
     pub fn of(stored: &str) -> Driver {
         let stored = serde_json::from_str(stored).unwrap();
-        Driver { game: Saved::read(&stored).unwrap(), now: Now { millis: 0, unix: 0 }, stored }
+        Driver { game: Saved::read(&stored).unwrap(), now: Timestamp { millis: 0, unix: 0 }, stored }
     }
 
-    pub fn all_arrive(&mut self) {
-        [Role::Host, Role::Guest].into_iter().for_each(|role| self.apply(Event::Arrived(role)).unwrap());
+    pub fn all_join(&mut self) {
+        [Role::Host, Role::Guest].into_iter().for_each(|role| self.apply(Event::Joined(role)).unwrap());
     }
 
-    pub fn apply(&mut self, event: Event) -> Result<(), Refusal> {
+    pub(in crate::board::game) fn apply(&mut self, event: Event) -> Result<(), Refusal> {
         let needs_saving = event.needs_saving();
         self.game = self.game.after(event, self.now)?;
         if needs_saving {
@@ -70,7 +74,7 @@ impl Driver {
         for text in moves.split(' ') {
             match self.game.player_of(self.game.turn()) {
                 Some(role) => {
-                    self.try_as(role, json!({ "type": "move", "ply": self.game.ply(), "move": text })).unwrap()
+                    self.try_as(role, json!({ "type": "move", "at": self.game.head_key(), "move": text })).unwrap()
                 }
                 None => self.choose(text, 0.5).unwrap(),
             }
@@ -97,8 +101,7 @@ impl Driver {
     }
 
     pub fn apgn(&self) -> String {
-        let at = Some(self.game.moves.key(self.game.end()));
-        self.game.write(&WriteQuery { format: "apgn".into(), at, ..WriteQuery::default() }).unwrap()
+        self.game.write(&WriteQuery { format: "apgn".into(), ..WriteQuery::default() }).unwrap()
     }
 
     /// The game as APGN, without its tags and on one line.

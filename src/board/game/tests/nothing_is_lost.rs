@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::driver::Driver;
 use crate::{
     board::game::{
-        Event, Mode, Role,
+        Mode, Role,
+        events::Event,
         moves::{nodes_of, text_of},
         study::comment_of,
     },
@@ -47,7 +48,7 @@ fn act(driver: &mut Driver, model: &mut Model, [kind, place, choice]: [usize; 3]
     let text = legal.get(choice % 3).map_or_else(String::new, |&legal| text_of(legal));
     let (offered, words) = (["takeback", "draw", "rematch"][choice % 3], format!("words {choice}"));
     let message = match kind {
-        0..10 => json!({ "type": "move", "ply": game.ply(), "move": text }),
+        0..10 => json!({ "type": "move", "at": at, "move": text }),
         10..14 => json!({ "type": "explore", "at": at, "moves": [text] }),
         14 | 15 => json!({ "type": "undo" }),
         16 => json!({ "type": "promote", "at": at }),
@@ -56,10 +57,10 @@ fn act(driver: &mut Driver, model: &mut Model, [kind, place, choice]: [usize; 3]
         19 => json!({ "type": "chat", "text": words }),
         20 => json!({ "type": "offer", "kind": offered }),
         21 | 22 => {
-            json!({ "type": "answer", "kind": game.facts.offer.map_or(json!(offered), |open| json!(open.kind)), "accept": place % 4 > 0 })
+            json!({ "type": "answer", "kind": game.meta.offer.map_or(json!(offered), |open| json!(open.kind)), "accept": place % 4 > 0 })
         }
         23 => json!({ "type": "pause", "paused": place % 4 == 0 }),
-        _ => json!({ "type": (["redo", "redo", "main_line", "resign", "withdraw", "move_now"][choice % 6]) }),
+        _ => json!({ "type": (["redo", "redo", "resign", "withdraw", "move_now"][choice % 5]) }),
     };
     let name = message["type"].as_str().unwrap().to_owned();
     let role = if game.mode() == Mode::Remote && place % 2 == 1 { Role::Guest } else { Role::Host };
@@ -68,7 +69,7 @@ fn act(driver: &mut Driver, model: &mut Model, [kind, place, choice]: [usize; 3]
     if (if is_computers { driver.choose(&text, 0.3) } else { driver.try_as(role, message) }).is_err() {
         return;
     }
-    let is_too_late = driver.game.facts.clocks.is_some_and(|clocks| clocks.contains(&0));
+    let is_too_late = driver.game.meta.clocks.is_some_and(|clocks| clocks.contains(&0));
     match name.as_str() {
         "move" if is_too_late => {}
         "move" | "explore" => drop(model.lines.entry([line, vec![text]].concat()).or_default()),
@@ -77,9 +78,7 @@ fn act(driver: &mut Driver, model: &mut Model, [kind, place, choice]: [usize; 3]
         "chat" => model.remarks.push(words),
         _ => {}
     }
-    let is_looking =
-        driver.game.mode() == Mode::Analysis && ["move", "undo", "redo", "main_line"].contains(&name.as_str());
-    if before.0.is_some() && (is_looking || ["explore", "comment", "chat"].contains(&name.as_str())) {
+    if before.0.is_some() && ["explore", "comment", "chat"].contains(&name.as_str()) {
         assert_eq!((driver.game.result(), line_to(&driver.game.moves.tree, driver.game.end())), before);
     }
     model.succeeded.insert(name);
@@ -88,9 +87,7 @@ fn act(driver: &mut Driver, model: &mut Model, [kind, place, choice]: [usize; 3]
 /// What is shown of a game, but for what depends on who is there.
 fn lasting(driver: &Driver) -> Vec<Value> {
     let view = driver.view();
-    ["tree", "end", "head", "result", "can_undo", "can_redo", "offer", "chat", "paused"]
-        .map(|key| view[key].clone())
-        .into()
+    ["tree", "end", "result", "can_undo", "can_redo", "offer", "chat", "paused"].map(|key| view[key].clone()).into()
 }
 
 fn run(mode: &str, is_timed: bool, steps: &[[usize; 3]]) -> Model {
@@ -104,7 +101,7 @@ fn run(mode: &str, is_timed: bool, steps: &[[usize; 3]]) -> Model {
                 let before = lasting(&driver);
                 driver.restart();
                 assert_eq!(lasting(&driver), before);
-                driver.all_arrive();
+                driver.all_join();
             }
             30 => {
                 driver.now.millis += wait as u64 % 30_000;
@@ -113,7 +110,7 @@ fn run(mode: &str, is_timed: bool, steps: &[[usize; 3]]) -> Model {
             _ => act(&mut driver, &mut model, step),
         }
         assert_eq!(contents(&driver.game.moves.tree), model.lines);
-        assert!(driver.game.facts.chat.iter().map(|remark| &remark.text).eq(&model.remarks));
+        assert!(driver.game.meta.chat.iter().map(|remark| &remark.text).eq(&model.remarks));
     }
     // A file cannot hold variations of a game that has no move.
     if driver.game.end() != NodeId::ROOT {
@@ -143,7 +140,7 @@ fn the_random_actions_are_not_all_refused() {
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(61);
     let steps: Vec<_> = (0..600).map(|_| [31, 100_000, 600].map(|bound| rng.random_range(0..bound))).collect();
     let succeeded: BTreeSet<_> =
-        ["remote", "analysis"].iter().flat_map(|mode| run(mode, false, &steps).succeeded).collect();
+        ["remote", "hotseat", "analysis"].iter().flat_map(|mode| run(mode, false, &steps).succeeded).collect();
     for kind in ["move", "explore", "undo", "redo", "promote", "delete", "comment", "chat", "offer", "answer", "resign"]
     {
         assert!(succeeded.contains(kind), "{kind}");

@@ -26,7 +26,7 @@ fn a_take_back_is_withdrawn_or_declined_and_closes_with_the_game() {
     assert_eq!(driver.view()["declined"]["kind"], "takeback");
     driver.host(offer("takeback"));
     driver.guest(json!({ "type": "resign" }));
-    assert_eq!(driver.view()["takeback"], Value::Null);
+    assert_eq!(driver.view()["offer"], Value::Null);
 }
 
 #[test]
@@ -77,7 +77,6 @@ fn two_players_never_have_one_name() {
     let mut driver = Driver::new(json!({ "mode": "remote", "name": "guest", "side": "white" }));
     assert_eq!(driver.view()["players"][0]["name"], "Guest (2)");
     assert_eq!(driver.refusal(json!({ "type": "name", "name": " GUEST  (2)" })), "The other player has that name.");
-    assert!(driver.refusal(json!({ "type": "name", "name": "Bob", "side": "black" })).contains("another player"));
 }
 
 #[test]
@@ -85,8 +84,8 @@ fn a_request_that_is_sent_again_counts_once() {
     let mut driver = Driver::new(json!({ "mode": "remote" }));
     for _ in 0..2 {
         driver.host(json!({ "type": "chat", "text": "Hello", "ref": "one" }));
-        driver.host(json!({ "type": "move", "ply": 0, "at": 0, "move": "a1b2" }));
+        driver.host(json!({ "type": "move", "at": 0, "move": "a1b2" }));
     }
     driver.host(json!({ "type": "chat", "text": "Hello", "ref": "two" }));
-    assert_eq!(["chat", "history"].map(|list| driver.view()[list].as_array().unwrap().len()), [2, 1]);
+    assert_eq!(["chat", "tree"].map(|list| driver.view()[list].as_array().unwrap().len()), [2, 2]);
 }

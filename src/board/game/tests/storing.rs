@@ -33,7 +33,7 @@ fn a_version_1_loss_on_time_keeps_its_clocks() {
     }));
     let view = Driver::of(&stored.to_string()).view();
     assert_eq!(
-        [&view["clocks"], &view["ending"]["reason"], &view["offer"]],
+        [&view["clocks"], &view["result"]["reason"], &view["offer"]],
         [&json!([9000, 0]), &json!("time"), &Value::Null]
     );
 }
@@ -65,6 +65,6 @@ fn a_draft_is_kept_from_its_first_change() {
     let mut driver = Driver::new(json!({ "mode": "analysis", "draft": true }));
     driver.host(json!({ "type": "review" }));
     assert!(driver.try_as(Role::Host, json!({ "type": "delete", "at": 0 })).is_err() && driver.game.is_draft());
-    driver.play("a1b2");
+    driver.host(json!({ "type": "explore", "at": 0, "moves": ["a1b2"] }));
     assert!(!driver.game.is_draft());
 }

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::driver::Driver;
-use crate::board::game::{Event, Inquiry, NewGame, Now, Role, limits};
+use crate::board::game::{NewGame, Role, Timestamp, limits};
 
 fn loaded(moves: &str) -> Driver {
     Driver::new(
@@ -14,10 +14,11 @@ fn explore(at: Value, moves: &str) -> Value {
 }
 
 #[test]
-fn undo_and_another_move_drop_nothing() {
+fn a_move_in_an_analysis_is_a_variation_and_leaves_the_result() {
     let mut driver = loaded("1. a1b2 i5h5 {Solid} 2. a2b3 0-1");
-    (0..2).for_each(|_| driver.host(json!({ "type": "undo" })));
-    driver.play("i6h6");
+    assert!(driver.refusal(json!({ "type": "move", "at": 1, "move": "i6h6" })).contains("variation"));
+    assert_eq!(driver.refusal(json!({ "type": "undo" })), "There is no move to take back.");
+    driver.host(explore(json!(1), "i6h6"));
     assert_eq!(driver.text(), "1. a1b2 i5h5 {Solid} (1... i6h6) 2. a2b3 0-1");
 }
 
@@ -72,8 +73,9 @@ fn limits_are_stated() {
     let mut driver = loaded(&format!("{shuffle} *"));
     assert!(driver.refusal(explore(driver.view()["end"].clone(), "c3d3")).contains("1000 moves by each side"));
     let settings = json!({ "mode": "analysis", "start": format!("[Variant \"standard\"]\n{shuffle} c3d3 *") });
-    let begun =
-        serde_json::from_value::<NewGame>(settings).unwrap().begin(driver.game.turn(), Now { millis: 0, unix: 0 });
+    let begun = serde_json::from_value::<NewGame>(settings)
+        .unwrap()
+        .begin(driver.game.turn(), Timestamp { millis: 0, unix: 0 });
     assert!(begun.unwrap_err().0.contains("1000 moves by each side"));
 
     let (mut driver, mut at) = (loaded("*"), json!(0));
@@ -85,31 +87,4 @@ fn limits_are_stated() {
         refused
     });
     assert_eq!(refusal.unwrap().0, "A game here can have at most 60 levels of variations.");
-}
-
-#[test]
-fn a_review_looks_twice_at_each_move_and_marks_what_was_given_away() {
-    let mut driver = loaded("1. a1b2 i5h5 0-1");
-    driver.host(json!({ "type": "review" }));
-    let mut searches = 0;
-    while let Some((at, mut judging)) = driver.game.next_to_review() {
-        while let Some(errand) = judging.next_errand() {
-            let (cp, pv) = match errand.commands.split_once(" moves").unwrap().1 {
-                rest if rest.contains("depth 5 searchmoves i5h5") => (-300, "i5h5"),
-                rest if rest.contains("a1b2") => (0, "i6h6 a2b3"),
-                _ => (0, "a1b2"),
-            };
-            searches += 1;
-            assert!(judging.hear(&format!("info depth 5 score cp {cp} pv {pv}")).is_none());
-            if let Some(judgement) = judging.hear(&format!("bestmove {}", &pv[..4])) {
-                driver.apply(Event::Judged { at, judgement: judgement.unwrap() }).unwrap();
-            }
-        }
-    }
-    driver.apply(Event::ReviewEnded(None)).unwrap();
-    driver.restart();
-    let review = &driver.view()["review"];
-    assert_eq!((searches, &review["done"], &review["judged"][1]["mark"]), (6, &json!(2), &json!("blunder")));
-    assert_eq!((&review["sides"][0]["accuracy"], &review["sides"][1]["blunders"]), (&json!(100.0), &json!(1)));
-    assert_eq!(driver.text(), "1. a1b2 i5h5?? (1... i6h6 2. a2b3) 0-1");
 }

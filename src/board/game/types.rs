@@ -11,9 +11,9 @@ use crate::{
 /// Names a position of a game's tree for as long as the game is kept. The start is 0.
 pub(crate) type Key = u32;
 
-/// The time, as whoever runs the game tells it.
-#[derive(Clone, Copy, Debug, Deserialize)]
-pub(crate) struct Now {
+/// The current time, which the host supplies.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub(crate) struct Timestamp {
     /// Milliseconds since any fixed moment. They never go back.
     pub millis: u64,
     /// Seconds since 1970.
@@ -45,7 +45,7 @@ pub(crate) enum Role {
     Watcher,
 }
 
-/// In milliseconds.
+/// A time control, in milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct ClockSetting {
@@ -94,9 +94,10 @@ impl Ending {
     }
 }
 
-/// An ending that belongs to one position, whatever is tried before or after it.
+/// A result that the board does not show, such as a resignation. It stays with the position `at`, whatever
+/// variations are added.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Verdict {
+pub(crate) struct DeclaredResult {
     pub at: Key,
     #[serde(flatten)]
     pub ending: Ending,
@@ -117,22 +118,22 @@ pub(crate) enum OfferKind {
 pub(crate) struct Offer {
     pub kind: OfferKind,
     pub by: Color,
-    /// Tells it from an earlier one of its kind.
+    /// Counts the game's offers, so that a page can tell a new one from the one before.
     pub number: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct Remark {
+pub(crate) struct ChatMessage {
     pub side: Color,
     pub text: String,
-    /// Its sender's name for it, by which a repeat is known.
+    /// The `ref` of the request that sent it, so that a request which is sent again adds no second message.
     #[serde(rename = "ref", default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub reference: Option<String>,
 }
 
-/// A name or a remark, on one line.
+/// Puts a name or a chat message on one line, and checks its length.
 pub(super) fn plain_text(text: &str, what: &str, longest: usize) -> Result<String, Refusal> {
     let text = text.replace(char::is_control, " ").trim().to_owned();
     let fits = (1..=longest).contains(&text.chars().count());

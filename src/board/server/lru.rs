@@ -2,20 +2,20 @@ use std::collections::VecDeque;
 
 use super::guard::Token;
 
-/// A few things that are held in memory. The one that has gone unused the longest makes way for a new one.
-pub(super) struct Recent<T> {
-    most: usize,
+/// A small cache in which a new entry replaces the least recently used one.
+pub(super) struct LruCache<T> {
+    limit: usize,
     entries: VecDeque<(Token, T)>,
 }
 
-impl<T: Clone> Recent<T> {
-    pub fn new(most: usize) -> Recent<T> {
-        Recent { most, entries: VecDeque::new() }
+impl<T: Clone> LruCache<T> {
+    pub fn new(limit: usize) -> LruCache<T> {
+        LruCache { limit, entries: VecDeque::new() }
     }
 
     pub fn insert(&mut self, id: Token, value: T) {
         self.entries.push_front((id, value));
-        self.entries.truncate(self.most);
+        self.entries.truncate(self.limit);
     }
 
     pub fn contains(&self, id: &str) -> bool {
@@ -29,7 +29,7 @@ impl<T: Clone> Recent<T> {
     }
 
     pub fn remove(&mut self, id: &Token) -> Option<T> {
-        let place = self.entries.iter().position(|(known, _)| known.matches(id.as_str()))?;
-        self.entries.remove(place).map(|(_, value)| value)
+        let index = self.entries.iter().position(|(known, _)| known.matches(id.as_str()))?;
+        self.entries.remove(index).map(|(_, value)| value)
     }
 }

@@ -5,7 +5,7 @@
 import { changeDetector } from "../dom.js";
 import { SETTLE_MILLISECONDS, newId } from "./session.js";
 
-export class Advisor {
+export class Analyser {
   /** What the engine is asked for. @type {"lines" | "moves" | undefined} */
   task;
   /** The best lines, best first. @type {LineView[]} */
@@ -16,7 +16,7 @@ export class Advisor {
   chances = new Map();
   /** @type {string | undefined} */
   hint;
-  /** Why there are no answers. */
+  /** Why the engine has not answered: it is busy, or has failed. */
   delay = "";
   #asked = { analysis: 0, hint: 0 };
   #isNewNode = changeDetector();
@@ -32,7 +32,7 @@ export class Advisor {
     return this.#asked.hint !== 0;
   }
 
-  /** @param {Advisor["task"]} task */
+  /** @param {Analyser["task"]} task */
   follow(task) {
     const { node, tree, link, isConnected, game } = this.#session;
     this.task = task;
@@ -42,8 +42,8 @@ export class Advisor {
     if (!isConnected) this.#asked.hint = 0;
     if (!this.#isNewQuestion(task && [node.key, tree.end.key], task, isConnected)) return;
     const id = (this.#asked.analysis = newId());
-    const graph = tree.main.filter(({ key }) => key !== node.key && !this.chances.has(key)).map(({ ply }) => ply);
-    const ask = () => link.send({ type: "analyse", id, at: node.key, graph, focus: task });
+    const graph = tree.main.filter(({ key }) => key !== node.key && !this.chances.has(key)).map(({ key }) => key);
+    const ask = () => task && link.send({ type: "analyse", id, at: node.key, graph, focus: task });
     this.delay = "";
     if (task) setTimeout(() => id === this.#asked.analysis && ask(), SETTLE_MILLISECONDS);
     else link.send({ type: "stop_analysis" });
