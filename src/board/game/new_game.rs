@@ -100,7 +100,7 @@ impl GameState {
         clock: Option<ClockSetting>,
         updated: u64,
     ) -> GameState {
-        let ending = Ending::recorded(&record).filter(|_| mode == Mode::Analysis && !record.game().moves().is_empty());
+        let ending = Ending::recorded(&record).filter(|_| mode == Mode::Analysis);
         let (head, moves) = (record.tree.end(), MoveTree::new(record.tree));
         let meta = Metadata {
             mode,
@@ -111,6 +111,7 @@ impl GameState {
             clock,
             clocks: clock.map(|clock| [clock.base.into(); 2]),
             verdict: ending.map(|ending| DeclaredResult { at: moves.key(head), ending }),
+            recorded_end: (mode == Mode::Analysis).then(|| moves.key(head)),
             offer: None,
             declined: None,
             offers_made: 0,

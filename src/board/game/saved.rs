@@ -106,7 +106,14 @@ impl Saved {
         if !is_in_place || !moves.tree.line_to(tip).contains(&head) {
             return Err(bad_head());
         }
-        Ok(GameState { meta: self.meta, moves, head, tip, transient: Transient::default() })
+        let mut meta = self.meta;
+        if meta.mode == Mode::Analysis && meta.recorded_end.is_none() {
+            // Release 0.1 did not store it, so it is taken from the game's result or, if the file had none, its end.
+            let had_no_result = meta.tags.iter().any(|(name, value)| name == "Result" && value == "*");
+            let end = had_no_result.then(|| moves.key(moves.tree.end()));
+            meta.recorded_end = meta.verdict.as_ref().map(|verdict| verdict.at).or(end);
+        }
+        Ok(GameState { meta, moves, head, tip, transient: Transient::default() })
     }
 }
 

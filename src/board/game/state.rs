@@ -33,6 +33,9 @@ pub(super) struct Metadata {
     /// Black's and White's milliseconds. A running clock's are as of [`Transient::running_since`].
     pub clocks: Option<[u64; 2]>,
     pub verdict: Option<DeclaredResult>,
+    /// In an analysis, the position at which the file's game ended, which its `Termination` and `Plies` describe.
+    #[serde(default)]
+    pub recorded_end: Option<Key>,
     pub offer: Option<Offer>,
     pub declined: Option<Offer>,
     pub offers_made: u32,
@@ -100,8 +103,10 @@ impl GameState {
     pub(super) fn end(&self) -> NodeId {
         let tree = &self.moves.tree;
         let decided = self.meta.verdict.as_ref().and_then(|verdict| self.moves.node(verdict.at).ok());
+        // A file cannot hold variations of a game with no moves, so such a game gives way to the first line tried.
+        let is_fixed = |&node: &NodeId| node != NodeId::ROOT && tree.is_on_main_line(node);
         match self.meta.mode {
-            Mode::Analysis => decided.filter(|&node| tree.is_on_main_line(node)).unwrap_or(tree.end()),
+            Mode::Analysis => decided.filter(is_fixed).unwrap_or(tree.end()),
             _ => self.head,
         }
     }

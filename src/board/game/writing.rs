@@ -77,8 +77,7 @@ impl GameState {
         }
         let ending = self.ending_at(last);
         record.result = ending.as_ref().map_or(GameResult::Unknown, |ending| GameResult::of_winner(ending.winner));
-        let is_as_recorded = is_analysis && self.meta.verdict.as_ref().is_some_and(|it| it.at == self.moves.key(last));
-        if !is_as_recorded {
+        if self.meta.recorded_end != Some(self.moves.key(last)) {
             ["Termination", "Plies"].into_iter().for_each(|name| record.remove_tag(name));
             ending.into_iter().for_each(|ending| record.set_tag("Termination", ending.reason));
         }

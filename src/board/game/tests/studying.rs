@@ -44,6 +44,33 @@ fn the_result_goes_and_comes_with_its_line() {
 }
 
 #[test]
+fn tags_beside_no_result_are_saved_until_the_main_line_changes() {
+    let mut driver = loaded("[Plies \"2\"]\n[Result \"*\"]\n1. a1b2 i5h5 *");
+    let has_tags =
+        |driver: &Driver| ["[Termination \"Resigned\"]", "[Plies \"2\"]"].map(|tag| driver.apgn().contains(tag));
+    driver.host(explore(json!(1), "i6h6"));
+    driver.restart();
+    assert_eq!(has_tags(&driver), [true; 2]);
+    // This is how release 0.1 stored the game.
+    driver.stored.as_object_mut().unwrap().remove("recorded_end").unwrap();
+    driver.restart();
+    assert_eq!(has_tags(&driver), [true; 2]);
+    driver.host(explore(json!(2), "a2b3"));
+    assert_eq!(has_tags(&driver), [false; 2]);
+}
+
+#[test]
+fn a_result_is_saved_if_only_the_board_has_it_or_the_game_has_no_moves() {
+    let start = "[FEN \"5/6/7/8/1ss3SSs/8/7/6/5 5 0 b\"]\n[Termination \"Au score\"]\n1. e7e8 *";
+    let driver = Driver::new(json!({ "mode": "analysis", "start": start }));
+    assert_eq!((driver.text().as_str(), driver.apgn().contains("[Termination \"Au score\"]")), ("1. e7e8 1-0", true));
+    let mut driver = loaded("0-1");
+    assert_eq!((driver.text().as_str(), driver.apgn().contains("Resigned")), ("0-1", true));
+    driver.host(explore(json!(0), "a1b2"));
+    assert_eq!((driver.text().as_str(), driver.apgn().contains("Resigned")), ("1. a1b2 *", false));
+}
+
+#[test]
 fn a_game_that_was_played_here_stays_as_it_was_played() {
     let mut driver = Driver::new(json!({ "mode": "hotseat" }));
     driver.play("a1b2 i5h5");
