@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
+import { SUMITO } from "../server.js";
 import {
   click,
   closeDialog,
@@ -25,6 +27,9 @@ const RESIGNED = `[Event "Club night"]
 1. a1b2 {The <b>usual</b> move} i5h5 2. a2b3 0-1`;
 /** Black can win at once with e7e8, and lets White do so. */
 const BLUNDERED = '[FEN "5/6/7/8/Sss3SSs/8/2SSS2/6/5 5 5 b 0 1"]\n1. c3d3 e3e2 0-1';
+
+/** A loose game, with moves near each mark's threshold. */
+const LOOSE = '[Variant "belgian"]\n1. a1b2 a5b5 2. a2b3 a4a3 3. b1c1 i5h4 4. i8i7 c6d7 5. h9g9 b6c7 6. g7f7 g4f3 *';
 
 inBrowser("studying", (world) => {
   const written = async (page) => {
@@ -99,6 +104,27 @@ inBrowser("studying", (world) => {
     await press(page, "Finish");
     assert.equal(await page.locator(".move-list button").count(), 2);
     assert.deepEqual(await world.server.games(), []);
+  });
+
+  test("a review equals annotate, whatever the engine has searched before", async () => {
+    const annotated = execFileSync(SUMITO, ["annotate", "-"], { input: LOOSE, encoding: "utf8" }).replace(/\s+/g, " ");
+    // Comments and move numbers are left out, so that the moves, their marks and the better lines remain.
+    const moves = (text) => text.replace(/\{.*?\}|\[.*?\]|\d+\.+/g, "").match(/[\w?!]+|[()]/g);
+    assert.ok(annotated.includes("Best line."));
+    const page = await world.visit(world.server.link);
+    for (const tabBefore of ["Analysis", "Legal moves"]) {
+      const { id, token } = await world.server.create({ mode: "analysis", start: LOOSE });
+      await page.goto(`${world.server.origin}/#game=${id}&seat=${token}`);
+      await page.locator(".sides").waitFor({ state: "detached" });
+      await tab(page, tabBefore);
+      await sees(page.getByRole("tabpanel"), /\d\.\d\d/);
+      await tab(page, "Review");
+      await press(page, "Review the game");
+      await page.locator(".side button:enabled", { hasText: "Try again" }).first().waitFor();
+      assert.deepEqual(moves(await written(page)), moves(annotated));
+      const accuracies = await page.locator(".accuracy strong").allTextContents();
+      assert.deepEqual(accuracies, annotated.match(/(?<=accuracy )\d+%/g));
+    }
   });
 
   test("the best move is drawn, a line is previewed and played, and the engine has a switch", async () => {
