@@ -19,9 +19,18 @@ export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: !IS_FIREFOX };
 export const PHONE_ON_ITS_SIDE = { ...PHONE, viewport: { width: 667, height: 375 } };
 
+/**
+ * The first four start two more processes for each window, which doubles a short test's time. The others are off under
+ * Playwright by default, and are repeated because this list replaces its own.
+ */
+const DISABLED_FEATURES = `WebUIOmniboxPopup WebUIOmniboxAimPopup PreloadTopChromeWebUI SpareRendererForSitePerProcess
+  AimEnabled AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose DialMediaRouteProvider HttpsUpgrades
+  MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding Translate`.split(/\s+/);
+
 export function launch() {
   // The channel makes Playwright drive an unpatched Firefox, over WebDriver BiDi.
-  return IS_FIREFOX ? firefox.launch({ executablePath, channel: "moz-firefox" }) : chromium.launch({ executablePath });
+  if (IS_FIREFOX) return firefox.launch({ executablePath, channel: "moz-firefox" });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", `--disable-features=${DISABLED_FEATURES}`] });
 }
 
 /** Stands in for the server. The games are those of the browser that was opened last. */
@@ -66,8 +75,8 @@ class World {
   }
 
   /** Starts a game from the welcome screen. */
-  async startGame(choices, device) {
-    const page = await this.visit(this.server.link, device);
+  async startGame(choices, link = this.server.link) {
+    const page = await this.visit(link);
     for (const label of choices) await page.getByText(label, { exact: true }).click();
     await press(page, "Start the game");
     await page.locator(".board[data-fen]").waitFor();
@@ -82,6 +91,7 @@ class World {
   }
 
   async openGame(settings, device) {
+    if (!IS_SITE) return this.sit(await this.server.create(settings), device);
     const page = await this.visit(this.server.link, device);
     const { id, token } = await this.server.create(settings);
     await page.goto(`${this.server.origin}/#game=${id}&seat=${token}`);

@@ -30,7 +30,9 @@ function listen(page) {
 
 inBrowser("playing", (world) => {
   test("a game against the computer, to its end, and a rematch", async () => {
-    const page = await world.startGame(["Belgian daisy", "Easy"]);
+    // Black has a head start, since each of the computer's replies takes half a second.
+    const fen = "ss1SS/sssSSS/1ss1SS1/8/9/8/1SS1ss1/SSSsss/SS1ss 5 0 b";
+    const page = await world.startGame(["Easy"], `${world.server.link}&${new URLSearchParams({ fen })}`);
     for (;;) {
       const status = await page
         .getByRole("status")

@@ -28,8 +28,8 @@ const RESIGNED = `[Event "Club night"]
 /** Black can win at once with e7e8, and lets White do so. */
 const BLUNDERED = '[FEN "5/6/7/8/Sss3SSs/8/2SSS2/6/5 5 5 b 0 1"]\n1. c3d3 e3e2 0-1';
 
-/** A loose game, with moves near each mark's threshold. */
-const LOOSE = '[Variant "belgian"]\n1. a1b2 a5b5 2. a2b3 a4a3 3. b1c1 i5h4 4. i8i7 c6d7 5. h9g9 b6c7 6. g7f7 g4f3 *';
+/** A game with several bad moves. */
+const LOOSE = '[Variant "belgian"]\n1. a1b2 a5b5 2. a2b3 a4a3 3. b1c1 i5h4 *';
 
 inBrowser("studying", (world) => {
   const written = async (page) => {
