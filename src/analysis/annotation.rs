@@ -1,7 +1,8 @@
 //! Writes judgements into a record, in place of those of an earlier run, and changes nothing that people wrote.
 //!
 //! A run's own work is known by its wording: a comment such as `[%eval +0.23] Mistake.`, which also owns the move's `?`;
-//! a variation that ends in `[%eval -0.40] Best line.`; and the summary.
+//! a variation that ends in `[%eval -0.40] Best line.`; and the summary. Other programs word their scores in the same
+//! way, so in a game that has such scores, a run signs each of its own with `(Sumito)`.
 
 use super::{
     judgement::{Judgement, accuracy},
@@ -20,20 +21,23 @@ use crate::{
 /// How many plies of a better line are shown.
 const SHOWN_PLIES: usize = 6;
 const BEST_LINE: &str = "Best line.";
+const SIGNATURE: &str = "(Sumito)";
 
 /// `judgements` has one for each move of the main line.
 pub(crate) fn annotate(record: &mut Record, judgements: &[Judgement]) {
-    if was_annotated(record) {
-        remove_earlier_run(&mut record.tree);
+    if let Some(plies) = plies_of_earlier_run(record) {
+        remove_earlier_run(&mut record.tree, plies);
     }
     let tree = &mut record.tree;
+    let has_score = |step| matches!(step, Step::Move(node) if scores(tree.notes(node)).next().is_some());
+    let signature = if tree.walk().any(has_score) { format!(" {SIGNATURE}") } else { String::new() };
     // What is written must read back, so a huge game goes without its last better lines.
     let mut room = Limit::Items.most().saturating_sub(item_count(tree) + 2 * judgements.len() + 1);
     for (ply, judged) in judgements.iter().enumerate() {
         let (before, node) = (tree.main_line()[ply], tree.main_line()[ply + 1]);
-        add_score(tree.notes_mut(node), judged);
+        add_score(tree.notes_mut(node), judged, &signature);
         if let Some(left) = room.checked_sub(SHOWN_PLIES + 2).filter(|_| judged.mark().is_some()) {
-            add_best_line(tree, before, judged);
+            add_best_line(tree, before, judged, &signature);
             room = left;
         }
     }
@@ -47,7 +51,7 @@ pub(crate) fn annotate(record: &mut Record, judgements: &[Judgement]) {
     }
 }
 
-fn add_score(notes: &mut Vec<Note>, judged: &Judgement) {
+fn add_score(notes: &mut Vec<Note>, judged: &Judgement, signature: &str) {
     let mut comment = eval(judged.played.score, judged.mover);
     if let Some(mark) = judged.mark() {
         let is_marked = notes.iter().any(|note| matches!(note, Note::Mark(text) if judges_move(text)));
@@ -56,7 +60,7 @@ fn add_score(notes: &mut Vec<Note>, judged: &Judgement) {
             notes.insert(0, Note::Mark(mark.glyph().to_owned()));
         }
     }
-    notes.push(Note::Comment(comment));
+    notes.push(Note::Comment(comment + signature));
 }
 
 /// Whether a mark rates the move, as `?` and `$2` do, and not the position.
@@ -64,11 +68,12 @@ fn judges_move(mark: &str) -> bool {
     mark.starts_with(['!', '?']) || matches!(mark.as_bytes(), [b'$', b'1'..=b'6'])
 }
 
-fn add_best_line(tree: &mut Tree, from: NodeId, judged: &Judgement) {
+fn add_best_line(tree: &mut Tree, from: NodeId, judged: &Judgement, signature: &str) {
     let moves = judged.best.moves.iter().take(SHOWN_PLIES);
     let last = moves.scan(from, |node, &next| tree.add(*node, next).ok().inspect(|&added| *node = added)).last();
     if let Some(last) = last {
-        tree.notes_mut(last).push(Note::Comment(format!("{} {BEST_LINE}", eval(judged.best.score, judged.mover))));
+        tree.notes_mut(last)
+            .push(Note::Comment(format!("{} {BEST_LINE}{signature}", eval(judged.best.score, judged.mover))));
     }
 }
 
@@ -94,27 +99,35 @@ fn is_own_name(name: &str) -> bool {
         .is_some_and(|rest| rest.trim().bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
 }
 
-/// Another program's scores may look like ours, so none is touched without a sign that we have been here.
-fn was_annotated(record: &Record) -> bool {
-    let tree = &record.tree;
-    let has = |node, is_own: fn(&str) -> bool| comments(tree.notes(node)).any(|(_, text)| is_own(text));
-    let is_only_own = |text: &str| OwnComment::parse(text).is_some_and(|own| own.rest.is_empty());
-    record.tag("Annotator").is_some_and(is_own_name)
-        || tree.main_line().iter().any(|&node| has(node, |text| split_summary(text).is_some()))
-        || (record.tag("Annotator").is_some() && tree.main_line()[1..].iter().all(|&node| has(node, is_only_own)))
+/// How many plies an earlier run has judged: up to its summary or, if only its tag is left, all of them. Another
+/// program's scores may look like ours, so none is touched without one of these signs.
+fn plies_of_earlier_run(record: &Record) -> Option<usize> {
+    let (tree, plies) = (&record.tree, record.game().moves().len());
+    let has_summary = |&node: &NodeId| comments(tree.notes(node)).any(|(_, text)| split_summary(text).is_some());
+    tree.main_line().iter().rposition(has_summary).or(record.tag("Annotator").is_some_and(is_own_name).then_some(plies))
 }
 
-fn comments(notes: &[Note]) -> impl DoubleEndedIterator<Item = (usize, &str)> {
+/// The comments that are worded like our scores, each with its index among the notes.
+fn scores(notes: &[Note]) -> impl Iterator<Item = (usize, OwnComment)> {
+    comments(notes).filter_map(|(at, text)| Some((at, OwnComment::parse(text)?)))
+}
+
+fn comments(notes: &[Note]) -> impl Iterator<Item = (usize, &str)> {
     notes.iter().enumerate().filter_map(|(at, note)| match note {
         Note::Comment(text) => Some((at, text.as_str())),
         _ => None,
     })
 }
 
-fn remove_earlier_run(tree: &mut Tree) {
-    for pair in tree.main_line().to_vec().windows(2) {
-        for first in
-            tree.children(pair[0]).skip(1).filter(|&first| is_untouched_best_line(tree, first)).collect::<Vec<_>>()
+fn remove_earlier_run(tree: &mut Tree, plies: usize) {
+    let nodes = tree.main_line()[..=plies].to_vec();
+    let was_signed = nodes.iter().any(|&node| scores(tree.notes(node)).any(|(_, score)| score.is_signed));
+    for pair in nodes.windows(2) {
+        for first in tree
+            .children(pair[0])
+            .skip(1)
+            .filter(|&first| is_untouched_best_line(tree, first, was_signed))
+            .collect::<Vec<_>>()
         {
             tree.remove(first);
         }
@@ -123,9 +136,9 @@ fn remove_earlier_run(tree: &mut Tree) {
         if let Some((at, rest)) = summary {
             keep_rest(notes, at, rest);
         }
-        // Ours is the last, since it is added after all else.
-        let score = comments(notes).rev().find_map(|(at, text)| Some((at, OwnComment::parse(text)?)));
-        if let Some((at, own)) = score {
+        // Of two unsigned scores on one move, either may be ours, so both stay.
+        let candidates: Vec<_> = scores(notes).filter(|(_, score)| score.is_signed == was_signed).collect();
+        if let Ok([(at, own)]) = <[_; 1]>::try_from(candidates) {
             keep_rest(notes, at, own.rest);
             let glyph = own.mark.map(|mark| Note::Mark(mark.glyph().to_owned()));
             if let Some(at) = notes.iter().position(|note| Some(note) == glyph.as_ref()) {
@@ -145,14 +158,15 @@ fn keep_rest(notes: &mut Vec<Note>, at: usize, rest: String) {
 }
 
 /// A line that somebody has commented on, extended or branched from is theirs.
-fn is_untouched_best_line(tree: &Tree, first: NodeId) -> bool {
+fn is_untouched_best_line(tree: &Tree, first: NodeId, is_signed: bool) -> bool {
     let mut node = first;
     loop {
         let mut children = tree.children(node);
         match (children.next(), children.next(), tree.notes(node)) {
             (Some(next), None, []) => node = next,
             (None, _, [Note::Comment(text)]) => {
-                return text.ends_with(BEST_LINE) && OwnComment::parse(text).is_some_and(|own| own.rest.is_empty());
+                let is_own = |own: OwnComment| own.rest.is_empty() && own.is_signed == is_signed;
+                return text.contains(BEST_LINE) && OwnComment::parse(text).is_some_and(is_own);
             }
             _ => return false,
         }
@@ -163,6 +177,7 @@ fn is_untouched_best_line(tree: &Tree, first: NodeId) -> bool {
 struct OwnComment {
     /// The mark that was put on the move with it.
     mark: Option<Mark>,
+    is_signed: bool,
     /// What somebody has added.
     rest: String,
 }
@@ -183,7 +198,9 @@ impl OwnComment {
             Some((_, after)) => (None, after.strip_prefix(", by the engine.").unwrap_or(rest)),
             None => (None, rest.strip_prefix(BEST_LINE).unwrap_or(rest)),
         };
-        is_own_score.then(|| OwnComment { mark, rest: rest.trim().to_owned() })
+        let after_signature = rest.trim_start().strip_prefix(SIGNATURE);
+        let (is_signed, rest) = (after_signature.is_some(), after_signature.unwrap_or(rest).trim().to_owned());
+        is_own_score.then_some(OwnComment { mark, is_signed, rest })
     }
 }
 

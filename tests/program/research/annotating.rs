@@ -11,6 +11,7 @@ use crate::harness::*;
 const TAGS: &str = "[Black \"<b>&\"]\n[FEN \"5/6/7/8/Sss3SSs/8/7/6/5 5 5 b 0 9\"]\n\n";
 const OWN_COMMENT: &str = "{[%eval #1] Blunder.}";
 const BEST_LINE: &str = "(9. e7e8 {[%eval #-1] Best line.})";
+const SIGNED_LINE: &str = "(9. e7e8 {[%eval #-1] Best line. (Sumito)})";
 const SUMMARY: &str = "{Black: accuracy 0%, 0 inaccuracies, 0 mistakes, 1 blunder. \
                        White: accuracy 100%, 0 inaccuracies, 0 mistakes, 0 blunders.}";
 
@@ -43,10 +44,28 @@ fn peoples_comments_marks_and_lines_are_kept() {
     assert_eq!(
         annotated_moves(&format!("[Annotator \"Ada\"]\n{TAGS}{theirs} (9. e7e8) e3e2 0-1 {{Last}}")),
         format!(
-            "{theirs} {{[%eval #1] Blunder, by the engine.}} (9. e7e8) {BEST_LINE} 9... e3e2 {{Last}} {{[%eval #1]}} {SUMMARY} 0-1"
+            "{theirs} {{[%eval #1] Blunder, by the engine. (Sumito)}} (9. e7e8) {SIGNED_LINE} \
+             9... e3e2 {{Last}} {{[%eval #1] (Sumito)}} {SUMMARY} 0-1"
         )
     );
     assert!(annotate(&format!("[Annotator \"Ada\"]\n{TAGS}*")).contains("[Annotator \"Ada\"]"));
+}
+
+#[test]
+fn another_annotators_scores_are_kept_although_they_look_like_ours() {
+    let (first, second) = ("9. e7f7? {[%eval +0.50] Mistake.}", "9... e3e2 {[%eval #1]}");
+    let theirs = format!("[Annotator \"OtherBot\"]\n{TAGS}{first} (9. e8d8 {{[%eval -0.10] Best line.}}) {second} 0-1");
+    let annotated = annotated_moves(&theirs);
+    assert!(
+        [first, second, "(9. e8d8 {[%eval -0.10] Best line.})"].iter().all(|it| annotated.contains(it)),
+        "{annotated}"
+    );
+
+    // They also stay if they were added after ours, or on moves that were played after our summary.
+    let added = annotate(&format!("{TAGS}9. e7f7 *")).replace(OWN_COMMENT, &format!("{OWN_COMMENT} {{[%eval +0.77]}}"));
+    let played_on = format!("{} e3e2 {{[%eval +0.88]}} *", added.trim_end().trim_end_matches('*'));
+    let annotated = annotated_moves(&played_on);
+    assert!(annotated.contains("{[%eval +0.77]}") && annotated.contains("{[%eval +0.88]}"), "{annotated}");
 }
 
 #[test]
@@ -57,8 +76,8 @@ fn an_earlier_run_is_replaced_but_not_what_was_added_to_it() {
     assert_eq!(
         annotated_moves(&format!("[Annotator \"Sumito 0.1.0\"]\n{TAGS}{stale}")),
         format!(
-            "9. e7f7?? {{Mine.}} {OWN_COMMENT} (9. e8d7 {{Why?}} 9... e2f2 {{[%eval -0.10] Best line.}}) {BEST_LINE} \
-             9... e3e2 {{[%eval #1]}} {SUMMARY} 0-1"
+            "9. e7f7?? {{Mine.}} {{[%eval #1] Blunder. (Sumito)}} (9. e8d7 {{Why?}} 9... e2f2 {{[%eval -0.10] Best line.}}) \
+             {SIGNED_LINE} 9... e3e2 {{[%eval #1] (Sumito)}} {SUMMARY} 0-1"
         )
     );
 }
