@@ -24,14 +24,14 @@ fn marble(at: (f64, f64), radius: f64, color: Color) -> String {
     circle(at, radius, ["#222", "#fff"][color.index()], "#222")
 }
 
-/// A position as an SVG picture with no outside files. `shown` is a legal move to draw with arrows.
+/// A position as an SVG picture with no outside files. `shown` has the legal moves to draw with arrows.
 ///
 /// ```
 /// let picture = sumito::records::svg(&"standard".parse()?, None);
 /// assert_eq!(picture.matches("<circle").count(), 61);
 /// # Ok::<(), sumito::ParsePositionError>(())
 /// ```
-pub fn diagram(position: &Position, shown: Option<Move>) -> String {
+pub fn diagram(position: &Position, shown: impl IntoIterator<Item = Move>) -> String {
     let corners = (0..6).map(|nth| f64::from(nth) * FRAC_PI_3);
     let corners = corners.map(|angle| (CENTRE.0 + 4.72 * PITCH * angle.cos(), CENTRE.1 + 4.72 * PITCH * angle.sin()));
     let mut parts =
@@ -45,7 +45,7 @@ pub fn diagram(position: &Position, shown: Option<Move>) -> String {
         parts.push(text(point(line, first - 1.1), 14.0, "middle", &char::from(b'a' + nth).to_string()));
         parts.push(text(point(first - 1.1, line), 14.0, "middle", &(nth + 1).to_string()));
     }
-    if let Some(shown) = shown {
+    for shown in shown {
         parts
             .extend(shown.marbles().map(|cell| arrow(centre_of(cell), f64::from(shown.direction() as u8) * FRAC_PI_3)));
     }
