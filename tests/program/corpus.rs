@@ -52,6 +52,78 @@ fn typed_files_give_the_positions_that_are_expected() {
 
 #[test]
 #[ignore = "needs SUMITO_CORPUS"]
+fn files_that_invite_a_misreading_are_read_right_or_the_doubt_is_named() {
+    let rows = table("misread/expected.tsv");
+    let positions_of = |file: &str| rows.iter().find(|row| row[0] == file).unwrap()[2].replace(" | ", "\n") + "\n";
+    for row in &rows {
+        let (file, scratch) = (corpus(&format!("misread/{}", row[0])), Scratch::new());
+        let (mut arguments, out): (Vec<_>, _) = (row[1].split(' ').collect(), scratch.path("match"));
+        arguments.push(&file);
+        if arguments[0] == "match" {
+            arguments.extend([
+                "--engine",
+                "cmd=self,name=a",
+                "--engine",
+                "cmd=self,name=b",
+                "--games",
+                "4",
+                "--depth",
+                "1",
+                "--out",
+                &out,
+            ]);
+        }
+        let finished = run(&arguments, "");
+        let (said, shown) = (finished.stderr.clone(), finished.stdout.clone());
+        let holds = match row[0].as_str() {
+            "french-heading.txt" => said.contains("hollandaise") && said.contains("belgian-daisy is guessed"),
+            "unknown-daisy.txt" => finished.failed_with("unknown layout").is_empty(),
+            "index-table.txt" => said.contains("game 1: two starts are named"),
+            "missing-line.txt" => said.contains("where move 3 is due"),
+            "two-columns.txt" => finished.failed_with("the move numbers run 1, 3, 2, 4").is_empty(),
+            "games-table.csv" => {
+                let games = run(&["convert", &file, "--to", "apgn", "--position", "belgian"], "").succeeded();
+                finished.succeeded() == positions_of("layout-and-moves.csv")
+                    && ["[Black \"Ada\"]", "[White \"Ada\"]", "i9h8 a5b5 1-0", "i5h5 0-1"]
+                        .iter()
+                        .all(|it| games.contains(it))
+            }
+            "score-columns.csv" => finished.succeeded().trim() == row[2],
+            "colour-column.csv" => said.contains("no side to move") && said.contains("\"color\""),
+            "drawn-board.txt" => {
+                let drawn = "3SS/sssSSS/1sssSS1/3s4/9/3S4/1SSSss1/SSSsss/3ss";
+                said.is_empty()
+                    && shown == run(&["convert", "-", "--to", "fen", "--position", drawn], "i9h8 a5b5").succeeded()
+            }
+            "opening-lines.txt" => {
+                finished.succeeded();
+                let plan: serde_json::Value = serde_json::from_str(&read(format!("{out}/match.json"))).unwrap();
+                positions_of("layout-and-moves.csv").lines().all(|fen| plan.to_string().contains(fen))
+            }
+            "score-as-result.apgn" => shown.contains("[Result \"1-0\"]") && shown.contains("6-3"),
+            "results-only.pgn" | "two-spellings.apgn" => {
+                let table = run(&["report", &file, "--csv"], "").succeeded();
+                let names: Vec<_> =
+                    ["Ada", "Bo", "Zo"].map(|name| table.lines().skip(1).filter(|it| it.contains(name)).count()).into();
+                table.lines().count() == 3 && names == if row[0] == "results-only.pgn" { [1, 1, 0] } else { [0, 1, 1] }
+            }
+            _ => finished.succeeded() == positions_of(&row[0]),
+        };
+        assert!(holds, "{}: expected {}\n{shown}{said}", row[0], row[2]);
+    }
+    assert_eq!(rows.len(), 17);
+}
+
+#[test]
+#[ignore = "needs SUMITO_CORPUS"]
+fn real_games_get_no_warning() {
+    for (file, _) in game_files() {
+        assert_eq!(run(&["convert", &file, "--to", "apgn"], "").stderr, "");
+    }
+}
+
+#[test]
+#[ignore = "needs SUMITO_CORPUS"]
 fn real_games_go_through_the_protocol() {
     let (mut script, mut expected) = (String::new(), Vec::new());
     for (file, last_positions) in game_files() {

@@ -1,8 +1,10 @@
 mod annotating;
 mod exploring;
+mod misreading;
 mod overwriting;
 mod reading;
 mod streams;
+mod writing;
 
 use serde_json::json;
 

@@ -98,7 +98,7 @@ fn title(record: &Record) -> String {
         Some(name) => format!("{name} ({color})"),
         None => color.to_string(),
     });
-    match record.result {
+    match record.final_result() {
         GameResult::Unknown => format!("{black} against {white}"),
         GameResult::Drawn => format!("{black} against {white}: drawn"),
         GameResult::Won(winner) => format!("{black} against {white}: {winner} won"),

@@ -64,6 +64,13 @@ impl Input {
         Ok(Input { name, advice: in_words_of_flags, bar, has_lost_text, reader, warnings: 0 })
     }
 
+    /// Opens a book of openings, in which a line of moves with no numbers is an opening of its own.
+    #[allow(dead_code)]
+    pub fn open_book(path: &Path) -> Result<Input> {
+        let input = Input::open(path, ReadOptions::default())?;
+        Ok(Input { reader: input.reader.with_one_game_per_line(), ..input })
+    }
+
     /// The error for a caller that gives up at the first bad record.
     pub fn refusal(&self, error: &ReadError) -> anyhow::Error {
         anyhow!("{}: {}", self.name, error.message(self.advice))

@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
 
 use super::{
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     cli::shared::{complain, progress_bar},
-    notation::files::{Cause, Hint, ReadError},
+    notation::files::{Cause, Dropped, Hint, ReadError, Record, Writer},
 };
 
 /// Counts an input's records, and reports the bad ones as they come.
@@ -24,6 +24,8 @@ pub(crate) struct ReadProgress {
     bar: ProgressBar,
     has_lost_text: Arc<AtomicBool>,
     unit: &'static str,
+    /// What the output has been reported to drop.
+    dropped: Vec<Dropped>,
     pub good: u64,
     bad: u64,
     /// The error that left the rest of the input unread.
@@ -38,7 +40,18 @@ impl ReadProgress {
         input.bar = progress_bar(None, unit);
         let (name, advice, bar) = (input.name.clone(), input.advice, input.bar.clone());
         let has_lost_text = input.has_lost_text.clone();
-        ReadProgress { name, advice, bar, has_lost_text, unit, good: 0, bad: 0, stop: None, errors_are_output: false }
+        ReadProgress {
+            name,
+            advice,
+            bar,
+            has_lost_text,
+            unit,
+            dropped: Vec::new(),
+            good: 0,
+            bad: 0,
+            stop: None,
+            errors_are_output: false,
+        }
     }
 
     pub fn count<T>(&mut self, record: Result<T, ReadError>) -> Option<T> {
@@ -56,6 +69,29 @@ impl ReadProgress {
         } else if self.bad == MAX_MESSAGES + 1 {
             self.bar.suspend(|| complain(&format_args!("{name}: further errors are not shown")));
         }
+    }
+
+    /// The record's text. Each kind of loss is reported once, with the first record that suffers it.
+    pub fn text_of(&mut self, record: &Record, writer: &Writer) -> Result<String> {
+        let place = || format!("{}: line {}", self.name, record.line);
+        let (text, dropped) =
+            writer.checked_text(record).with_context(|| format!("{}: the output could not be read back", place()))?;
+        for part in dropped {
+            let effect = match part {
+                // Nobody expects a position to keep these.
+                Dropped::Moves | Dropped::Notes => continue,
+                _ if self.dropped.contains(&part) => continue,
+                Dropped::SideToMove => ": when it is read, Black will be to move, unless --side w is given",
+                Dropped::Score => {
+                    ": when it is read, each side will have ejected the marbles that the other lacks of 14"
+                }
+                _ => "",
+            };
+            self.bar.suspend(|| warn(&format_args!("{}: {} drops {part}{effect}", place(), writer.format)));
+            self.has_lost_text.store(true, Ordering::Relaxed);
+            self.dropped.push(part);
+        }
+        Ok(text)
     }
 
     /// Fails if the input had nothing at all.

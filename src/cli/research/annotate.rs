@@ -65,7 +65,7 @@ impl Arguments {
                 write_picture(path, nth, &svg::graph(&record, &judgements), &inputs)?;
             }
             annotate(&mut record, &judgements);
-            output.write(&writer.text(&record))?;
+            output.write(&progress.text_of(&record, &writer)?)?;
             output.flush()?;
         }
         progress.finish(output)

@@ -1,10 +1,10 @@
 use anyhow::{Result, ensure};
 
 use crate::{
-    cli::files::{FileKind, InputFlags, OutputFlag, ReadProgress, output_format, warn},
+    cli::files::{FileKind, InputFlags, OutputFlag, ReadProgress, output_format},
     notation::{
         Notation,
-        files::{Dropped, OutputFormat, Writer},
+        files::{OutputFormat, Writer},
     },
 };
 
@@ -41,34 +41,22 @@ impl Arguments {
         };
         let (name, mut progress) = (input.name.clone(), ReadProgress::new(&mut input, "records"));
         let mut only_text = String::new();
-        // Each loss is reported once, with the first line that suffers it. Nobody expects a position to keep its moves.
-        let mut drops = [(Dropped::SideToMove, None), (Dropped::Score, None)];
         for record in input {
             let Some(record) = progress.count(record) else { continue };
-            for (part, first_line) in &mut drops {
-                *first_line = first_line.or_else(|| writer.would_drop(&record, *part).then_some(record.line));
-            }
+            let text = progress.text_of(&record, &writer)?;
             if holds_one {
                 let line = record.line;
                 ensure!(
                     progress.good == 1,
                     "{name}: line {line}: an abalone95 file holds one position, and this is a second"
                 );
-                only_text = writer.text(&record);
+                only_text = text;
             } else {
-                output.write(&writer.text(&record))?;
+                output.write(&text)?;
             }
         }
         progress.ensure_any()?;
         output.write(&only_text)?;
-        let status = progress.finish(output);
-        for (part, line) in drops.into_iter().filter_map(|(part, line)| Some((part, line?))) {
-            let reading = match part {
-                Dropped::SideToMove => "Black will be to move, unless --side w is given",
-                _ => "each side will have ejected the marbles that the other lacks of 14",
-            };
-            warn(&format_args!("{name}: line {line}: {} drops {part}: when it is read, {reading}", self.to));
-        }
-        status
+        progress.finish(output)
     }
 }

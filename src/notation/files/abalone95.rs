@@ -32,7 +32,7 @@ pub(super) fn read(lines: &mut Lines, side: Color) -> Result<Record, ReadError> 
     let mut last_line = 1;
     for line in lines {
         let line = line?;
-        if !line.text.starts_with('#') {
+        if !line.text().starts_with('#') {
             saved.take(&line)?;
         }
         last_line = line.number;
@@ -59,7 +59,7 @@ struct SavedGame {
 
 impl SavedGame {
     fn take(&mut self, line: &TextLine) -> Result<(), ReadError> {
-        for field in fields(&line.text) {
+        for field in fields(line.text()) {
             let refuse = |wanted| Err(ReadError::at(line.number, Cause::Field(field.to_owned(), wanted)));
             match (self.header.len(), number(field)) {
                 (0 | 1, Some(color)) => self.header.push(color),

@@ -23,7 +23,7 @@ pub(super) fn write(record: &Record, notation: Notation) -> String {
     tags::write(&mut text, record, notation);
     text.push('\n');
 
-    let mut out = LineWrapper { line_start: text.len(), text, word: String::new(), needs_number: true };
+    let mut out = LineWrapper { line_start: text.len(), text, word: String::new(), needs_number: true, depth: 0 };
     tree.notes(NodeId::ROOT).iter().for_each(|note| out.push_note(note));
     for step in tree.walk() {
         match step {
@@ -35,7 +35,7 @@ pub(super) fn write(record: &Record, notation: Notation) -> String {
             }
         }
     }
-    let _ = write!(out.word, "{}", record.result);
+    let _ = write!(out.word, "{}", record.written_result());
     out.end_word();
     out.text + "\n\n"
 }
@@ -47,6 +47,8 @@ struct LineWrapper {
     word: String,
     /// A comment or variation follows the last move, so the next move gets a number even if it is White's.
     needs_number: bool,
+    /// How many variations are open.
+    depth: usize,
 }
 
 impl LineWrapper {
@@ -64,11 +66,13 @@ impl LineWrapper {
 
     fn open(&mut self) {
         self.word.push('(');
+        self.depth += 1;
         self.needs_number = true;
     }
 
     fn close(&mut self) {
         self.text.push(')');
+        self.depth -= 1;
         self.needs_number = true;
     }
 
@@ -93,6 +97,18 @@ impl LineWrapper {
     /// A note stays on one line, so that none of its text can begin a line and pass for a tag. One that would not read
     /// back as its own kind is written as a comment.
     fn push_note(&mut self, note: &Note) {
+        // Braces cannot hold a `}`, but a comment from a semicolon to the end of its line can. Inside a variation, the
+        // reader would take a `)` in such a comment for the variation's end.
+        if let Note::Comment(text) | Note::Introduction(text) = note
+            && text.contains('}')
+            && (self.depth == 0 || !text.contains(')'))
+        {
+            let _ = write!(self.word, "; {}", text.replace(is_line_breaking, " "));
+            self.end_word();
+            self.text.push('\n');
+            (self.line_start, self.needs_number) = (self.text.len(), true);
+            return;
+        }
         let _ = match note {
             Note::Mark(mark) if is_mark(mark) => write!(self.word, "{mark}"),
             Note::Unplayable(text) if is_balanced(text) => {

@@ -30,10 +30,10 @@ pub(super) fn is_marble_line(text: &str) -> bool {
 
 /// The next position. `given_side` serves for a line of marbles that has no line of its own for the side.
 pub(super) fn read(lines: &mut Lines, given_side: Option<Color>) -> Option<Result<Record, ReadError>> {
-    let is_blank = |line: &TextLine| fields(&line.text).next().is_none() || line.text.starts_with('#');
+    let is_blank = |line: &TextLine| fields(line.text()).next().is_none() || line.text().starts_with('#');
     let first = lines.find(|line| !line.as_ref().is_ok_and(is_blank))?;
     Some(first.and_then(|first| {
-        let Some(side) = side_line(&first.text) else {
+        let Some(side) = side_line(first.text()) else {
             let marbles = marbles(std::slice::from_ref(&first))?;
             let side = given_side.ok_or_else(|| ReadError::at(first.number, Cause::NoSide).with_hint(Hint::Side))?;
             return Ok(Record::of_position(position(marbles, side), first.number));
@@ -43,7 +43,7 @@ pub(super) fn read(lines: &mut Lines, given_side: Option<Color>) -> Option<Resul
         while let Some(line) = lines.next() {
             match line {
                 Ok(line) if is_blank(&line) => {}
-                Ok(line) if side_line(&line.text).is_none() && listed.len() <= 61 => listed.push(line),
+                Ok(line) if side_line(line.text()).is_none() && listed.len() <= 61 => listed.push(line),
                 other => {
                     lines.put_back([other]);
                     break;
@@ -59,7 +59,7 @@ pub(super) fn read(lines: &mut Lines, given_side: Option<Color>) -> Option<Resul
 
 fn marbles(lines: &[TextLine]) -> Result<[u64; 2], ReadError> {
     let mut marbles = [0; 2];
-    for (line, field) in lines.iter().flat_map(|line| fields(&line.text).map(|field| (line.number, field))) {
+    for (line, field) in lines.iter().flat_map(|line| fields(line.text()).map(|field| (line.number, field))) {
         let wrong = || Cause::Field(field.to_owned(), "a cell of the board and b or w, such as C5b");
         let (cell, color) = marble(field).ok_or_else(|| ReadError::at(line, wrong()))?;
         if (marbles[0] | marbles[1]) & cell.bit() != 0 {

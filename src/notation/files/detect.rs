@@ -2,7 +2,7 @@
 
 use super::{
     abalone95, bcit,
-    columns::{header_separator, is_comment},
+    columns::{games_separator, header_separator, is_comment},
     format::InputFormat,
     lines::Lines,
     position_list, tags,
@@ -33,6 +33,8 @@ struct Evidence {
     has_title: bool,
     /// The separator of a table's header, and how often it occurs there.
     header: Option<(char, usize)>,
+    /// The last line with text, which may be the header of a table of games.
+    previous: String,
     has_side_line: bool,
     numeric_lines: usize,
     digits: usize,
@@ -45,8 +47,8 @@ pub(super) fn detect(lines: &mut Lines) -> Detection {
     while detection.is_none() && seen.len() < MAX_LINES && bytes < MAX_BYTES {
         let Some(line) = (if evidence.text_lines == 0 { lines.next() } else { lines.next_if_ready() }) else { break };
         if let Ok(line) = &line {
-            bytes += line.text.len();
-            detection = evidence.observe(&line.text, line.number);
+            bytes += line.text().len();
+            detection = evidence.observe(line.text(), line.number);
         }
         seen.push(line);
         if evidence.text_lines == 0 && (seen.len() == MAX_LINES || bytes >= MAX_BYTES) && seen.iter().all(Result::is_ok)
@@ -73,6 +75,11 @@ impl Evidence {
             if is_structured_data(&self.opening) {
                 return Some(Detection::Unknown(self.first_line));
             }
+        }
+        if games_separator(&self.previous, text).is_some() {
+            return Some(Detection::Format(InputFormat::Fen));
+        } else if text.contains(char::is_alphanumeric) {
+            text.clone_into(&mut self.previous);
         }
         let text = &text[words::bullet_length(text)..];
         let has_label = words::after_label(text).is_some();

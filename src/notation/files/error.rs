@@ -62,6 +62,9 @@ pub enum Cause {
     /// The game names no start, and both of the usual ones fit.
     #[error("the moves fit both belgian-daisy and standard")]
     AmbiguousStart,
+    /// The move numbers run in this order, as they do if a game is printed in two columns.
+    #[error("the move numbers run {0}: put the moves in the order of their numbers")]
+    MoveOrder(String),
     /// The result after the moves, and the other one in the tag.
     #[error("the moves end with {0}, but the Result tag says {1}")]
     TwoResults(GameResult, GameResult),

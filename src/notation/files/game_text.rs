@@ -2,15 +2,16 @@
 
 use super::{
     error::{Cause, ReadError},
-    heading::Heading,
+    heading::Headings,
     limit::Limit,
     lines::{Lines, TextLine},
     move_text::MoveText,
+    options::Purpose,
     tags,
     warning::{Doubt, Warnings},
     words::{self, WordCounts},
 };
-use crate::{notation::position::resembles_board, rules::Color};
+use crate::rules::{Color, Position};
 
 #[derive(Default)]
 pub(super) struct GameText {
@@ -19,8 +20,13 @@ pub(super) struct GameText {
     /// Each with its line.
     pub tags: Vec<(String, String, u64)>,
     pub moves: MoveText,
-    /// The last line above the moves that names a start.
-    pub heading: Option<Heading>,
+    /// What the lines since the previous game say.
+    pub headings: Headings,
+    /// One of those lines gives a start.
+    pub has_own_heading: bool,
+    pub is_table_row: bool,
+    /// The start that a table's row gives.
+    pub start: Option<Position>,
     bytes: usize,
     /// A blank line has followed the tags, so a further tag begins the next game.
     tags_closed: bool,
@@ -30,45 +36,109 @@ pub(super) struct GameText {
 
 impl GameText {
     /// The next game, or `None` at the end of the input. `side` is for a heading's position that has none.
-    pub fn read(lines: &mut Lines, side: Color, warnings: &mut Warnings) -> Option<GameText> {
+    pub fn read(lines: &mut Lines, side: Color, purpose: Purpose, warnings: &mut Warnings) -> Option<GameText> {
         let mut game = GameText::default();
         while game.moves.result.is_none() || game.moves.is_in_note() {
             let rest = match lines.next() {
                 None => {
-                    let prose = game.prose.drain(..).filter(|line| !line.text.starts_with('#'));
-                    prose.for_each(|line| warnings.add(line.number, Doubt::Skipped(line.text)));
+                    let prose = game.prose.drain(..).filter(|line| !line.text().starts_with('#'));
+                    prose.for_each(|line| warnings.add(line.number, Doubt::Skipped(line.text().to_owned())));
                     break;
                 }
-                Some(Ok(line)) => game.take_line(line, side, warnings),
+                Some(Ok(line)) => {
+                    game.look_for_closing_brace(&line, lines);
+                    game.take_line(line, side, warnings)
+                }
                 Some(Err(error)) => {
                     game.moves.error = Some(error);
                     break;
                 }
             };
             if game.is_too_long(lines) {
-                return Some(game);
+                break;
             } else if game.is_empty() {
                 // A result with no game before it ends nothing.
                 game.moves.result = None;
                 lines.put_back(rest.map(Ok));
             } else if let Some(rest) = rest {
                 lines.put_back(game.prose.drain(..).chain([rest]).map(Ok).collect::<Vec<_>>());
-                return Some(game);
+                return Some(game.finish(warnings));
+            } else if purpose == Purpose::Book && game.is_bare_line() {
+                break;
             }
         }
         game.take_last_comments(lines);
-        game.moves.finish();
-        if game.is_empty() {
-            game.moves.items().for_each(|(_, text, line)| warnings.add(line, Doubt::Skipped(text.to_owned())));
-            game.heading.take().into_iter().for_each(|heading| skip_heading(heading, warnings));
+        if !game.is_empty() {
+            return Some(game.finish(warnings));
         }
-        (!game.is_empty()).then_some(game)
+        game.moves.finish();
+        game.moves.items().for_each(|(_, text, line)| warnings.add(line, Doubt::Skipped(text.to_owned())));
+        game.headings.finish(warnings);
+        game.headings.discard(warnings);
+        game.moves.error.is_some().then_some(game)
+    }
+
+    /// The game in a table's row, which begins on `line`. Its other cells are its `tags`.
+    pub fn of_row(moves: &str, tags: Vec<(String, String)>, start: Option<Position>, line: u64) -> GameText {
+        let tags = tags.into_iter().map(|(name, value)| (name, value, line)).collect();
+        let mut game =
+            GameText { first_line: line, last_line: line, tags, is_table_row: true, start, ..Default::default() };
+        for text in moves.lines() {
+            let rest = game.moves.take(text, line);
+            game.take_words_after_result(rest, line);
+        }
+        game.finish(&mut Warnings::default())
+    }
+
+    fn finish(mut self, warnings: &mut Warnings) -> GameText {
+        self.moves.finish();
+        self.moves.make_closing_words_a_comment();
+        self.headings.finish(warnings);
+        self.has_own_heading = self.headings.named.is_some();
+        self
     }
 
     /// A tag's value and its line, unless it is missing or says nothing.
     pub fn tag(&self, name: &str) -> Option<(&str, u64)> {
-        let values = self.tags.iter().filter(|(known, ..)| known.eq_ignore_ascii_case(name));
-        values.map(|(_, value, line)| (value.trim(), *line)).find(|(value, _)| !matches!(*value, "" | "?"))
+        self.tag_values(name).next()
+    }
+
+    /// The same for each tag with this name.
+    pub fn tag_values(&self, name: &str) -> impl Iterator<Item = (&str, u64)> {
+        let values = self.tags.iter().filter(move |(known, ..)| known.eq_ignore_ascii_case(name));
+        values.map(|(_, value, line)| (value.trim(), *line)).filter(|(value, _)| !matches!(*value, "" | "?"))
+    }
+
+    /// Whether the game so far is moves with neither tags nor numbers.
+    fn is_bare_line(&self) -> bool {
+        self.tags.is_empty() && self.moves.numbers().is_empty() && !self.moves.is_in_note()
+    }
+
+    /// An `Event` tag inside a comment is either a part of that comment, or the next game after a brace that was never
+    /// closed. The next brace in the file tells which.
+    fn look_for_closing_brace(&mut self, line: &TextLine, lines: &mut Lines) {
+        if !self.moves.may_lack_brace() || tags::split_name(line.text()).is_none_or(|(name, _)| name != "Event") {
+            return;
+        }
+        let first_brace = |line: &TextLine| line.text().chars().find(|symbol| matches!(symbol, '{' | '}'));
+        let (mut brace, mut seen, mut bytes) = (first_brace(line), Vec::new(), 0);
+        while brace.is_none()
+            && bytes < Limit::CommentBytes.most()
+            && let Some(next) = lines.next()
+        {
+            brace = next.as_ref().ok().and_then(first_brace);
+            bytes += next.as_ref().map_or(0, |next| next.text().len() + 1);
+            seen.push(next);
+        }
+        if brace == Some('}') {
+            self.moves.expect_brace();
+            let has_moves =
+                |line: &&TextLine| line.text().split('}').next().is_some_and(|it| WordCounts::of(it).is_moves());
+            if let Some(moves) = seen.iter().flatten().find(has_moves) {
+                self.moves.warn_of_moves_in_comment(moves.text(), moves.number);
+            }
+        }
+        lines.put_back(seen);
     }
 
     fn is_empty(&self) -> bool {
@@ -87,32 +157,31 @@ impl GameText {
     /// Takes what belongs to this game, and returns the rest.
     fn take_line(&mut self, mut line: TextLine, side: Color, warnings: &mut Warnings) -> Option<TextLine> {
         if !self.moves.is_in_note() {
-            line.text.drain(..words::bullet_length(&line.text));
+            line.skip(words::bullet_length(line.text()));
         }
-        let tag_name = tags::split_name(&line.text).map(|(name, _)| name);
+        let tag_name = tags::split_name(line.text()).map(|(name, _)| name);
         if tag_name.is_some_and(|name| self.ends_before_tag(name)) {
-            self.moves.finish();
             return Some(line);
         }
-        self.tags_closed |= line.text.is_empty() && !self.tags.is_empty();
+        self.tags_closed |= line.text().is_empty() && !self.tags.is_empty();
         if self.moves.is_in_note() {
             return self.take_moves(line, 0);
-        } else if line.text.is_empty() || line.text.starts_with('%') {
+        } else if line.text().is_empty() || line.text().starts_with('%') {
             return None;
         } else if tag_name.is_some() {
             let taken = self.take_tags(&line);
             return self.take_moves(line, taken);
         } else if self.moves.plies == 0
-            && !line.text.starts_with('#')
-            && let Some(at) = words::after_label(&line.text)
+            && !line.text().starts_with('#')
+            && let Some(at) = words::after_label(line.text())
         {
-            let moves = line.text.split_off(at);
-            self.take_prose(TextLine { text: std::mem::replace(&mut line.text, moves), ..line }, side, warnings);
-        } else if !self.is_moves(&line.text) {
+            self.take_prose(&line.text()[..at], line.number, side, warnings);
+            line.skip(at);
+        } else if !self.is_moves(line.text()) {
             if self.moves.plies == 0 {
-                self.take_prose(line, side, warnings);
-            } else if line.text.starts_with('#') || words::after_label(&line.text).is_none() {
-                self.bytes += line.text.len() + size_of::<TextLine>();
+                self.take_prose(line.text(), line.number, side, warnings);
+            } else if line.text().starts_with('#') || words::after_label(line.text()).is_none() {
+                self.bytes += line.text().len() + size_of::<TextLine>();
                 self.prose.push(line);
             } else {
                 return Some(line);
@@ -120,13 +189,13 @@ impl GameText {
             return None;
         }
         if !self.prose.is_empty() {
-            let first_word = words::split_word(line.text.trim_start_matches(words::is_separator)).0;
+            let first_word = words::split_word(line.text().trim_start_matches(words::is_separator)).0;
             if words::split_number(first_word).0.is_some_and(|number| number.is_first(true)) {
                 return Some(line);
             }
             // With prose in their midst the moves cannot be trusted, so it gets the error of a move that is not one.
-            for prose in self.prose.drain(..).filter(|prose| !prose.text.starts_with('#')) {
-                self.moves.take(&prose.text, prose.number);
+            for prose in self.prose.drain(..).filter(|prose| !prose.text().starts_with('#')) {
+                self.moves.take(prose.text(), prose.number);
             }
         }
         self.take_moves(line, 0)
@@ -136,7 +205,7 @@ impl GameText {
         let is_repeated = || self.tags.iter().any(|(known, ..)| known.eq_ignore_ascii_case(name));
         // Inside a comment only `Event` is trusted: a brace that is never closed must not swallow the games after it.
         match self.moves.is_in_note() {
-            true => name == "Event",
+            true => name == "Event" && !self.moves.is_brace_expected(),
             false => self.moves.plies > 0 || ((self.tags_closed || name == "Event") && is_repeated()),
         }
     }
@@ -163,22 +232,18 @@ impl GameText {
         }
     }
 
-    /// Takes a line that stands above the moves.
-    fn take_prose(&mut self, line: TextLine, side: Color, warnings: &mut Warnings) {
-        let heading = Heading::of(&line.text, line.number, side);
-        let is_out_of_place = heading.is_none() && !self.is_empty();
-        if let Some(earlier) = heading.and_then(|heading| self.heading.replace(heading)) {
-            skip_heading(earlier, warnings);
-        }
-        if !line.text.starts_with('#') && (is_out_of_place || words::holds_move(&line.text)) {
-            warnings.add(line.number, Doubt::Skipped(line.text));
+    /// Takes text that stands above the moves.
+    fn take_prose(&mut self, text: &str, line: u64, side: Color, warnings: &mut Warnings) {
+        let is_out_of_place = !self.headings.read(text, line, side, warnings) && !self.is_empty();
+        if !text.starts_with('#') && (is_out_of_place || words::holds_moves(text, 1)) {
+            warnings.add(line, Doubt::Skipped(text.to_owned()));
         }
     }
 
     /// Takes the tags at the start of a line, and returns their length.
     fn take_tags(&mut self, line: &TextLine) -> usize {
         self.begin(line.number);
-        let mut rest = line.text.as_str();
+        let mut rest = line.text();
         while let Some((name, text)) = tags::split_name(rest) {
             rest = match tags::split_value(name, text) {
                 Ok((value, after)) if self.tags.len() < Limit::Tags.most() => {
@@ -191,7 +256,7 @@ impl GameText {
                 }
             };
         }
-        line.text.len() - rest.len()
+        line.text().len() - rest.len()
     }
 
     fn begin(&mut self, line: u64) {
@@ -201,17 +266,26 @@ impl GameText {
     }
 
     /// Takes a line from the byte `from` on, and returns what begins another game.
-    fn take_moves(&mut self, line: TextLine, from: usize) -> Option<TextLine> {
+    fn take_moves(&mut self, mut line: TextLine, from: usize) -> Option<TextLine> {
         self.begin(line.number);
-        (self.last_line, self.bytes) = (line.number, self.bytes + line.text.len() + 1);
         self.moves.ends_at_first_move = self.tags.is_empty();
-        let rest = self.moves.take(&line.text[from..], line.number);
+        let mut rest = self.moves.take(&line.text()[from..], line.number);
         if self.moves.result.is_some() && tags::split_name(rest).is_none() && !WordCounts::of(rest).is_moves() {
-            // Words after the result, such as "White resigned".
-            self.moves.take_remark(rest.trim_start_matches(['*', ' ']), line.number);
-            return None;
+            self.take_words_after_result(std::mem::take(&mut rest), line.number);
         }
-        (!rest.is_empty()).then(|| TextLine { text: rest.to_owned(), ..line })
+        let taken = line.text().len() - rest.len();
+        (self.last_line, self.bytes) = (line.number, self.bytes + taken + 1);
+        line.skip(taken);
+        (!line.text().is_empty()).then_some(line)
+    }
+
+    /// Makes a comment of words such as "White resigned".
+    fn take_words_after_result(&mut self, text: &str, line: u64) {
+        // One move may be a remark, as in "after a1b2", but several may be another game.
+        if words::holds_moves(text, 2) {
+            self.moves.warn_of_moves_in_comment(text, line);
+        }
+        self.moves.take_remark(text.trim_start_matches(['*', ' ']), line);
     }
 
     /// Takes the comments on the lines after the result. Past a blank line, they may introduce a game without tags.
@@ -222,21 +296,15 @@ impl GameText {
                 Some(Ok(line)) => line,
                 other => return lines.put_back(other),
             };
-            let belongs = match (is_in_note, line.text.chars().next()) {
-                (true, _) => tags::split_name(&line.text).is_none_or(|(name, _)| !self.ends_before_tag(name)),
+            self.look_for_closing_brace(&line, lines);
+            let belongs = match (is_in_note, line.text().chars().next()) {
+                (true, _) => tags::split_name(line.text()).is_none_or(|(name, _)| !self.ends_before_tag(name)),
                 (false, None) => !self.tags.is_empty(),
-                (false, Some(first)) => matches!(first, '{' | ';') && !WordCounts::of(&line.text).is_moves(),
+                (false, Some(first)) => matches!(first, '{' | ';') && !WordCounts::of(line.text()).is_moves(),
             };
             if let Some(rest) = if belongs { self.take_moves(line, 0) } else { Some(line) } {
                 return lines.put_back([Ok(rest)]);
             }
         }
-    }
-}
-
-/// A heading that heads nothing may have been meant as a position, if it draws one.
-fn skip_heading(heading: Heading, warnings: &mut Warnings) {
-    if resembles_board(&heading.text) && !heading.text.starts_with('#') {
-        warnings.add(heading.line, Doubt::Skipped(heading.text));
     }
 }

@@ -1,64 +1,63 @@
-//! From each game's text to its [`Record`]: where it starts, whether it replays, and how it ends.
+//! From each game's text to its [`Record`], with a warning wherever the text contradicts itself.
 
 use super::{
     error::{Cause, Hint, ReadError},
     game_text::GameText,
-    heading::Heading,
+    heading::Headings,
     lines::Lines,
-    options::ReadOptions,
+    numbering,
+    options::{Purpose, ReadOptions},
     record::{GameResult, Record, winner_on_board},
-    tags::OPEN_VARIANTS,
+    start::StartFinder,
     variations::{build_tree, replay},
     warning::{Doubt, Warnings},
-    words,
 };
 use crate::{
-    notation::{
-        moves::{MoveError, Spelling},
-        position::parse_position,
-    },
-    rules::{Game, Layout, Position},
+    notation::moves::{MoveError, Spelling},
+    rules::{Game, Layout},
 };
 
-/// A file of games, with tags or without.
+/// Reads the games of one file, with tags or without.
 pub(super) struct GameParser {
     options: ReadOptions,
+    purpose: Purpose,
     spelling: Spelling,
     count: u64,
-    /// A heading holds for the games under it.
-    heading: Option<Heading>,
+    /// A heading holds for all the games under it.
+    headings: Headings,
 }
 
 impl GameParser {
-    pub fn new(options: ReadOptions, spelling: Spelling) -> GameParser {
-        GameParser { options, spelling, count: 0, heading: None }
+    pub fn new(options: ReadOptions, purpose: Purpose, spelling: Spelling) -> GameParser {
+        GameParser { options, purpose, spelling, count: 0, headings: Headings::default() }
     }
 
     pub fn read(&mut self, lines: &mut Lines, warnings: &mut Warnings) -> Option<Result<Record, ReadError>> {
-        warnings.game = None;
-        let mut text = GameText::read(lines, self.options.side_or_black(), warnings)?;
-        self.count += 1;
-        self.heading = text.heading.take().or(self.heading.take());
-        warnings.game = Some(self.count);
-        Some(self.resolve(text, warnings).map_err(|error| ReadError { game: Some(self.count), ..error }))
+        let text = GameText::read(lines, self.options.side_or_black(), self.purpose, warnings)?;
+        Some(self.parse(text, warnings))
     }
 
-    fn resolve(&self, mut text: GameText, warnings: &mut Warnings) -> Result<Record, ReadError> {
+    /// Makes the record of the file's next game.
+    pub fn parse(&mut self, mut text: GameText, warnings: &mut Warnings) -> Result<Record, ReadError> {
+        self.count += 1;
+        self.headings.update(std::mem::take(&mut text.headings));
+        warnings.game = Some(self.count);
+        let record = self.record(text, warnings);
+        warnings.game = None;
+        record.map_err(|error| ReadError { game: Some(self.count), ..error })
+    }
+
+    fn record(&self, mut text: GameText, warnings: &mut Warnings) -> Result<Record, ReadError> {
         if let Some(error) = text.moves.error {
             return Err(error);
         }
-        let tagged_start = self.tagged_start(&text, warnings)?;
-        let game = self.main_line(&text, tagged_start, self.spelling, warnings).map_err(|error| {
-            let fits_swapped =
-                || self.main_line(&text, tagged_start, Spelling::Swapped, &mut Warnings::default()).is_ok();
-            match self.spelling == Spelling::Usual && fits_swapped() {
-                true => error.with_hint(Hint::OlderNotation),
-                false => other_coordinates(&text).unwrap_or(error),
-            }
-        })?;
-        let result = result(&text)?;
+        numbering::check(text.moves.numbers(), warnings)?;
+        let game = self.main_line(&text, warnings)?;
+        let result = result(&text, warnings)?;
         let tree = build_tree(game, &text.moves, self.spelling, warnings)?;
-        warn_of_contradictions(&text, tree.game(), result, warnings);
+        self.check_moves(&text, tree.game(), warnings);
+        self.check_ending(&text, tree.game(), result, warnings);
+        check_repeated_tags(&text, warnings);
         for (player, color) in [("P1", "Black"), ("P2", "White")] {
             if text.tag(player).is_some() && text.tag(color).is_none() {
                 text.tags.retain(|tag| !tag.0.eq_ignore_ascii_case(color));
@@ -72,68 +71,64 @@ impl GameParser {
         Ok(Record { tree, tags, result, line: text.first_line, number: Some(self.count) })
     }
 
-    fn tagged_start(&self, text: &GameText, warnings: &mut Warnings) -> Result<Option<Position>, ReadError> {
-        let read = |tag| {
-            let (value, line) = text.tag(tag)?;
-            let position = parse_position(value, self.options.side_or_black());
-            Some(position.map_err(|error| ReadError::at(line, Cause::StartTag(tag, error))))
-        };
-        match (read("FEN").transpose()?, read("Position"), text.tag("Variant")) {
-            (Some(fen), position, _) => {
-                if position.is_some_and(|position| !position.is_ok_and(|position| position.repeats(&fen))) {
-                    warnings.add(text.first_line, Doubt::TwoStarts);
-                }
-                Ok(Some(fen))
+    fn main_line(&self, text: &GameText, warnings: &mut Warnings) -> Result<Game, ReadError> {
+        let &GameParser { options, purpose, spelling, .. } = self;
+        let finder = StartFinder { text, headings: &self.headings, options, purpose, spelling };
+        finder.main_line(warnings).or_else(|error| {
+            let lacks_start = text.moves.plies == 0 || matches!(error.hint, Some(Hint::Start | Hint::OtherStart(_)));
+            let swapped = StartFinder { spelling: Spelling::Swapped, ..finder };
+            if let Some(game) = (purpose == Purpose::Results && lacks_start).then(|| finder.any_fit()).flatten() {
+                Ok(game)
+            } else if spelling == Spelling::Usual && swapped.main_line(&mut Warnings::default()).is_ok() {
+                Err(error.with_hint(Hint::OlderNotation))
+            } else {
+                Err(other_coordinates(text).unwrap_or(error))
             }
-            (None, Some(position), _) => position.map(Some),
-            // PlayStrategy's name for the usual game.
-            (None, None, Some((name, _))) if name.eq_ignore_ascii_case("abalone") => {
-                Ok(Some(Layout::BELGIAN_DAISY.position()))
+        })
+    }
+
+    /// Warns of moves that may be missing from the main line, or may not belong to it.
+    fn check_moves(&self, text: &GameText, game: &Game, warnings: &mut Warnings) {
+        let (start, numbers) = (game.start(), text.moves.numbers());
+        // A position that was given without its counters may be at any point of a game.
+        let knows_number = || start.move_number > 1 || Layout::ALL.iter().any(|layout| layout.position() == *start);
+        if let Some(first) = numbers.first().filter(|first| first.ply == 0 && first.value > start.move_number.max(1))
+            && knows_number()
+        {
+            warnings.add(text.first_line, Doubt::LateStart(first.value));
+        }
+        if text.tags.is_empty() && numbers.is_empty() && text.moves.result.is_none() {
+            let moves: Vec<_> = text.moves.moves().collect();
+            let mut lines = moves.chunk_by(|one, next| one.1 == next.1);
+            let is_game = |line: &[(&str, u64)]| replay(line.iter().copied(), *start, 0, self.spelling).is_ok();
+            if lines.clone().count() > 1 && lines.all(is_game) {
+                warnings.add(text.first_line, Doubt::LinesJoined);
             }
-            (None, None, Some((name, line))) if OPEN_VARIANTS.iter().any(|open| open.eq_ignore_ascii_case(name)) => {
-                let missing = || ReadError::at(line, Cause::NoPositionTag(name.to_owned())).with_hint(Hint::Start);
-                self.options.start.ok_or_else(missing).map(Some)
-            }
-            (None, None, _) => read("Variant").transpose(),
+        }
+        for (doubt, line) in &text.moves.doubts {
+            warnings.add(*line, doubt.clone());
         }
     }
 
-    fn main_line(
-        &self,
-        text: &GameText,
-        tagged_start: Option<Position>,
-        spelling: Spelling,
-        warnings: &mut Warnings,
-    ) -> Result<Game, ReadError> {
-        let from = |start| replay(&text.moves, start, 0, spelling);
-        let unheaded = || self.options.start.map_or_else(|| from_usual_starts(text, spelling), from);
-        match (tagged_start, &self.heading) {
-            (Some(start), _) => from(start),
-            (None, None) => unheaded(),
-            (None, Some(heading)) => {
-                let start = heading.start.clone().map_err(|error| ReadError::at(heading.line, error))?;
-                // What looks like a layout's name may be a title.
-                from(start).or_else(|error| {
-                    let game = unheaded().map_err(|_| error)?;
-                    warnings.add(heading.line, Doubt::HeadingIgnored(heading.text.clone()));
-                    Ok(game)
-                })
+    /// Warns of a game that seems cut short, or whose result the board contradicts.
+    fn check_ending(&self, text: &GameText, game: &Game, result: GameResult, warnings: &mut Warnings) {
+        let (plies, end) = (game.moves().len(), text.moves.result.map_or(text.last_line, |(_, line)| line));
+        let winner = winner_on_board(game.position());
+        let may_lack_result = text.is_table_row || (self.purpose == Purpose::Results && plies == 0);
+        match text.tag("Plies").and_then(|(value, _)| value.parse().ok()) {
+            Some(tagged) if tagged != plies => warnings.add(end, Doubt::Plies(plies, tagged)),
+            None if text.moves.result.is_none()
+                && text.tag("Result").is_some()
+                && winner.is_none()
+                && !may_lack_result =>
+            {
+                warnings.add(end, Doubt::NoClosingResult);
             }
+            _ => {}
         }
-    }
-}
-
-fn from_usual_starts(text: &GameText, spelling: Spelling) -> Result<Game, ReadError> {
-    let starts = [&Layout::BELGIAN_DAISY, &Layout::STANDARD];
-    let ply = |error: &ReadError| if let Cause::Move { ply, .. } = error.cause { ply } else { 0 };
-    match starts.map(|layout| replay(&text.moves, layout.position(), 0, spelling)) {
-        [Ok(game), Err(_)] | [Err(_), Ok(game)] => Ok(game),
-        [Ok(_), Ok(_)] => Err(ReadError::at(text.first_line, Cause::AmbiguousStart).with_hint(Hint::Start)),
-        [Err(daisy), Err(standard)] => {
-            let (guess, error) = if ply(&standard) > ply(&daisy) { (starts[1], standard) } else { (starts[0], daisy) };
-            // No other start can mend text that is not a move.
-            let is_illegal = matches!(error.cause, Cause::Move { error: MoveError::Illegal(_), .. });
-            Err(ReadError { hint: is_illegal.then_some(Hint::OtherStart(guess)), ..error })
+        if let Some(winner) = winner.filter(|&winner| ![GameResult::Won(winner), GameResult::Unknown].contains(&result))
+        {
+            warnings.add(end, Doubt::ResultAgainstBoard(result, winner));
         }
     }
 }
@@ -147,8 +142,14 @@ fn other_coordinates(text: &GameText) -> Option<ReadError> {
     is_common.then(|| ReadError::at(line, Cause::Coordinates(first.to_owned())))
 }
 
-fn result(text: &GameText) -> Result<GameResult, ReadError> {
-    let tagged = text.tag("Result").and_then(|(value, _)| GameResult::parse(&words::plain(value).replace(' ', "")));
+fn result(text: &GameText, warnings: &mut Warnings) -> Result<GameResult, ReadError> {
+    let tagged = text.tag("Result").and_then(|(value, line)| {
+        let result = GameResult::parse_tag(value);
+        if result.is_none() {
+            warnings.add(line, Doubt::UnknownResult(value.to_owned()));
+        }
+        result
+    });
     match (tagged.unwrap_or_default(), text.moves.result) {
         (tagged, None | Some((GameResult::Unknown, _))) => Ok(tagged),
         (tagged, Some((closing, _))) if tagged == closing || tagged == GameResult::Unknown => Ok(closing),
@@ -156,24 +157,12 @@ fn result(text: &GameText) -> Result<GameResult, ReadError> {
     }
 }
 
-fn warn_of_contradictions(text: &GameText, game: &Game, result: GameResult, warnings: &mut Warnings) {
-    let (plies, end) = (game.moves().len(), text.moves.result.map_or(text.last_line, |(_, line)| line));
-    let winner = winner_on_board(game.position());
-    match text.tag("Plies").and_then(|(value, _)| value.parse().ok()) {
-        Some(tagged) if tagged != plies => warnings.add(end, Doubt::Plies(plies, tagged)),
-        None if text.moves.result.is_none() && text.tag("Result").is_some() && winner.is_none() => {
-            warnings.add(end, Doubt::NoClosingResult);
+/// Only the first of several tags for the start or the result is used.
+fn check_repeated_tags(text: &GameText, warnings: &mut Warnings) {
+    for name in ["FEN", "Position", "Variant", "Result"] {
+        let mut values = text.tag_values(name);
+        if let Some((_, line)) = values.next().and_then(|(first, _)| values.find(|&(value, _)| value != first)) {
+            warnings.add(line, Doubt::RepeatedTag(name));
         }
-        _ => {}
-    }
-    if let Some(winner) = winner.filter(|&winner| ![GameResult::Won(winner), GameResult::Unknown].contains(&result)) {
-        warnings.add(end, Doubt::ResultAgainstBoard(result, winner));
-    }
-    let is_layout = || Layout::ALL.iter().any(|layout| layout.position() == *game.start());
-    if let Some(number) = text.moves.first_number.filter(|&number| number > 1 && plies > 0 && is_layout()) {
-        warnings.add(text.first_line, Doubt::LateStart(number));
-    }
-    if let Some((moves, line)) = &text.moves.moves_in_comment {
-        warnings.add(*line, Doubt::MovesInComment(moves.clone()));
     }
 }

@@ -25,10 +25,24 @@ pub(crate) struct Pause;
 
 pub(super) struct TextLine {
     pub number: u64,
-    /// Without the white space around it.
-    pub text: String,
+    /// The whole line, without the white space around it.
+    whole: String,
+    /// How many of its bytes have been read. A line may hold many games, and copying its rest after each would take
+    /// quadratic time.
+    skipped: usize,
     /// The tabs before the text, which in a table are empty cells.
     pub indent: usize,
+}
+
+impl TextLine {
+    /// The part of the line that has not been skipped.
+    pub fn text(&self) -> &str {
+        &self.whole[self.skipped..]
+    }
+
+    pub fn skip(&mut self, bytes: usize) {
+        self.skipped += bytes;
+    }
 }
 
 pub(super) type LineOrError = Result<TextLine, ReadError>;
@@ -167,5 +181,5 @@ fn decode(bytes: Vec<u8>, number: u64) -> Result<TextLine, Cause> {
     if text.starts_with("```") || (text.starts_with("sep=") && text.len() <= 5) {
         text.clear();
     }
-    if text.contains('\0') { Err(Cause::NotText) } else { Ok(TextLine { number, text, indent }) }
+    if text.contains('\0') { Err(Cause::NotText) } else { Ok(TextLine { number, whole: text, skipped: 0, indent }) }
 }

@@ -18,3 +18,14 @@ impl ReadOptions {
         self.side.unwrap_or(Color::Black)
     }
 }
+
+/// What the caller wants of a file's games, where that changes how they are read.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Purpose {
+    #[default]
+    Games,
+    /// Openings. A line of moves with no numbers is a whole game.
+    Book,
+    /// Only the players and results. Any start that fits the moves will do.
+    Results,
+}

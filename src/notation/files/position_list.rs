@@ -1,17 +1,19 @@
 //! One position a line, in any form, until a header shows that the file is a table.
 
 use super::{
-    columns::{has_board, header_separator, is_comment, trim_cell},
+    columns::{games_separator, has_board, header_separator, is_comment, trim_cell},
     error::ReadError,
     fields::SEPARATORS,
     lines::Lines,
+    options::ReadOptions,
     record::Record,
     table,
     warning::Warnings,
+    words,
 };
 use crate::{
     notation::position::{parse_position, resembles_board},
-    rules::{Color, Position},
+    rules::Position,
 };
 
 /// How many lines may stand above a table's header.
@@ -35,16 +37,17 @@ pub(super) fn find_table(lines: &mut Lines) -> Option<char> {
     let mut above: Option<(usize, String)> = None;
     while found.is_none() && seen.len() < MAX_TITLE_LINES {
         let Some(line) = (if above.is_none() { lines.next() } else { lines.next_if_ready() }) else { break };
-        let text = line.as_ref().map_or_else(|_| String::new(), |line| line.text.clone());
+        let text = line.as_ref().map_or_else(|_| String::new(), |line| line.text().to_owned());
         seen.push(line);
         if let Some(separator) = certain_header_separator(&text).filter(|&separator| text.contains(separator)) {
             found = Some((seen.len() - 1, separator));
         } else if !trim_cell(&text).is_empty() || !is_comment(&text) && has_board(&text) {
-            found = above.and_then(|(at, header)| Some((at, header_separator_above(&header, &text)?)));
+            found = above.as_ref().and_then(|(at, header)| Some((*at, header_separator_above(header, &text)?)));
             if resembles(&text) {
                 break;
             }
-            above = Some((seen.len() - 1, text));
+            // Markdown's rule under a header is not the header.
+            above = if text.contains(char::is_alphanumeric) { Some((seen.len() - 1, text)) } else { above };
         }
     }
     lines.put_back(seen.into_iter().skip(found.map_or(0, |(at, _)| at)));
@@ -60,6 +63,9 @@ fn certain_header_separator(line: &str) -> Option<char> {
 
 /// If `above` is a header for `row`, their separator. A header has as many cells as the row, and no position.
 fn header_separator_above(above: &str, row: &str) -> Option<char> {
+    if let Some(separator) = games_separator(above, row) {
+        return Some(separator);
+    }
     let is_alike = |&separator: &char| {
         let cells = row.split(separator).count();
         cells > 1 && cells == above.split(separator).count() && row.split(separator).any(resembles)
@@ -68,25 +74,25 @@ fn header_separator_above(above: &str, row: &str) -> Option<char> {
     SEPARATORS.into_iter().find(is_alike).filter(|_| may_be_header && trim_cell(row).parse::<Position>().is_err())
 }
 
-/// Each line with text gives one answer, unless it is a comment or a header. `side` is for a form that has none.
-pub(super) fn read(lines: &mut Lines, side: Color, warnings: &mut Warnings) -> Option<Listed> {
+/// Each line with text gives one answer, unless it is a comment or a header.
+pub(super) fn read(lines: &mut Lines, options: &ReadOptions, warnings: &mut Warnings) -> Option<Listed> {
     loop {
         let line = match lines.next()? {
             Ok(line) => line,
             Err(error) => return Some(Listed::Position(Err(error))),
         };
-        if let Some(position) = in_plain_row(&line.text) {
+        if let Some(position) = in_plain_row(line.text()) {
             return Some(Listed::Position(Ok(Record::of_position(position, line.number))));
         }
-        let text = without_label(trim_cell(&line.text));
-        let parsed = parse_position(text, side);
+        let text = without_label(trim_cell(line.text()));
+        let parsed = parse_position(text, options.side_or_black());
         // A `#` in a row's name must not hide the position beside it.
-        let position = if parsed.is_ok() && (text.len() == line.text.len() || resembles_board(text)) {
+        let position = if parsed.is_ok() && (text.len() == line.text().len() || resembles_board(text)) {
             parsed.map_err(Into::into)
-        } else if let Some(separator) = separator_beside_board(&line.text).filter(|_| !is_comment(&line.text)) {
-            table::read_lone_row(&line, separator, side, warnings)
-        } else if let Some(separator) = certain_header_separator(&line.text) {
-            if !line.text.contains(separator) {
+        } else if let Some(separator) = separator_beside_board(line.text()).filter(|_| !is_comment(line.text())) {
+            table::read_lone_row(&line, separator, options, warnings)
+        } else if let Some(separator) = certain_header_separator(line.text()) {
+            if !line.text().contains(separator) {
                 continue;
             }
             lines.put_back([Ok(line)]);
@@ -104,7 +110,8 @@ pub(super) fn read(lines: &mut Lines, side: Color, warnings: &mut Warnings) -> O
 /// A short cut for the usual row of a table with no header: a FEN with its side, among cells that are plain words.
 fn in_plain_row(line: &str) -> Option<Position> {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b' ');
-    let mut unusual = line.split(',').map(str::trim).filter(|cell| !cell.bytes().all(is_plain));
+    let mut unusual =
+        line.split(',').map(str::trim).filter(|cell| !cell.bytes().all(is_plain) || words::holds_moves(cell, 1));
     let fen = unusual.next().filter(|cell| cell.len() < line.len() && cell.contains('/') && cell.contains(' '))?;
     fen.parse().ok().filter(|_| unusual.next().is_none())
 }

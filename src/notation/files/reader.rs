@@ -12,7 +12,7 @@ use super::{
     format::InputFormat,
     games::GameParser,
     lines::Lines,
-    options::ReadOptions,
+    options::{Purpose, ReadOptions},
     position_list::{self, Listed},
     record::Record,
     table::CsvTable,
@@ -55,6 +55,7 @@ enum Source<'a> {
 pub struct Reader<'a> {
     source: Source<'a>,
     options: ReadOptions,
+    purpose: Purpose,
     warnings: Warnings,
 }
 
@@ -65,7 +66,20 @@ impl<'a> Reader<'a> {
     /// If the first bytes cannot be read.
     pub fn new(input: impl Read + Send + 'a, options: ReadOptions) -> io::Result<Reader<'a>> {
         let source = Source::Lines(Lines::new(input)?, Mode::Undecided);
-        Ok(Reader { source, options, warnings: Warnings::default() })
+        Ok(Reader { source, options, purpose: Purpose::Games, warnings: Warnings::default() })
+    }
+
+    /// Reads the input as a book of openings, in which a line of moves with no numbers or tags is a whole game.
+    #[must_use]
+    pub fn with_one_game_per_line(self) -> Reader<'a> {
+        Reader { purpose: Purpose::Book, ..self }
+    }
+
+    /// Reads the input for its players and results. A game that names no start, or has no moves, gets the first layout
+    /// that fits, with no error or warning, so its positions cannot be relied on.
+    #[must_use]
+    pub fn with_any_start(self) -> Reader<'a> {
+        Reader { purpose: Purpose::Results, ..self }
     }
 
     /// The warnings since the last call, or the first 1,000 of them. Call it after each record, and after the end.
@@ -88,14 +102,14 @@ impl Iterator for Reader<'_> {
         loop {
             let (lines, mode) = match &mut self.source {
                 Source::Lines(lines, mode) => (lines, mode),
-                Source::Table(table) => return table.read(side, &mut self.warnings),
+                Source::Table(table) => return table.read(&mut self.warnings),
                 Source::Ended => return None,
             };
             if matches!(mode, Mode::Undecided) {
                 match self.options.format.map_or_else(|| detect(lines), Detection::Format) {
                     Detection::Format(format) => {
                         self.options.format = Some(format);
-                        *mode = begin(format, lines, self.options);
+                        *mode = begin(format, lines, self.options, self.purpose);
                     }
                     Detection::Undecided => {}
                     Detection::Unknown(line) => {
@@ -113,22 +127,24 @@ impl Iterator for Reader<'_> {
                     self.source = Source::Ended;
                     return Some(record);
                 }
-                Mode::List | Mode::Undecided => match position_list::read(lines, side, &mut self.warnings)? {
+                Mode::List | Mode::Undecided => match position_list::read(lines, &self.options, &mut self.warnings)? {
                     Listed::Position(record) => return Some(record),
                     Listed::Table(separator) => separator,
                 },
             };
             if let Source::Lines(lines, _) = std::mem::replace(&mut self.source, Source::Ended) {
-                self.source = Source::Table(Box::new(CsvTable::new(lines, separator)));
+                self.source = Source::Table(Box::new(CsvTable::new(lines, separator, self.options, self.purpose)));
             }
         }
     }
 }
 
-fn begin(format: InputFormat, lines: &mut Lines, options: ReadOptions) -> Mode {
+fn begin(format: InputFormat, lines: &mut Lines, options: ReadOptions, purpose: Purpose) -> Mode {
     match format {
-        InputFormat::Apgn | InputFormat::Moves => Mode::Games(Box::new(GameParser::new(options, Spelling::Usual))),
-        InputFormat::PlayStrategy2025 => Mode::Games(Box::new(GameParser::new(options, Spelling::Swapped))),
+        InputFormat::Apgn | InputFormat::Moves => {
+            Mode::Games(Box::new(GameParser::new(options, purpose, Spelling::Usual)))
+        }
+        InputFormat::PlayStrategy2025 => Mode::Games(Box::new(GameParser::new(options, purpose, Spelling::Swapped))),
         InputFormat::Fen | InputFormat::Cells => position_list::find_table(lines).map_or(Mode::List, Mode::Table),
         InputFormat::Bcit => Mode::Bcit,
         InputFormat::Abalone95 => Mode::Abalone95,

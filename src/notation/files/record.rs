@@ -1,5 +1,6 @@
 use std::fmt;
 
+use super::words;
 use crate::{
     notation::tree::Tree,
     rules::{Color, Game, Position},
@@ -29,8 +30,22 @@ impl GameResult {
             "0-1" => Some(GameResult::Won(Color::White)),
             "1/2-1/2" | "½-½" | "1/2" | "0.5-0.5" => Some(GameResult::Drawn),
             "*" => Some(GameResult::Unknown),
+            _ => GameResult::of_score(text),
+        }
+    }
+
+    /// The result that a final score such as `6-3` stands for. Black's ejections come first, as in `1-0`.
+    pub(super) fn of_score(text: &str) -> Option<GameResult> {
+        match text.as_bytes() {
+            [b'6', b'-', b'0'..=b'5'] => Some(GameResult::Won(Color::Black)),
+            [b'0'..=b'5', b'-', b'6'] => Some(GameResult::Won(Color::White)),
             _ => None,
         }
+    }
+
+    /// A tag or a table's cell may also have spaces, other dashes or a colon.
+    pub(super) fn parse_tag(value: &str) -> Option<GameResult> {
+        GameResult::parse(&words::plain(value).replace(':', "-"))
     }
 }
 
@@ -99,6 +114,11 @@ impl Record {
             (GameResult::Unknown, Some(winner)) => GameResult::Won(winner),
             (result, _) => result,
         }
+    }
+
+    /// The result to write. A position with no moves is not a game, so its score decides nothing.
+    pub(super) fn written_result(&self) -> GameResult {
+        if self.game().moves().is_empty() { self.result } else { self.final_result() }
     }
 
     /// A tag's value, by its name in any letter case.

@@ -1,4 +1,4 @@
-//! Positions in a column of a table.
+//! Tables with a position or a game in each row.
 
 use std::io::{self, Cursor, Read};
 
@@ -7,14 +7,19 @@ use csv::StringRecord;
 use super::{
     columns::{Columns, boards, fen_across_cells, is_comment, trim_cell},
     error::{Cause, ReadError},
+    fields::{dialect, split_row},
+    game_text::GameText,
+    games::GameParser,
     limit::Limit,
     lines::{LineOrError, Lines, TextLine},
+    options::{Purpose, ReadOptions},
     record::Record,
+    unused_cells::Unstated,
     warning::{Doubt, Warnings},
 };
 use crate::{
-    notation::position::parse_position,
-    rules::{Color, Position},
+    notation::{moves::Spelling, position::parse_position},
+    rules::Position,
 };
 
 /// Hands the CSV reader one line at a time, so that it never waits for more than its row.
@@ -29,16 +34,16 @@ struct LineFeeder<'a> {
 
 impl LineFeeder<'_> {
     fn next_line(&mut self) -> Result<Option<String>, ReadError> {
-        let is_wanted = |line: &LineOrError| !line.as_ref().is_ok_and(|line| line.text.is_empty());
+        let is_wanted = |line: &LineOrError| !line.as_ref().is_ok_and(|line| line.text().is_empty());
         let Some(line) = self.lines.find(is_wanted).transpose()? else {
             return self.row.map_or(Ok(None), |(line, _)| Err(ReadError::at(line, Cause::Unclosed('"'))));
         };
         let (first_line, bytes) = self.row.get_or_insert((line.number, 0));
-        *bytes += line.text.len();
+        *bytes += line.text().len();
         if *bytes > Limit::LineBytes.most() {
             return Err(ReadError::at(*first_line, Cause::Unclosed('"')));
         }
-        Ok(Some("\t".repeat(line.indent) + &line.text + "\n"))
+        Ok(Some("\t".repeat(line.indent) + line.text() + "\n"))
     }
 }
 
@@ -60,24 +65,35 @@ pub(super) struct CsvTable<'a> {
     columns: Option<Columns>,
     /// The first row, if its titles name no column of positions.
     unknown_header: Option<StringRecord>,
+    options: ReadOptions,
+    games: GameParser,
     has_stopped: bool,
 }
 
 impl<'a> CsvTable<'a> {
-    pub fn new(lines: Lines<'a>, separator: char) -> CsvTable<'a> {
+    pub fn new(lines: Lines<'a>, separator: char, options: ReadOptions, purpose: Purpose) -> CsvTable<'a> {
         let feed = LineFeeder { lines, line: Cursor::default(), row: None, error: None };
         let rows = dialect(separator).from_reader(feed);
-        CsvTable { rows, row: StringRecord::new(), columns: None, unknown_header: None, has_stopped: false }
+        let games = GameParser::new(options, purpose, Spelling::Usual);
+        CsvTable {
+            rows,
+            row: StringRecord::new(),
+            columns: None,
+            unknown_header: None,
+            options,
+            games,
+            has_stopped: false,
+        }
     }
 
-    /// The next position. `side` is to move if neither it nor a column says.
-    pub fn read(&mut self, side: Color, warnings: &mut Warnings) -> Option<Result<Record, ReadError>> {
+    /// The next position or game.
+    pub fn read(&mut self, warnings: &mut Warnings) -> Option<Result<Record, ReadError>> {
         while !self.has_stopped {
             let found = match self.next_row().transpose()? {
-                Ok(line) => match self.take_row(side, line, warnings) {
-                    None => continue,
-                    Some(Ok(position)) => Ok(Record::of_position(position, line)),
-                    Some(Err(cause)) => Err(ReadError::at(line, cause)),
+                Ok(line) => match self.is_data_row() {
+                    Ok(false) => continue,
+                    Ok(true) => self.record(line, warnings),
+                    Err(cause) => Err(ReadError::at(line, cause)),
                 },
                 Err(error) => Err(error),
             };
@@ -96,30 +112,44 @@ impl<'a> CsvTable<'a> {
         Ok(found.map_err(|error| ReadError::at(line, Cause::Io(error.to_string())))?.then_some(line))
     }
 
-    /// `None` for a header, a comment, a total or an empty row.
-    fn take_row(&mut self, side: Color, line: u64, warnings: &mut Warnings) -> Option<Result<Position, Cause>> {
+    /// False for a comment, a total, an empty row, or a header, which it takes note of.
+    fn is_data_row(&mut self) -> Result<bool, Cause> {
         let row = &self.row;
         // Markdown rules off its header with dashes.
         if row.iter().all(|cell| cell.chars().all(|symbol| symbol.is_whitespace() || "-:=+".contains(symbol))) {
-            return None;
+            return Ok(false);
         }
         let may_be_header =
             self.columns.as_ref().map_or_else(|| boards(row).is_empty(), |known| known.is_repeated_in(row));
-        if let Some(columns) = may_be_header.then(|| Columns::of(row)).flatten() {
-            return columns.map(|columns| self.columns = Some(columns)).err().map(Err);
+        if let Some(columns) = may_be_header.then(|| Columns::of(row)).flatten().transpose()? {
+            self.unknown_header = columns.has_only_moves().then(|| row.clone());
+            self.columns = Some(columns);
+            return Ok(false);
+        } else if self.columns.is_none() && self.unknown_header.is_none() {
+            self.unknown_header = Some(row.clone());
+            return Ok(false);
         }
-        if self.columns.is_none() {
-            let Some(header) = &self.unknown_header else {
-                self.unknown_header = Some(row.clone());
-                return None;
-            };
-            self.columns = Columns::by_example(header, row);
+        if let Some(columns) = self.unknown_header.as_ref().and_then(|header| Columns::by_example(header, row)) {
+            (self.columns, self.unknown_header) = (Some(columns), None);
         }
-        match &self.columns {
-            Some(columns) => (!columns.is_comment(row) && !columns.is_total(row)).then(|| columns.read(row, side)),
-            None if is_comment(&row[0]) => None,
-            None => Some(read_without_header(row, side, || warnings.add(line, Doubt::SeveralPositions))),
-        }
+        Ok(self
+            .columns
+            .as_ref()
+            .map_or(!is_comment(&row[0]), |columns| !columns.is_comment(row) && !columns.is_total(row)))
+    }
+
+    fn record(&mut self, line: u64, warnings: &mut Warnings) -> Result<Record, ReadError> {
+        let (row, at_line) = (&self.row, |cause| ReadError::at(line, cause));
+        let Some(columns) = &self.columns else {
+            let position = read_without_header(row, line, &self.options, warnings).map_err(at_line)?;
+            return Ok(Record::of_position(position, line));
+        };
+        let mut position = || columns.position(row, &self.options, |doubt| warnings.add_once(line, doubt));
+        let Some(moves) = columns.moves(row).map_err(at_line)? else {
+            return Ok(Record::of_position(position().map_err(at_line)?, line));
+        };
+        let start = (!columns.has_only_moves()).then(position).transpose().map_err(at_line)?;
+        self.games.parse(GameText::of_row(moves, columns.tags(row), start, line), warnings)
     }
 }
 
@@ -127,42 +157,43 @@ impl<'a> CsvTable<'a> {
 pub(super) fn read_lone_row(
     line: &TextLine,
     separator: char,
-    side: Color,
+    options: &ReadOptions,
     warnings: &mut Warnings,
 ) -> Result<Position, Cause> {
-    let mut row = StringRecord::with_capacity(line.text.len(), 8);
-    // Setting up a reader costs ten times as much as a row, and without quotes it would only split the line.
-    if line.text.contains('"') {
-        let read = dialect(separator).buffer_capacity(256).from_reader(line.text.as_bytes()).read_record(&mut row);
-        read.map_err(|error| Cause::Io(error.to_string()))?;
-    } else {
-        row.extend(line.text.split(separator));
-    }
-    read_without_header(&row, side, || warnings.add(line.number, Doubt::SeveralPositions))
+    read_without_header(&split_row(line.text(), separator), line.number, options, warnings)
 }
 
-fn dialect(separator: char) -> csv::ReaderBuilder {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator as u8).has_headers(false).flexible(true);
-    builder
-}
-
-fn read_without_header(row: &StringRecord, side: Color, on_several: impl FnOnce()) -> Result<Position, Cause> {
-    let places = boards(row);
+fn read_without_header(
+    row: &StringRecord,
+    line: u64,
+    options: &ReadOptions,
+    warnings: &mut Warnings,
+) -> Result<Position, Cause> {
+    let (places, side) = (boards(row), options.side_or_black());
     let Some(&at) = places.first() else {
         return Ok(parse_position(trim_cell(&row.iter().collect::<Vec<_>>().join(",")), side)?);
     };
     if places.len() > 1 {
-        on_several();
+        warnings.add(line, Doubt::SeveralPositions);
     }
     let cell = trim_cell(&row[at]);
     // Numbers beside a bare board may be the rest of its FEN, and then must be all of it.
     let has_more_fields = cell.contains('/')
         && !cell.contains(' ')
         && row.get(at + 1).is_some_and(|next| next.trim().parse::<u32>().is_ok());
-    match fen_across_cells(row, at) {
-        Some(position) => Ok(position),
-        None if has_more_fields => Ok(parse_position(&row.iter().skip(at).collect::<Vec<_>>().join(" "), side)?),
-        None => Ok(parse_position(cell, side)?),
+    let (position, unstated) = match fen_across_cells(row, at) {
+        Some(position) => (position, Unstated::default()),
+        None if has_more_fields => {
+            (parse_position(&row.iter().skip(at).collect::<Vec<_>>().join(" "), side)?, Unstated::default())
+        }
+        None => (parse_position(cell, side)?, Unstated::of(cell)),
+    };
+    for (other, cell) in row.iter().enumerate().filter(|&(other, _)| other != at) {
+        // A number in the first column is the row's own.
+        let unstated = Unstated { score: unstated.score && other > 0, ..unstated };
+        if let Some(doubt) = unstated.doubt(cell, || (other + 1).to_string(), options) {
+            warnings.add_once(line, doubt);
+        }
     }
+    Ok(position)
 }

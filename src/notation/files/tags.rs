@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{error::Cause, record::Record};
+use super::{
+    error::Cause,
+    record::{GameResult, Record},
+};
 use crate::{
     notation::{fen, moves::Notation},
     rules::{Layout, Position},
@@ -28,6 +31,9 @@ const ORDER: [&str; 17] = [
     "Annotator",
     "FEN",
 ];
+
+/// The tags that are worked out anew from the record's start, result and notation whenever it is written.
+const DERIVED: [&str; 6] = ["Variant", "Result", "Notation", "SetUp", "Position", "FEN"];
 
 /// APGN's variants whose cells are known.
 const VARIANTS: [&str; 13] = [
@@ -95,6 +101,37 @@ pub(super) fn is_line_breaking(symbol: char) -> bool {
     (symbol.is_control() && symbol != '\t') || matches!(symbol, '\u{2028}' | '\u{2029}')
 }
 
+/// The tag for a table's column with this title.
+pub(super) fn name_for(title: &str) -> String {
+    let known = ORDER.iter().find(|known| known.eq_ignore_ascii_case(&title.replace([' ', '_'], "")));
+    known.map_or_else(|| title.replace(|symbol| !is_name_letter(symbol), "_"), |&known| known.to_owned())
+}
+
+fn is_among(names: &[&str], name: &str) -> bool {
+    names.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// Whether each of the tags of `record` is in `read_back`, apart from those that are worked out on writing.
+pub(super) fn are_kept(record: &Record, read_back: &Record) -> bool {
+    let is_kept = |(name, value): &(String, String)| {
+        let is_same = |read: &str| read == value || (name.eq_ignore_ascii_case("Date") && read == dotted(value));
+        read_back.tags.iter().any(|(other, read)| other.eq_ignore_ascii_case(name) && is_same(read))
+    };
+    record.tags.iter().all(|tag| is_among(&DERIVED, &tag.0) || is_kept(tag))
+}
+
+/// Whether the tags are so ordinary that they are sure to read back as they are.
+pub(super) fn are_ordinary(record: &Record) -> bool {
+    let is_ordinary = |(name, value): &(String, String)| {
+        (1..100).contains(&name.len())
+            && name.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && value.len() < 1000
+            && !value.contains(is_line_breaking)
+    };
+    let events = record.tags.iter().filter(|(name, _)| name.eq_ignore_ascii_case("Event"));
+    record.tags.len() < 100 && record.tags.iter().all(is_ordinary) && events.count() <= 1
+}
+
 /// Appends the record's tags, a line each.
 pub(super) fn write(text: &mut String, record: &Record, notation: Notation) {
     let start = record.game().start();
@@ -106,7 +143,7 @@ pub(super) fn write(text: &mut String, record: &Record, notation: Notation) {
             "Event" | "Black" | "White" => given.or(Some("?".into())),
             "Date" => Some(given.map_or("????.??.??".into(), |date| dotted(&date).into())),
             "Variant" => Some(variant.unwrap_or("custom").into()),
-            "Result" => Some(record.result.to_string().into()),
+            "Result" => Some(record.written_result().to_string().into()),
             "Notation" => Some(["Aba-Pro", "Nacre", "PlayStrategy"][notation as usize].into()),
             "SetUp" if has_position => Some("1".into()),
             "Position" => has_position.then(|| fen::write_apgn(start).into()),
@@ -115,14 +152,22 @@ pub(super) fn write(text: &mut String, record: &Record, notation: Notation) {
         };
         value.into_iter().for_each(|value| write_tag(text, name, &value));
     }
-    // When `custom` replaces the variant's name, the tag `Layout` keeps that name.
-    let displaced =
-        record.tag("Variant").filter(|name| !matches!(*name, "" | "?") && !name.eq_ignore_ascii_case("custom"));
-    if let (None, None, Some(name)) = (variant, record.tag("Layout"), displaced) {
-        write_tag(text, "Layout", name);
+    // The tags `Layout` and `OriginalResult` keep what the new `Variant` and `Result` no longer say.
+    let names_start = |name: &str| name.eq_ignore_ascii_case("abalone") || name.parse() == Ok(*start);
+    let layout = record.tag("Variant").filter(|name| !name.eq_ignore_ascii_case("custom"));
+    let layout = layout.filter(|name| variant.is_none() || !names_start(name));
+    let is_score_or_unknown = |text: &&str| text.contains('6') || GameResult::parse_tag(text).is_none();
+    let result = record.tag("Result").filter(is_score_or_unknown);
+    for (name, value) in [("Layout", layout), ("OriginalResult", result)] {
+        if let Some(value) = value.filter(|value| !matches!(value.trim(), "" | "?") && record.tag(name).is_none()) {
+            write_tag(text, name, value);
+        }
     }
-    for (name, value) in &record.tags {
-        if !ORDER.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+    for (at, (name, value)) in record.tags.iter().enumerate() {
+        // A second `Event` would begin another game.
+        let may_repeat = !is_among(&DERIVED, name) && !name.eq_ignore_ascii_case("Event");
+        let is_repeat = || record.tags[..at].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name));
+        if !is_among(&ORDER, name) || (may_repeat && is_repeat()) {
             write_tag(text, name, value);
         }
     }

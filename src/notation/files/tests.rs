@@ -216,11 +216,12 @@ fn any_start() -> impl Strategy<Value = Position> {
     prop_oneof![(0..Layout::ALL.len()).prop_map(|nth| Layout::ALL[nth].position()), any_position(), later]
 }
 
-/// A note in the form that reading gives: a comment has single spaces, and no closing brace.
+/// A note in the form that reading gives: a comment has single spaces.
 fn any_note() -> impl Strategy<Value = Note> {
     let words = proptest::collection::vec("[^\\s\\pC}]{1,6}|[(){;\\[\"#%*]|1-0|1\\.|a1b2|\\[Event", 0..5);
     let words = words.prop_map(|words| words.join(" "));
     prop_oneof![
+        "[a{(;]{0,2}\\}[a{}(;]{0,2}( b)?".prop_map(Note::Comment),
         "[!?]{1,2}|\\$[0-9]{1,3}|\\+-|=|±".prop_map(Note::Mark),
         words.clone().prop_map(Note::Comment),
         words.prop_map(Note::Introduction),
@@ -250,6 +251,9 @@ fn random_tree(start: Position, edits: Vec<(Option<usize>, usize, Option<Note>)>
     tree
 }
 
+/// Text made of all that has a meaning in APGN.
+const AWKWARD_TEXT: &str = "([a (){};\"\\\\%\\]\n\t\0]|\n\\[Event \"x\"\\]\n|1-0|a1b2){0,5}";
+
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -267,12 +271,36 @@ proptest! {
             let text = Writer::apgn(notation).text(&record);
             let read = only_record(&text);
             prop_assert!(read.tree == record.tree, "{text}");
-            prop_assert_eq!((read.result, read.tag("White")), (result, Some(name.as_str())));
+            prop_assert_eq!((read.result, read.tag("White")), (record.written_result(), Some(name.as_str())));
+            prop_assert_eq!(Writer::apgn(notation).drops(&record), []);
             prop_assert_eq!(Writer::apgn(notation).text(&read), text.as_str());
             // A program that knows only APGN's own tags finds the same start.
             let without_fen: String = text.split_inclusive('\n').filter(|line| !line.starts_with("[FEN ")).collect();
             prop_assert!(only_record(&without_fen).game().start().repeats(&start), "{text}");
         }
+    }
+
+    #[test]
+    fn any_text_reads_back_the_same_or_the_writer_names_the_change(
+        edits in proptest::collection::vec(
+            (proptest::option::weighted(0.4, any::<usize>()), any::<usize>(), proptest::option::weighted(0.2, (0..4_usize, AWKWARD_TEXT))),
+            0..12,
+        ),
+        tags in proptest::collection::vec(("Event|Black|P1|Date|Source|Site|[a \"\\]]{0,2}", AWKWARD_TEXT), 0..3),
+    ) {
+        let kinds = [Note::Comment, Note::Comment, Note::Mark, Note::Unplayable];
+        let edits = edits.into_iter().map(|(from, choice, note)| (from, choice, note.map(|(kind, text)| kinds[kind](text))));
+        let record = Record { tags, ..Record::new(random_tree(Layout::STANDARD.position(), edits.collect(), 0)) };
+        let (text, dropped) = Writer::apgn(Notation::AbaPro).checked_text(&record).unwrap();
+        // Whatever the notes and tags hold, they never cost a move, split the game, or spill into the next one.
+        let [read, next] = read_as(format!("{text}{}", game("", MOVES)).as_bytes(), ReadOptions::default()).try_into().unwrap();
+        let read = read.unwrap();
+        prop_assert_eq!(next.unwrap().game().position().to_string(), LAST);
+        prop_assert_eq!(read.game(), record.game());
+        prop_assert_eq!(read.tree != record.tree, dropped.contains(&Dropped::ExactNotes), "{}", text);
+        // A blank date is written as APGN's unknown one.
+        let is_kept = |tag: &(String, String)| read.tags.contains(tag) || (tag.0 == "Date" && tag.1.trim().is_empty());
+        prop_assert!(record.tags.iter().all(is_kept) || dropped.contains(&Dropped::ExactTags), "{}", text);
     }
 
     #[test]

@@ -15,15 +15,15 @@ use crate::{
     rules::{Game, Position},
 };
 
-/// Replays a line of moves. `plies_before` counts the moves that lead to `start`.
-pub(super) fn replay(
-    text: &MoveText,
+/// Replays moves, each given with its line in the file. `plies_before` counts the moves that lead to `start`.
+pub(super) fn replay<'t>(
+    moves: impl Iterator<Item = (&'t str, u64)>,
     start: Position,
     plies_before: usize,
     spelling: Spelling,
 ) -> Result<Game, ReadError> {
     let mut game = Game::new(start);
-    for (ply, (written, line)) in (plies_before + 1..).zip(text.moves()) {
+    for (ply, (written, line)) in (plies_before + 1..).zip(moves) {
         if let Err(error) = game.position().parse_spelt_move(written, spelling).and_then(|next| Ok(game.play(next)?)) {
             return Err(ReadError::at(line, Cause::Move { ply, text: written.to_owned(), error }));
         }
@@ -106,7 +106,8 @@ impl TreeBuilder<'_> {
             return Ok(Err(Cause::Limit(Limit::Nesting)));
         }
         let mut text = MoveText::default();
-        let rest = text.take(words, line);
+        let rest =
+            words.split('\n').map(|part| text.take(part, line)).find(|rest| !rest.is_empty()).unwrap_or_default();
         text.finish();
         self.items += text.len();
         if self.items > Limit::Items.most() {
@@ -138,7 +139,8 @@ impl TreeBuilder<'_> {
         } else if from == self.tree.end() {
             return Err(Cause::Field("(".to_owned(), "a move for the variation to replace"));
         }
-        let game = replay(text, *self.tree.position(from), plies_before, self.spelling).map_err(|error| error.cause)?;
+        let game = replay(text.moves(), *self.tree.position(from), plies_before, self.spelling)
+            .map_err(|error| error.cause)?;
         let mut node = from;
         let add = |&played| {
             node = self.tree.add(node, played).expect("the variation has replayed");

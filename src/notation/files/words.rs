@@ -7,6 +7,12 @@ use super::record::GameResult;
 /// The signs by which annotators judge a position.
 const POSITION_MARKS: [&str; 12] = ["=", "+=", "=+", "+-", "-+", "+/-", "-/+", "±", "∓", "⩲", "⩱", "∞"];
 
+/// What word processors and people put in place of a hyphen.
+const DASHES: [char; 5] = ['–', '—', '−', '‑', '→'];
+/// A label before a game's moves is no longer than this. The bound keeps a line of many games from being searched
+/// to its end for each of them.
+const MAX_LABEL_CHARS: usize = 400;
+
 pub(super) fn is_mark(word: &str) -> bool {
     match word.strip_prefix('$') {
         Some(digits) => !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()),
@@ -21,14 +27,34 @@ pub(super) fn is_separator(symbol: char) -> bool {
     symbol.is_whitespace() || matches!(symbol, ',' | '|' | '"')
 }
 
-/// The first word of a text that begins with one, and the rest.
+/// The first word of a text that begins with one, and the rest. A move such as `A1 - B2` is one word.
 pub(super) fn split_word(text: &str) -> (&str, &str) {
     let ends_word = |&(at, symbol): &(usize, char)| match symbol {
         // `c3-c5,d4` is one move, but `a1b2,i5h5` is two.
-        ',' => !is_lone_cell(&text.as_bytes()[at + 1..]),
+        ',' => !is_lone_cell(&text[at + 1..]),
+        ' ' | '\u{a0}' => !is_inside_move(&text[..at], &text[at..]),
         _ => !symbol.is_ascii_alphanumeric() && (is_separator(symbol) || matches!(symbol, '{' | '(' | ';')),
     };
     text.split_at(text.char_indices().find(ends_word).map_or(text.len(), |(at, _)| at))
+}
+
+/// Whether the space between two texts is beside a dash that joins two cells.
+fn is_inside_move(before: &str, after: &str) -> bool {
+    let is_joint = |symbol: &char| matches!(symbol, ' ' | '\u{a0}' | '-') || DASHES.contains(symbol);
+    let back: usize = before.chars().rev().take(4).take_while(is_joint).map(char::len_utf8).sum();
+    let ahead: usize = after.chars().take(7).take_while(is_joint).map(char::len_utf8).sum();
+    let ((first, joint_start), (joint_end, second)) = (before.split_at(before.len() - back), after.split_at(ahead));
+    let has_dash = !joint_start.trim().is_empty() || !joint_end.trim().is_empty();
+    has_dash
+        && is_cell(second)
+        && matches!(first.as_bytes(), [.., letter, b'0'..=b'9'] if letter.is_ascii_alphabetic())
+        && !is_whole_move(first, second)
+}
+
+/// In `a1-b2 - i5-h5` the middle dash separates two moves, since no move has four cells.
+fn is_whole_move(first: &str, second: &str) -> bool {
+    let has_two_cells = first.bytes().rev().take(12).filter(u8::is_ascii_alphabetic).count() >= 2;
+    has_two_cells && second[2..].starts_with(|next| next == '-' || DASHES.contains(&next))
 }
 
 /// Skips a quote or semicolon that touches the end of a word. Such a semicolon separates moves, and begins no comment.
@@ -44,14 +70,27 @@ pub(super) fn bullet_length(line: &str) -> usize {
     line.len() - item.filter(|item| WordCounts::of(item).is_moves()).unwrap_or(unquoted).len()
 }
 
-fn is_lone_cell(text: &[u8]) -> bool {
-    matches!(text, [letter, b'0'..=b'9', rest @ ..] if letter.is_ascii_alphabetic()
-        && !rest.first().is_some_and(|next| next.is_ascii_alphanumeric() || *next == b'-'))
+/// Whether the text begins with a cell, and no letter or digit follows it.
+fn is_cell(text: &str) -> bool {
+    matches!(text.as_bytes(), [letter, b'0'..=b'9', rest @ ..] if letter.is_ascii_alphabetic()
+        && !rest.first().is_some_and(u8::is_ascii_alphanumeric))
 }
 
-/// Replaces a word processor's dashes with plain hyphens.
+fn is_lone_cell(text: &str) -> bool {
+    is_cell(text) && !text[2..].starts_with('-')
+}
+
+/// Drops the characters without width that web pages leave in copied text.
+pub(super) fn without_invisible(text: &str) -> String {
+    text.replace(['\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{200e}', '\u{200f}', '\u{2060}', '\u{feff}'], "")
+}
+
+/// A word without spaces or invisible characters, and with plain hyphens for other dashes.
 pub(super) fn plain(word: &str) -> Cow<'_, str> {
-    if word.is_ascii() { Cow::Borrowed(word) } else { word.replace(['–', '—', '−', '‑'], "-").into() }
+    if word.bytes().all(|byte| byte.is_ascii() && byte != b' ') {
+        return Cow::Borrowed(word);
+    }
+    without_invisible(word).replace(DASHES, "-").replace(char::is_whitespace, "").into()
 }
 
 /// A move's number: `7`, `7.`, `7)`, `7...`, or with a letter for the side as in `7x.` and `7y.`.
@@ -158,22 +197,23 @@ fn after_parentheses(text: &str) -> &str {
     end.map_or("", |end| &text[end + 1..])
 }
 
-/// Whether any word of the line, in brackets or not, looks like a move.
-pub(super) fn holds_move(line: &str) -> bool {
-    let mut words = line.split(|symbol| is_separator(symbol) || "{}()[];'".contains(symbol));
-    words.any(|word| resembles_move(split_number(&plain(word)).1))
+/// Whether at least `count` words of the line, in brackets or not, look like moves.
+pub(super) fn holds_moves(line: &str, count: usize) -> bool {
+    let words = line.split(|symbol| is_separator(symbol) || "{}()[];'".contains(symbol));
+    words.filter(|word| resembles_move(split_number(&plain(word)).1)).take(count).count() == count
 }
 
 /// Where the moves begin in a line such as `German daisy: 1. b1c2 h4g4`, or in the protocol's `position`.
 pub(super) fn after_label(line: &str) -> Option<usize> {
-    let before_one = line.find(" 1.").map(|at| (at + 1, 1));
-    let in_command = line.strip_prefix("position ").and_then(|_| line.find(" moves ")).map(|at| (at + 7, 1));
-    let after_colon = line.find(": ").map(|at| (at + 2, 2));
+    let label = &line[..line.char_indices().nth(MAX_LABEL_CHARS).map_or(line.len(), |(at, _)| at)];
+    let before_one = label.find(" 1.").map(|at| (at + 1, 1));
+    let in_command = label.strip_prefix("position ").and_then(|_| label.find(" moves ")).map(|at| (at + 7, 1));
+    let after_colon = label.find(": ").map(|at| (at + 2, 2));
     let is_list = |&(at, least): &(usize, usize)| {
         let counts = WordCounts::of(&line[at..]);
         counts.moves >= least
             && counts.others == 0
-            && !holds_move(&line[..at])
+            && !holds_moves(&line[..at], 1)
             && WordCounts::of(&line[..at]).others > 0
     };
     [before_one, in_command, after_colon]

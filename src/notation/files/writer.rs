@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{abalone95, apgn, bcit, format::OutputFormat, record::Record};
+use super::{abalone95, apgn, bcit, error::Cause, format::OutputFormat, limit::Limit, record::Record, tags};
 use crate::{
     notation::{
         cells,
@@ -44,11 +44,28 @@ pub enum Dropped {
     Moves,
     /// Variations, comments or marks.
     Notes,
+    /// A note reads back differently. In APGN, for example, a line break in a comment becomes a space.
+    ExactNotes,
+    /// A tag reads back differently. In APGN, for example, a line break in its value becomes a space.
+    ExactTags,
+    /// Variations are nested past [`Limit::Nesting`], and the deeper ones will read back as text.
+    DeepVariations,
+    /// The record is past another [`Limit`], so the reader will refuse its text.
+    Everything,
 }
 
 impl fmt::Display for Dropped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["the side to move", "the score", "the moves", "the comments and variations"][*self as usize])
+        f.write_str(match self {
+            Dropped::SideToMove => "the side to move",
+            Dropped::Score => "the score",
+            Dropped::Moves => "the moves",
+            Dropped::Notes => "the comments and variations",
+            Dropped::ExactNotes => "the exact text of a comment or mark",
+            Dropped::ExactTags => "the exact text of a tag",
+            Dropped::DeepVariations => "the moves of the most deeply nested variations",
+            Dropped::Everything => "the whole game, which is past a limit of the reader",
+        })
     }
 }
 
@@ -78,23 +95,39 @@ impl Writer {
 
     /// What the record has and its text will not.
     pub fn drops(&self, record: &Record) -> Vec<Dropped> {
-        let all = [Dropped::SideToMove, Dropped::Score, Dropped::Moves, Dropped::Notes];
-        all.into_iter().filter(|&part| self.would_drop(record, part)).collect()
+        self.checked_text(record).map_or_else(|_| vec![Dropped::Everything], |(_, dropped)| dropped)
     }
 
-    pub(crate) fn would_drop(&self, record: &Record, part: Dropped) -> bool {
-        let (mut positions, tree) = (self.positions(record).iter(), &record.tree);
+    /// The record's [text](Writer::text), and what it [drops](Writer::drops).
+    ///
+    /// # Errors
+    /// If the reader would refuse the text, because the record is past a [`Limit`].
+    pub fn checked_text(&self, record: &Record) -> Result<(String, Vec<Dropped>), Cause> {
+        let (text, tree, positions) = (self.text(record), &record.tree, self.positions(record));
         let is_more_than_a_move = |step| !matches!(step, Step::Move(node) if tree.notes(node).is_empty());
-        match (part, self.format) {
-            (_, OutputFormat::Apgn) => false,
-            (Dropped::SideToMove, OutputFormat::Cells | OutputFormat::Abalone95) => {
-                positions.any(|position| position.side == Color::White)
+        let has_notes = !tree.notes(NodeId::ROOT).is_empty() || tree.walk().any(is_more_than_a_move);
+        let losses = match self.format {
+            OutputFormat::Apgn if !has_notes && tags::are_ordinary(record) => Vec::new(),
+            // Reading the text back finds every change, with no second list of the format's rules to keep up.
+            OutputFormat::Apgn => {
+                let read_back = text.parse::<Record>().map_err(|error| error.cause)?;
+                let is_too_deep = tree.nesting() > Limit::Nesting.most();
+                vec![
+                    (if is_too_deep { Dropped::DeepVariations } else { Dropped::ExactNotes }, read_back.tree != *tree),
+                    (Dropped::ExactTags, !tags::are_kept(record, &read_back)),
+                ]
             }
-            (Dropped::Score, OutputFormat::Bcit) => !positions.all(bcit::keeps_score),
-            (Dropped::SideToMove | Dropped::Score, _) => false,
-            (Dropped::Moves, _) => !record.game().moves().is_empty(),
-            (Dropped::Notes, _) => !tree.notes(NodeId::ROOT).is_empty() || tree.walk().any(is_more_than_a_move),
-        }
+            format => {
+                let lacks_side = matches!(format, OutputFormat::Cells | OutputFormat::Abalone95);
+                vec![
+                    (Dropped::SideToMove, lacks_side && positions.iter().any(|it| it.side == Color::White)),
+                    (Dropped::Score, format == OutputFormat::Bcit && !positions.iter().all(bcit::keeps_score)),
+                    (Dropped::Moves, !record.game().moves().is_empty()),
+                    (Dropped::Notes, has_notes),
+                ]
+            }
+        };
+        Ok((text, losses.into_iter().filter_map(|(part, is_lost)| is_lost.then_some(part)).collect()))
     }
 
     fn positions<'r>(&self, record: &'r Record) -> &'r [Position] {

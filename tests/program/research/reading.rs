@@ -4,17 +4,17 @@ use sumito::records::{Limit, NodeId, Note, ReadOptions, Reader, Record};
 
 use crate::harness::*;
 
-const DAISY: &str = "ss1SS/sssSSS/1ss1SS1/8/9/8/1SS1ss1/SSSsss/SS1ss 0 0 b 0 1";
+pub const DAISY: &str = "ss1SS/sssSSS/1ss1SS1/8/9/8/1SS1ss1/SSSsss/SS1ss 0 0 b 0 1";
 const CELLS: &str = "0a12b123c23g78h789i89_0a45b456c56g45h456i56";
 const LATE: &str = "5/2S3/sSsS3/sssSs3/ss1SSS3/2Ss4/2SSS2/2S3/5 5 2 w 1 64";
 /// These are legal only from Belgian Daisy, and lead to `AFTER`.
-const MOVES: &str = "1. a1b2 i5h5 2. a2b3 i6h6 3. c2c3";
-const AFTER: &str = "3SS/sssSSS/1sssSS1/3s4/9/3S4/2SSSss/SSSsss/3ss 0 0 w 5 3";
+pub const MOVES: &str = "1. a1b2 i5h5 2. a2b3 i6h6 3. c2c3";
+pub const AFTER: &str = "3SS/sssSSS/1sssSS1/3s4/9/3S4/2SSSss/SSSsss/3ss 0 0 w 5 3";
 const AFTER_GERMAN: &str = "5/1s2SS/sss1SSS/1ss2SS1/3sS4/1SSS1ss1/SSS1sss/4ss/5 0 0 w 3 2";
-const TAGS: &str = "[Event \"Test\"]\n[Variant \"belgian\"]\n\n";
+pub const TAGS: &str = "[Event \"Test\"]\n[Variant \"belgian\"]\n\n";
 
 /// Each record's last position or its error, after its warnings.
-fn outcomes(text: &str) -> Vec<String> {
+pub fn outcomes(text: &str) -> Vec<String> {
     let (mut reader, mut all) = (Reader::new(text.as_bytes(), ReadOptions::default()).unwrap(), Vec::new());
     loop {
         let record = reader.next();
@@ -29,12 +29,12 @@ fn outcomes(text: &str) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_reads(text: impl AsRef<str>, expected: &[&str]) {
+pub fn assert_reads(text: impl AsRef<str>, expected: &[&str]) {
     assert_eq!(outcomes(text.as_ref()), expected, "{}", text.as_ref());
 }
 
 /// The moves as they are written again, on one line.
-fn rewritten(text: &str, notation: &str) -> String {
+pub fn rewritten(text: &str, notation: &str) -> String {
     let written = run(&["convert", "-", "--to", "apgn", "--notation", notation], text).succeeded();
     written.lines().filter(|line| !line.is_empty() && !line.starts_with('[')).collect::<Vec<_>>().join(" ")
 }
@@ -153,10 +153,15 @@ fn comments_after_the_result_stay_with_their_game() {
 #[test]
 fn pasted_moves_are_read_under_any_heading() {
     let rows = "1\ta1b2\ti5h5\n2\ta2b3\ti6h6\n3\tc2c3\n";
+    for heading in [
+        "[SomeApp] 2601011200\n[Notation] Aba-Pro\n[Score] 0 - 0\n",
+        "Star player against Duel fan, 2026-03-04 18:30",
+        "A fine position, I think",
+    ] {
+        assert_reads(format!("{heading}\nBelgian Daisy\n{MOVES}"), &[AFTER]);
+        assert_eq!(outcomes(&format!("{heading}\n{MOVES}"))[1..], [AFTER]);
+    }
     for text in [
-        format!("[SomeApp] 2601011200\n[Notation] Aba-Pro\n[Score] 0 - 0\n\n{MOVES}"),
-        format!("Star player against Duel fan, 2026-03-04 18:30\n{MOVES}"),
-        format!("A fine position, I think\n{MOVES}"),
         format!("Move\tBlack\tWhite\n{rows}"),
         format!("\"no\";\"black\";\"white\"\n\"{}\"", rows.trim().replace('\t', "\";\"").replace('\n', "\"\n\"")),
         format!("| # | B | W |\n|--|--|--|\n| {} |", rows.trim().replace('\t', " | ").replace('\n', " |\n| ")),
@@ -191,7 +196,7 @@ fn a_heading_names_the_start_of_the_games_under_it() {
 #[test]
 fn nothing_that_holds_moves_is_passed_over_in_silence() {
     assert_reads(format!("{MOVES} *\n\n{TAGS}{MOVES} *\n1-0\n{MOVES}"), &[AFTER; 3]);
-    assert_reads(format!("{MOVES} *\n\n{{A stray\nresult}} 1-0\n1-0 {MOVES}"), &[AFTER; 2]);
+    assert_reads(format!("Belgian\n{MOVES} *\n\n{{A stray\nresult}} 1-0\n1-0 {MOVES}"), &[AFTER; 2]);
     assert_reads(
         format!("{{never closed\n{TAGS}{MOVES} *"),
         &["line 1, game 1: the { that opens here is never closed", AFTER],
