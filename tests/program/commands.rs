@@ -1,6 +1,9 @@
 //! Each command's reply, on good input.
 
-use std::process::Command;
+use std::{
+    io::Write,
+    process::{Command, Stdio},
+};
 
 use crate::harness::*;
 
@@ -134,10 +137,30 @@ fn the_layout_option_says_what_startpos_means() {
     assert_eq!([field(&lines[0], "nodes"), field(&lines[1], "nodes")], ["80", "80"]);
 }
 
+fn processor_has(path: &str) -> bool {
+    match path {
+        #[cfg(target_arch = "x86_64")]
+        "avx2" => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2"),
+        "neon" => cfg!(target_arch = "aarch64"),
+        // AVX-512 comes in many parts, so the engine's own word is taken for it.
+        _ => path == "portable",
+    }
+}
+
 #[test]
 fn a_search_repeats_after_a_new_game_and_on_every_simd_path() {
     let script = "ucinewgame\nposition layout belgian\ngo nodes 30000\n".repeat(2);
-    let searches = ["portable", "avx2", "avx512"].map(|path| {
+    let paths: &[&str] =
+        if cfg!(target_arch = "aarch64") { &["portable", "neon"] } else { &["portable", "avx2", "avx512"] };
+    let searches = paths.iter().filter_map(|&path| {
+        // The engine ignores a path that the processor lacks, and the first line of `bench` says which it uses.
+        let mut probe = Live::spawn(Command::new(PROGRAM).env("SUMITO_SIMD", path).stderr(Stdio::null()));
+        if field(&probe.ask("bench\nstop", "info string bench on")[0], "the") != path {
+            assert!(!processor_has(path), "{path} was asked for and not used");
+            // Unlike `println`, this shows even if the test passes.
+            writeln!(std::io::stderr(), "NOT RUN: the {path} path, which this processor lacks").unwrap();
+            return None;
+        }
         let output = finish(Command::new(PROGRAM).env("SUMITO_SIMD", path), &script).succeeded();
         let timeless = |line: &str| {
             let words: Vec<_> = line.split(' ').collect();
@@ -148,8 +171,9 @@ fn a_search_repeats_after_a_new_game_and_on_every_simd_path() {
                 .collect::<Vec<_>>()
                 .join(" ")
         };
-        output.lines().map(timeless).collect::<Vec<_>>()
+        Some(output.lines().map(timeless).collect::<Vec<_>>())
     });
+    let searches: Vec<_> = searches.collect();
     let (first, second) = searches[0].split_at(searches[0].len() / 2);
     assert!(first.len() > 5 && first == second);
     assert!(searches.iter().all(|search| *search == searches[0]));
