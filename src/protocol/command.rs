@@ -83,8 +83,9 @@ impl Request {
             WireLine::Text(text) => text,
             WireLine::TooLong(start) => return Some(Request::new(start, Command::Rejected(wire::too_long()))),
         };
+        let (unknown, line) = split_before_command(line);
         let (word, rest) = Some(split_word(line)).filter(|(word, _)| !word.is_empty())?;
-        let mut skipped = Vec::new();
+        let mut skipped: Vec<_> = unknown.split_whitespace().collect();
         Some(match Command::parse(word, rest.trim_end(), &mut skipped) {
             Err(cause) => Request::new(line, Command::Rejected(cause)),
             Ok(command) if skipped.is_empty() => Request::new(line, command),
@@ -100,6 +101,29 @@ impl Request {
         let sets_position = split_word(line).0.eq_ignore_ascii_case("position");
         Request { command, notice: None, closing_line: closing_line(line), sets_position }
     }
+}
+
+/// UCI tells an engine to skip unknown words at the start of a line. Returns those words, and the rest of the line.
+///
+/// Only UCI's own commands are looked for, or the misspelt `postion startpos moves a1b2` would be taken for `moves a1b2`.
+/// `quit` is left out, since a garbled line must not end a game.
+fn split_before_command(line: &str) -> (&str, &str) {
+    const UCI_COMMANDS: &str =
+        "uci ugi debug isready setoption register ucinewgame uginewgame position go stop ponderhit";
+    const OTHER_COMMANDS: &str =
+        "quit moves undo legalmoves movelist actions enumerate eval fen d query perft split bench help";
+    let is_in = |list: &str, word: &str| list.split(' ').any(|known| known.eq_ignore_ascii_case(word));
+    let mut rest = line;
+    while let (word, after) = split_word(rest)
+        && !word.is_empty()
+        && !is_in(OTHER_COMMANDS, word)
+    {
+        if is_in(UCI_COMMANDS, word) {
+            return line.split_at(line.len() - rest.len());
+        }
+        rest = after;
+    }
+    ("", line)
 }
 
 fn closing_line(line: &str) -> Option<Cow<'static, str>> {

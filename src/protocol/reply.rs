@@ -75,12 +75,12 @@ pub(super) fn info(report: &Report, fullness: u32, preferences: Preferences, sho
     joined(lines, "\n")
 }
 
-pub(super) fn best_move(report: &Report, preferences: Preferences) -> String {
-    match (report.best().moves.as_slice(), preferences.notation) {
-        ([], _) => "bestmove (none)".to_owned(),
-        (&[best, reply, ..], notation) if preferences.ponder => {
+pub(super) fn best_move(report: &Report, notation: Notation, with_ponder: bool) -> String {
+    match report.best().moves[..] {
+        [] => "bestmove (none)".to_owned(),
+        [best, reply, ..] if with_ponder => {
             format!("bestmove {} ponder {}", notation.write(best), notation.write(reply))
         }
-        (&[best, ..], notation) => format!("bestmove {}", notation.write(best)),
+        [best, ..] => format!("bestmove {}", notation.write(best)),
     }
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::{
     command::{Command, Query, Request},
     description::MoveDescription,
+    dialect::Dialect,
     go::Go,
     help,
     jobs::{self, Perft},
@@ -23,6 +24,9 @@ pub(super) struct Session {
     engine: Engine,
     /// This is `None` after a rejected `position`, so that no later reply is about the previous position by mistake.
     game: Option<Game>,
+    dialect: Dialect,
+    /// Whether the client has ever sent `go ponder`.
+    has_pondered: bool,
 }
 
 /// The last lines of a reply, if it has any, or the cause of an error.
@@ -47,7 +51,12 @@ impl Observer for LinkObserver<'_> {
 impl Session {
     pub fn new() -> Session {
         let engine = Engine::new();
-        Session { game: Some(Game::new(engine.preferences().layout.position())), engine }
+        Session {
+            game: Some(Game::new(engine.preferences().layout.position())),
+            engine,
+            dialect: Dialect::Uci,
+            has_pondered: false,
+        }
     }
 
     /// Runs one command. Progress lines go to `link`. The reply's last lines are returned instead, so that the caller can
@@ -65,7 +74,10 @@ impl Session {
 
     fn answer(&mut self, command: &Command, link: &dyn Link) -> Reply {
         match command {
-            Command::Handshake(dialect) => Ok(Some(reply::handshake(*dialect))),
+            Command::Handshake(dialect) => {
+                self.dialect = *dialect;
+                Ok(Some(reply::handshake(*dialect)))
+            }
             Command::IsReady => {
                 self.engine.warm_up();
                 Ok(Some("readyok".to_owned()))
@@ -159,8 +171,11 @@ impl Session {
             Some(time) => Hold::For(time, started),
             None => Hold::WhilePondering,
         });
+        // Some UGI runners set the option `Ponder`, and then hang on a `bestmove` with more than one move.
+        self.has_pondered |= go.ponder;
+        let with_ponder = preferences.ponder && (self.dialect == Dialect::Uci || self.has_pondered);
         report.elapsed = started.elapsed();
-        Ok(Some(format!("{}\n{}", info(&report), reply::best_move(&report, preferences))))
+        Ok(Some(format!("{}\n{}", info(&report), reply::best_move(&report, preferences.notation, with_ponder))))
     }
 
     fn enumerate(&mut self, limits: &Limits, link: &dyn Link) -> Reply {

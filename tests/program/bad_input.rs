@@ -89,6 +89,7 @@ fn a_bad_network_file_is_refused_and_the_old_network_stays() {
 
 #[test]
 fn a_hundred_thousand_mangled_lines_cause_no_panic_or_hang() {
+    const COMMANDS: &str = "position moves undo go enumerate legalmoves eval d fen query split perft setoption help ponderhit uginewgame ugi";
     const LINES: &[&str] = &[
         "position startpos moves a1b2 i5h5 c3c5d4",
         "position layout belgian-daisy moves a1d4 i5f5 a2c4 i6g6 c2c7",
@@ -136,7 +137,9 @@ fn a_hundred_thousand_mangled_lines_cause_no_panic_or_hang() {
                 );
             }
             let words = String::from_utf8_lossy(&line).to_lowercase();
-            let words: Vec<_> = words.split_whitespace().take(2).collect();
+            // Unknown words before a command are skipped.
+            let is_command = |word: &&str| COMMANDS.split(' ').any(|known| known == *word);
+            let words: Vec<_> = words.split_whitespace().skip_while(|word| !is_command(word)).take(2).collect();
             searches += usize::from(words.first() == Some(&"go") && words.get(1) != Some(&"perft"));
             script.extend(line.into_iter().chain([b'\n']));
         }

@@ -220,6 +220,26 @@ fn unknown_words_are_skipped_unless_that_leaves_no_limit() {
 }
 
 #[test]
+fn unknown_words_are_skipped_before_a_command_of_uci() {
+    let notice = "info string isready: skipped \"joho 2\", which is not known";
+    assert_eq!(replies("joho 2 isready"), [notice, "readyok"]);
+    let mut engine = Live::engine();
+    engine.ask("go infinite\njoho isready", "readyok");
+    assert_plays_legally(&engine.ask("joho stop", "bestmove"), "standard");
+
+    let lines = replies("joho quit\npostion startpos moves a1b2\nhelp isready\nquery p1turn");
+    assert_eq!(starting_with(&lines, "info string error: unknown command").len(), 2);
+    assert!(starting_with(&lines, "readyok").is_empty() && lines.last().unwrap() == "response true");
+}
+
+#[test]
+fn under_ugi_bestmove_has_a_ponder_move_only_once_the_client_has_pondered() {
+    let lines = replies("ugi\nsetoption name Ponder value true\ngo depth 5\ngo ponder depth 5\nponderhit\ngo depth 5");
+    let has_ponder: Vec<_> = starting_with(&lines, "bestmove").iter().map(|line| line.contains(" ponder ")).collect();
+    assert_eq!(has_ponder, [false, true, true]);
+}
+
+#[test]
 fn debug_and_register_are_accepted_in_silence() {
     assert_eq!(replies("debug on\ndebug off\nregister later\nregister name A code 1\nisready"), ["readyok"]);
 }
