@@ -16,13 +16,31 @@ use crate::{
 
 /// A perft this deep would never end, and a deeper one would need more stack.
 pub(crate) const MAX_PERFT_DEPTH: u32 = 64;
+/// The commands that may end with a position of their own.
+const QUERIES: &str = "legalmoves movelist actions enumerate eval fen d query";
 
+/// A command that asks about a position, and changes nothing.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Query {
+    LegalMoves,
+    Actions,
+    /// `enumerate` with no limit and a position of its own.
+    Enumerate,
+    Eval,
+    Fen,
+    Diagram,
     P1Turn,
     GameOver,
     Result,
     Reason,
+}
+
+/// What follows the word `position`.
+#[derive(Debug, Default)]
+pub(super) struct Setup {
+    /// If this is `None`, the game starts from the layout that the `Layout` option names.
+    pub start: Option<Position>,
+    pub moves: String,
 }
 
 #[derive(Debug)]
@@ -34,24 +52,16 @@ pub(super) enum Command {
         value: String,
     },
     NewGame,
-    /// If `start` is `None`, the game starts from the layout that the `Layout` option names.
-    Position {
-        start: Option<Position>,
-        moves: String,
-    },
+    Position(Setup),
     Moves(String),
     Undo(usize),
     Go(Box<Go>),
     Stop,
     PonderHit,
     Quit,
-    LegalMoves,
-    Actions,
     Enumerate(Box<Limits>),
-    Eval,
-    Fen,
-    Diagram,
-    Query(Query),
+    /// Without a setup, it asks about the session's position.
+    Query(Query, Option<Setup>),
     Perft {
         depth: u32,
         divide: bool,
@@ -74,6 +84,8 @@ pub(super) struct Request {
     pub closing_line: Option<Cow<'static, str>>,
     /// Whether this is a `position` command. If one fails, there is no position until the next good one.
     pub sets_position: bool,
+    /// Whether this is a query that ends with `position ...`. It need not wait for a search, even if it is rejected.
+    pub has_own_position: bool,
 }
 
 impl Request {
@@ -98,9 +110,20 @@ impl Request {
     }
 
     fn new(line: &str, command: Command) -> Request {
-        let sets_position = split_word(line).0.eq_ignore_ascii_case("position");
-        Request { command, notice: None, closing_line: closing_line(line), sets_position }
+        let (word, rest) = split_word(line);
+        let sets_position = word.eq_ignore_ascii_case("position");
+        let has_own_position = is_in(QUERIES, word) && split_at_keyword(rest, "position").1.is_some();
+        Request { command, notice: None, closing_line: closing_line(line), sets_position, has_own_position }
     }
+
+    pub fn error_reply(&self, cause: &str) -> String {
+        let closing = self.closing_line.as_ref().map_or_else(String::new, |line| format!("\n{line}"));
+        format!("info string error: {cause}{closing}")
+    }
+}
+
+fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// UCI tells an engine to skip unknown words at the start of a line. Returns those words, and the rest of the line.
@@ -110,12 +133,11 @@ impl Request {
 fn split_before_command(line: &str) -> (&str, &str) {
     const UCI_COMMANDS: &str =
         "uci ugi debug isready setoption register ucinewgame uginewgame position go stop ponderhit";
-    const OTHER_COMMANDS: &str =
-        "quit moves undo legalmoves movelist actions enumerate eval fen d query perft split bench help";
-    let is_in = |list: &str, word: &str| list.split(' ').any(|known| known.eq_ignore_ascii_case(word));
+    const OTHER_COMMANDS: &str = "quit moves undo perft split bench help";
     let mut rest = line;
     while let (word, after) = split_word(rest)
         && !word.is_empty()
+        && !is_in(QUERIES, word)
         && !is_in(OTHER_COMMANDS, word)
     {
         if is_in(UCI_COMMANDS, word) {
@@ -166,7 +188,7 @@ impl Command {
             "quit" => without_arguments(Command::Quit),
             "debug" | "register" => Ok(Command::Ignored),
             "setoption" => set_option(rest),
-            "position" => position(rest),
+            "position" => setup(rest).map(Command::Position),
             "moves" => Ok(Command::Moves(rest.to_owned())),
             "undo" if rest.is_empty() => Ok(Command::Undo(1)),
             "undo" => rest.parse().map(Command::Undo).map_err(|_| expected("a number of plies", rest)),
@@ -174,13 +196,10 @@ impl Command {
                 (word, depth) if word.eq_ignore_ascii_case("perft") => perft(depth, true),
                 _ => Go::parse(rest, skipped).map(|go| Command::Go(Box::new(go))),
             },
-            "legalmoves" | "movelist" => without_arguments(Command::LegalMoves),
-            "actions" => without_arguments(Command::Actions),
-            "enumerate" => go::parse_enumerate(rest, skipped).map(|limits| Command::Enumerate(Box::new(limits))),
-            "eval" => without_arguments(Command::Eval),
-            "fen" => without_arguments(Command::Fen),
-            "d" => without_arguments(Command::Diagram),
-            "query" => query(rest),
+            "enumerate" if split_at_keyword(rest, "position").1.is_none() => {
+                go::parse_enumerate(rest, skipped).map(|limits| Command::Enumerate(Box::new(limits)))
+            }
+            _ if is_in(QUERIES, word) => query(&keyword, rest),
             "perft" => perft(rest, false),
             "split" => perft(rest, true),
             "bench" => without_arguments(Command::Bench),
@@ -200,9 +219,9 @@ fn set_option(text: &str) -> Result<Command, String> {
     Ok(Command::SetOption { name: name.to_owned(), value: value.unwrap_or_default().to_owned() })
 }
 
-fn position(text: &str) -> Result<Command, String> {
-    let (setup, moves) = split_at_keyword(text, "moves");
-    let (word, rest) = split_word(setup);
+fn setup(text: &str) -> Result<Setup, String> {
+    let (start, moves) = split_at_keyword(text, "moves");
+    let (word, rest) = split_word(start);
     let start = match word.to_ascii_lowercase().as_str() {
         "startpos" if rest.is_empty() => None,
         "startpos" => return Err(expected("moves after startpos", split_word(rest).0)),
@@ -212,17 +231,27 @@ fn position(text: &str) -> Result<Command, String> {
         "fen" => Some(rest.parse().map_err(|error: ParsePositionError| error.to_string())?),
         _ => return Err(expected("startpos, layout or fen", word)),
     };
-    Ok(Command::Position { start, moves: moves.unwrap_or_default().to_owned() })
+    Ok(Setup { start, moves: moves.unwrap_or_default().to_owned() })
 }
 
-fn query(text: &str) -> Result<Command, String> {
-    Ok(Command::Query(match text.to_ascii_lowercase().as_str() {
-        "p1turn" => Query::P1Turn,
-        "gameover" => Query::GameOver,
-        "result" => Query::Result,
-        "reason" => Query::Reason,
-        _ => return Err(expected("p1turn, gameover, result or reason", text)),
-    }))
+fn query(keyword: &str, text: &str) -> Result<Command, String> {
+    let (argument, position) = split_at_keyword(text, "position");
+    let query = match (keyword, argument.to_ascii_lowercase().as_str()) {
+        ("legalmoves" | "movelist", "") => Query::LegalMoves,
+        ("actions", "") => Query::Actions,
+        ("enumerate", "") => Query::Enumerate,
+        ("eval", "") => Query::Eval,
+        ("fen", "") => Query::Fen,
+        ("d", "") => Query::Diagram,
+        ("query", "p1turn") => Query::P1Turn,
+        ("query", "gameover") => Query::GameOver,
+        ("query", "result") => Query::Result,
+        ("query", "reason") => Query::Reason,
+        ("query", _) => return Err(expected("p1turn, gameover, result or reason", argument)),
+        ("enumerate", _) => return Err(expected("no limit with a position of its own", argument)),
+        _ => return Err(expected("nothing after it, or position", argument)),
+    };
+    Ok(Command::Query(query, position.map(setup).transpose()?))
 }
 
 fn perft(text: &str, divide: bool) -> Result<Command, String> {

@@ -10,6 +10,7 @@ pub(crate) mod hosted;
 mod info;
 pub(crate) mod jobs;
 mod link;
+mod queries;
 pub(crate) mod reply;
 mod score;
 mod session;

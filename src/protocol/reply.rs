@@ -2,15 +2,15 @@
 
 use std::{fmt::Display, time::Duration};
 
-use super::{dialect::Dialect, score::ReportedScore};
+use super::{description::MoveDescription, dialect::Dialect, score::ReportedScore};
 use crate::{
     engine::{
         Preferences,
         options::{Kind, catalogue},
     },
     notation::Notation,
-    rules::{Move, Outcome},
-    search::Report,
+    rules::{Move, Outcome, Position},
+    search::{Line, Report},
 };
 
 pub(crate) const ENGINE_NAME: &str = concat!("Sumito ", env!("CARGO_PKG_VERSION"));
@@ -73,6 +73,12 @@ pub(super) fn info(report: &Report, fullness: u32, preferences: Preferences, sho
         text
     });
     joined(lines, "\n")
+}
+
+/// The reply to `enumerate`.
+pub(super) fn enumeration(position: &Position, lines: &[Line], notation: Notation) -> String {
+    let describe = |line: &Line| MoveDescription::new(position, line.moves[0], notation).with_score(line.score.into());
+    joined(lines.iter().map(|line| describe(line).to_string()).chain(["enumerateok".to_owned()]), "\n")
 }
 
 pub(super) fn best_move(report: &Report, notation: Notation, with_ponder: bool) -> String {

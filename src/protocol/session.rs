@@ -3,20 +3,19 @@
 use std::ops::ControlFlow;
 
 use super::{
-    command::{Command, Query, Request},
-    description::MoveDescription,
+    command::{Command, Request, Setup},
     dialect::Dialect,
     go::Go,
     help,
     jobs::{self, Perft},
     link::{Hold, Link},
+    queries::{QueryOptions, play_all},
     reply,
 };
 use crate::{
     engine::Engine,
-    notation::{Diagram, Quoted},
     platform::Instant,
-    rules::{Color, Game, Position},
+    rules::{Game, Position},
     search::{Limits, Observer, Progress},
 };
 
@@ -62,14 +61,18 @@ impl Session {
     /// Runs one command. Progress lines go to `link`. The reply's last lines are returned instead, so that the caller can
     /// get ready for the next command before the client sees them.
     pub fn run(&mut self, request: &Request, link: &dyn Link) -> Option<String> {
+        if request.has_own_position {
+            return Some(self.query_options().reply(request));
+        }
         request.notice.iter().for_each(|notice| link.send(notice.clone()));
         if request.sets_position {
             self.game = None;
         }
-        self.answer(&request.command, link).unwrap_or_else(|cause| {
-            let closing = request.closing_line.as_ref().map_or_else(String::new, |line| format!("\n{line}"));
-            Some(format!("info string error: {cause}{closing}"))
-        })
+        self.answer(&request.command, link).unwrap_or_else(|cause| Some(request.error_reply(&cause)))
+    }
+
+    pub fn query_options(&self) -> QueryOptions {
+        QueryOptions::of(&self.engine)
     }
 
     fn answer(&mut self, command: &Command, link: &dyn Link) -> Reply {
@@ -87,34 +90,18 @@ impl Session {
             }
             Command::NewGame => {
                 self.engine.new_game();
-                self.set_position(None, "")
+                self.set_position(&Setup::default())
             }
-            Command::Position { start, moves } => self.set_position(*start, moves),
+            Command::Position(setup) => self.set_position(setup),
             Command::Moves(moves) => play_all(self.game.as_mut().ok_or(NO_POSITION)?, moves)
                 .map(|()| None)
                 .map_err(|cause| format!("moves: {cause}")),
             Command::Undo(plies) => self.undo(*plies),
             Command::Go(go) => self.go(go, link),
-            Command::LegalMoves => {
-                let moves = self.position()?.legal_moves();
-                let list = reply::move_list(&moves, self.engine.preferences().notation);
-                Ok(Some(format!("legalmoves {} {list}", moves.len()).trim_end().to_owned()))
-            }
-            Command::Actions => {
-                let (moves, notation) = (self.position()?.legal_moves(), self.engine.preferences().notation);
-                let pairs: String =
-                    moves.iter().map(|&next| format!(" {} {}", notation.write(next), next.action())).collect();
-                Ok(Some(format!("actions {}{pairs}", moves.len())))
-            }
             Command::Enumerate(limits) => self.enumerate(limits, link),
-            Command::Eval => {
-                let position = self.position()?;
-                let own = self.engine.evaluate(position);
-                Ok(Some(format!("eval cp {own} white {}", if position.side == Color::White { own } else { -own })))
+            Command::Query(query, _) => {
+                self.query_options().answer(*query, self.game.as_ref().ok_or(NO_POSITION)?).map(Some)
             }
-            Command::Fen => Ok(Some(format!("fen {}", self.position()?))),
-            Command::Diagram => Ok(Some(format!("{}\nfen {}", Diagram(self.position()?), self.position()?))),
-            Command::Query(query) => self.query(*query),
             Command::Perft { depth, divide } => {
                 let divide = divide.then_some(self.engine.preferences().notation);
                 let perft = Perft { depth: *depth, threads: self.engine.threads(), divide };
@@ -134,10 +121,8 @@ impl Session {
         self.game.as_ref().map(Game::position).ok_or(NO_POSITION)
     }
 
-    fn set_position(&mut self, start: Option<Position>, moves: &str) -> Reply {
-        let mut game = Game::new(start.unwrap_or_else(|| self.engine.preferences().layout.position()));
-        play_all(&mut game, moves).map_err(|cause| format!("position: {cause}"))?;
-        self.game = Some(game);
+    fn set_position(&mut self, setup: &Setup) -> Reply {
+        self.game = Some(self.query_options().game(setup)?);
         Ok(None)
     }
 
@@ -180,35 +165,7 @@ impl Session {
 
     fn enumerate(&mut self, limits: &Limits, link: &dyn Link) -> Reply {
         let game = self.game.as_ref().ok_or(NO_POSITION)?;
-        let moves = self.engine.enumerate_with(game, limits, LinkObserver(link)).into_iter().map(|line| {
-            let described = MoveDescription::new(game.position(), line.moves[0], self.engine.preferences().notation);
-            described.with_score(line.score.into()).to_string()
-        });
-        Ok(Some(reply::joined(moves.chain(["enumerateok".to_owned()]), "\n")))
+        let lines = self.engine.enumerate_with(game, limits, LinkObserver(link));
+        Ok(Some(reply::enumeration(game.position(), &lines, self.engine.preferences().notation)))
     }
-
-    fn query(&self, query: Query) -> Reply {
-        let game = self.game.as_ref().ok_or(NO_POSITION)?;
-        let outcome = game.outcome(&self.engine.rules());
-        let response = match (query, outcome) {
-            (Query::P1Turn, _) => (game.position().side == Color::Black).to_string(),
-            (Query::GameOver, _) => outcome.is_some().to_string(),
-            (Query::Result | Query::Reason, None) => "none".to_owned(),
-            (Query::Result, Some(outcome)) => reply::result_word(outcome).to_owned(),
-            (Query::Reason, Some(outcome)) => outcome.reason.to_string(),
-        };
-        Ok(Some(format!("response {response}")))
-    }
-}
-
-/// Plays all of the moves or none.
-fn play_all(game: &mut Game, moves: &str) -> Result<(), String> {
-    let before = game.moves().len();
-    for (nth, text) in moves.split_whitespace().enumerate() {
-        if let Err(error) = game.position().parse_move(text).and_then(|next| Ok(game.play(next)?)) {
-            game.truncate(before);
-            return Err(format!("move {}, {}: {error}", nth + 1, Quoted(text).bare()));
-        }
-    }
-    Ok(())
 }

@@ -51,6 +51,11 @@ fn any_other_rejected_command_changes_nothing() {
             Some("bestmove (none)"),
         ),
         ("enumerate mate 2", "enumerate: expected depth, nodes or movetime, not \"mate\"", Some("enumerateok")),
+        (
+            "enumerate depth 1 position startpos",
+            "enumerate: expected no limit with a position of its own, not \"depth 1\"",
+            Some("enumerateok"),
+        ),
         ("query weather", "query: expected p1turn, gameover, result or reason, not \"weather\"", Some("response none")),
         ("setoption name Ponder value maybe", "Ponder: expected false or true, not \"maybe\"", None),
         ("setoption Hash 4", "setoption: expected name NAME value VALUE, not \"Hash\"", None),

@@ -7,6 +7,9 @@ use std::{
     time::Duration,
 };
 
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
 use crate::harness::*;
 
 #[test]
@@ -183,6 +186,58 @@ fn a_stop_gets_through_behind_any_number_of_commands() {
     let mut engine = Live::engine();
     engine.ask(&format!("go infinite\n{}stop", "position startpos\n".repeat(100_000)), "bestmove");
     assert_eq!(engine.ask("isready", "readyok"), ["readyok"]);
+}
+
+const QUERIES: [&str; 8] = ["legalmoves", "actions", "fen", "d", "eval", "query p1turn", "query reason", "enumerate"];
+
+#[test]
+fn a_query_with_its_own_position_is_answered_during_any_job_and_changes_nothing() {
+    let options =
+        "setoption name Notation value nacre\nsetoption name EvalFile value classic\nsetoption name MaxPlies value 1";
+    let position = "position layout belgian moves a1b2";
+    let expected = replies(format!("{options}\n{position}\n{}", QUERIES.join("\n")));
+    let queries = QUERIES.map(|query| format!("{query} {position}")).join("\n");
+    assert_eq!(replies(format!("{options}\n{queries}")), expected);
+    for job in ["go infinite", "go ponder depth 1", "enumerate depth 99", "perft 20"] {
+        let mut engine = Live::engine();
+        let mut lines = engine.ask(&format!("{options}\n{job}\nquery p1turn\n{queries}"), "enumerateok");
+        lines.retain(|line| !line.starts_with("info depth"));
+        assert_eq!(lines, expected, "{job}");
+        for rejected in ["fen position startpos moves e5e6", "fen position nowhere", "fen x position startpos"] {
+            let lines = engine.ask(rejected, "fen (none)");
+            assert!(lines[lines.len() - 2].starts_with("info string error: "), "{lines:?}");
+        }
+        assert_eq!(engine.ask("stop", "response").last().unwrap(), "response true");
+    }
+}
+
+#[test]
+fn queries_among_searches_are_never_lost_reordered_or_split() {
+    let positions = ["position startpos", "position layout belgian moves a1b2", "position layout alien"];
+    let queries: Vec<_> =
+        QUERIES.iter().flat_map(|query| positions.map(|position| format!("{query} {position}"))).collect();
+    let answers: Vec<_> = queries.iter().map(replies).collect();
+    let (mut rng, mut engine) = (ChaCha8Rng::seed_from_u64(1), Live::engine());
+    let (mut expected, mut searches) = (Vec::new(), 0);
+    for _ in 0..2000 {
+        let commands = ["go infinite", "go ponder depth 4", "go nodes 2000", "stop", "stop", "ponderhit"];
+        if let Some(command) = commands.get(rng.random_range(0..12)) {
+            searches += usize::from(command.starts_with("go"));
+            engine.send(command);
+        } else {
+            let nth = rng.random_range(0..queries.len());
+            expected.push(&answers[nth]);
+            engine.send(&queries[nth]);
+        }
+        thread::sleep(Duration::from_micros(rng.random_range(0..200)));
+    }
+    let lines = engine.finish().0;
+    let mut rest = lines.as_slice();
+    for answer in expected {
+        let start = rest.iter().position(|line| !line.starts_with("info depth") && !line.starts_with("bestmove"));
+        rest = rest[start.unwrap()..].strip_prefix(answer.as_slice()).expect("the whole answer");
+    }
+    assert_eq!(starting_with(&lines, "bestmove").len(), searches);
 }
 
 fn last_info(script: &str) -> String {

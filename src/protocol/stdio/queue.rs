@@ -1,7 +1,8 @@
 //! The queue between the thread that reads commands and the one that runs them.
 //!
-//! The reader acts on `stop`, `ponderhit`, `isready` and `quit` itself. Each long command gets its own [`Job`] as it is
-//! read, so a `stop` reaches exactly the jobs that came before it, whether or not they have begun.
+//! The reader acts on `stop`, `ponderhit`, `isready` and `quit` itself, and on queries that have a position of their
+//! own. Each long command gets its own [`Job`] as it is read, so a `stop` reaches exactly the jobs that came before it,
+//! whether or not they have begun.
 
 use std::{collections::VecDeque, io::BufRead, sync::Arc, time::Duration};
 
@@ -10,6 +11,8 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 use super::{job::Job, stdout::Stdout};
 use crate::protocol::{
     command::{Command, Request},
+    queries::QueryOptions,
+    reply,
     wire::{self, WireLine},
 };
 
@@ -39,6 +42,8 @@ struct State {
     queue: VecDeque<Queued>,
     bytes: usize,
     queued_readies: usize,
+    /// How many of the queued commands are queries with a position of their own.
+    queued_queries: usize,
     /// The unfinished jobs, oldest first.
     jobs: VecDeque<Arc<Job>>,
     /// How many commands have left the queue.
@@ -47,11 +52,40 @@ struct State {
     stalled_at: Option<u64>,
     /// The other thread is running a command.
     busy: bool,
+    /// The running command is `go`.
     searching: bool,
+    /// This is set while a job runs, which has the engine to itself.
+    query_options: Option<QueryOptions>,
     ended: bool,
 }
 
 impl State {
+    /// The reply to a command that does not wait for the running job.
+    fn immediate_reply(&self, queued: &Queued) -> Option<String> {
+        if queued.is_ready_check() && self.searching {
+            return Some(reply::joined(queued.request.notice.as_deref().into_iter().chain(["readyok"]), "\n"));
+        }
+        self.query_options
+            .as_ref()
+            .filter(|_| queued.request.has_own_position)
+            .map(|options| options.reply(&queued.request))
+    }
+
+    fn add(&mut self, queued: Queued) {
+        self.queued_readies += usize::from(queued.is_ready_check());
+        self.queued_queries += usize::from(queued.request.has_own_position);
+        self.bytes += queued.bytes;
+        self.queue.push_back(queued);
+    }
+
+    fn take_first(&mut self) -> Option<Queued> {
+        let queued = self.queue.pop_front()?;
+        self.queued_readies -= usize::from(queued.is_ready_check());
+        self.queued_queries -= usize::from(queued.request.has_own_position);
+        self.bytes -= queued.bytes;
+        Some(queued)
+    }
+
     fn is_full(&self) -> bool {
         let most = if self.stalled_at == Some(self.begun) { MAX_STALLED_BYTES } else { MAX_QUEUED_BYTES };
         // During `go infinite` or `go ponder` there is no limit, since the `stop` must get through.
@@ -113,16 +147,15 @@ impl CommandQueue {
         let queued =
             Queued { job: Job::of(&request.command).map(Arc::new), request, bytes: text_bytes + COMMAND_BYTES };
         let mut state = self.state.lock();
-        if queued.is_ready_check() && state.searching {
-            stdout.send("readyok");
+        // Sending under the lock keeps these replies in order with those that `begin_job` sends.
+        if let Some(reply) = state.immediate_reply(&queued) {
+            stdout.send(reply);
             return None;
         } else if queued.job.is_none() && !state.busy && state.queue.is_empty() {
             return Some(queued);
         }
-        state.queued_readies += usize::from(queued.is_ready_check());
-        state.bytes += queued.bytes;
         state.jobs.extend(queued.job.clone());
-        state.queue.push_back(queued);
+        state.add(queued);
         self.has_command.notify_one();
         self.wait_for_room(&mut state);
         None
@@ -142,31 +175,32 @@ impl CommandQueue {
         let mut state = self.state.lock();
         state.busy = false;
         self.has_command.wait_while(&mut state, |state| state.queue.is_empty() && !state.ended);
-        let queued = state.queue.pop_front()?;
+        let queued = state.take_first()?;
         (state.busy, state.begun) = (true, state.begun + 1);
-        state.bytes -= queued.bytes;
-        state.queued_readies -= usize::from(queued.is_ready_check());
         if !state.is_full() {
             self.has_room.notify_one();
         }
         Some(queued)
     }
 
-    /// Answers the `isready` commands in the queue, and has new ones answered at once until [`CommandQueue::end_job`].
-    pub fn begin_search(&self, stdout: &Stdout) {
+    /// Answers the queued commands that do not wait for this job. New ones are answered at once until it ends.
+    pub fn begin_job(&self, is_search: bool, query_options: QueryOptions, stdout: &Stdout) {
         let mut state = self.state.lock();
-        state.searching = true;
-        if state.queued_readies > 0 {
-            state.queue.retain(|queued| !queued.is_ready_check());
-            state.bytes = state.queue.iter().map(|queued| queued.bytes).sum();
-            (0..std::mem::take(&mut state.queued_readies)).for_each(|_| stdout.send("readyok"));
+        (state.searching, state.query_options) = (is_search, Some(query_options));
+        if state.queued_queries > 0 || (is_search && state.queued_readies > 0) {
+            for queued in std::iter::from_fn(|| state.take_first()).collect::<Vec<_>>() {
+                match state.immediate_reply(&queued) {
+                    Some(reply) => stdout.send(reply),
+                    None => state.add(queued),
+                }
+            }
         }
         self.has_room.notify_one();
     }
 
     pub fn end_job(&self) {
         let mut state = self.state.lock();
-        state.searching = false;
+        (state.searching, state.query_options) = (false, None);
         state.jobs.pop_front();
     }
 }

@@ -48,8 +48,9 @@ impl Server {
     }
 
     fn run(&self, Queued { request, job, .. }: &Queued) {
-        if matches!(request.command, Command::Go(_)) {
-            self.queue.begin_search(&self.stdout);
+        if job.is_some() {
+            let query_options = self.session.lock().query_options();
+            self.queue.begin_job(matches!(request.command, Command::Go(_)), query_options, &self.stdout);
         }
         let link = StdioLink { stdout: &self.stdout, job: &job.clone().unwrap_or_default() };
         let last_lines = self.session.lock().run(request, &link);
