@@ -2,6 +2,8 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Iterable
+from copy import deepcopy
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,6 +18,7 @@ from ._types import ACTION_COUNT, Outcome, Position
 Start = Board | Position | str
 
 _MOST_GAMES = 1 << 20
+_PICKLE_VERSION = 1
 
 
 class VectorEnv:
@@ -42,8 +45,8 @@ class VectorEnv:
             [Board(as_position(each))._game for each in starts],
             rules._native(),
             whole("random_plies", random_plies, 0, 1000),
-            secrets.randbits(64) if seed is None else seed_of(seed),
         )
+        self._vector.reset(secrets.randbits(64) if seed is None else seed_of(seed), None)
 
     @property
     def count(self) -> int:
@@ -56,9 +59,13 @@ class VectorEnv:
     def __len__(self) -> int:
         return self._count
 
-    def reset(self, seed: int | None = None) -> None:
-        """Starts every game again. A new environment is already reset."""
-        self._vector.reset(None if seed is None else seed_of(seed))
+    def reset(self, seed: int | None = None, *, games: ArrayLike | None = None) -> None:
+        """Starts every game again, or those that `games` picks by index or by mask. A new one is already reset."""
+        chosen = None
+        if games is not None:
+            picks = np.asarray(games)
+            chosen = np.unique(np.arange(self._count)[picks]).tolist() if picks.size else []
+        self._vector.reset(None if seed is None else seed_of(seed), chosen)
 
     def step(self, actions: ArrayLike) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """Plays an action in each game, and returns `(rewards, done)`. A game that is done starts again at once.
@@ -79,20 +86,22 @@ class VectorEnv:
         """How the last step ended each game, if it did."""
         return [None if words is None else Outcome(*words) for words in self._vector.outcomes()]
 
-    def legal_mask(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
-        """`count` by 1734, and true at each legal action. Every game has one."""
+    def legal_mask(self, out: NDArray[np.bool_] | None = None, *, final: bool = False) -> NDArray[np.bool_]:
+        """`count` by 1734, and true at each legal action. Every game has one. `final` is as in `observe`."""
         mask = array_to_fill(out, (self._count, ACTION_COUNT), np.bool_)
-        self._vector.legal_mask(mask.view(np.uint8))
+        self._vector.legal_mask(mask.view(np.uint8), final)
         return mask
 
-    def observe(self, out: NDArray[np.uint8] | None = None) -> NDArray[np.uint8]:
+    def observe(self, out: NDArray[np.uint8] | None = None, *, final: bool = False) -> NDArray[np.uint8]:
         """`count` by 6 planes by 9 rows (`a` to `i`) by 9 diagonals (`1` to `9`), with 0 off the board.
 
         The planes are the mover's marbles, the foe's, the empty cells, the marbles that the mover has ejected, those
         that the foe has, and how often the position has occurred before, up to 2.
+
+        With `final`, a game that the last step ended shows its last position, and not the first of the next game.
         """
         planes = array_to_fill(out, (self._count, *PLANES_SHAPE), np.uint8)
-        self._vector.observe(planes)
+        self._vector.observe(planes, final)
         return planes
 
     def evaluate(self, network: Network | None = None) -> NDArray[np.int32]:
@@ -131,3 +140,24 @@ class VectorEnv:
     def board(self, index: int) -> Board:
         """A copy of one game, with its moves."""
         return Board(rules=self._rules)._with(self._vector.game(range(self._count)[index]))
+
+    def copy(self) -> VectorEnv:
+        """An environment that goes on exactly as this one would, random choices included."""
+        return deepcopy(self)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> VectorEnv:
+        twin = memo[id(self)] = object.__new__(type(self))
+        memo[id(self._vector)] = self._vector.copy()
+        twin.__dict__.update(deepcopy(self.__dict__, memo))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_vector": (_PICKLE_VERSION, self._vector.save())}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        version, saved = state["_vector"]
+        if version != _PICKLE_VERSION:
+            raise ValueError(f"this environment was pickled by a later release, in version {version}")
+        self.__dict__.update(state, _vector=_native.Vector.load(saved, state["_rules"]._native()))

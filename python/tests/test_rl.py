@@ -1,3 +1,7 @@
+import copy
+import pickle
+from pathlib import Path
+
 import gymnasium
 import numpy as np
 import pytest
@@ -48,6 +52,49 @@ def test_each_end_of_a_game(action, rules, rewards, reason, is_truncated):
     assert (*end, info["reason"]) == (*ends[0][:3], reason)
     with pytest.raises(gymnasium.error.ResetNeeded):
         gym.step(action)
+
+
+def through_pickle(env):
+    return pickle.loads(pickle.dumps(env))
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, through_pickle])
+@pytest.mark.parametrize("is_zoo", [True, False])
+def test_a_copy_goes_on_as_its_original_does(duplicate, is_zoo):
+    def play(env, steps):
+        boards = []
+        for _ in range(steps):
+            env.step(env.unwrapped.board.legal_actions[0])
+            boards.append(env.unwrapped.board.position())
+        return boards
+
+    env = sumito.rl.env(random_plies=4) if is_zoo else gymnasium.make("sumito/Abalone-v0", level=2, random_plies=4)
+    env.reset(seed=1)
+    [*_, before] = play(env, 2)
+    twin = duplicate(env)
+    assert twin.unwrapped.board.position() == before
+    assert play(twin, 2) == play(env, 2)
+    env.reset(), twin.reset()
+    assert play(twin, 1) == play(env, 1)
+
+
+@pytest.mark.parametrize(("version", "plies"), [(1, 0), (2, 1)])
+def test_a_stored_pickle_opens(version, plies):
+    zoo = pickle.loads((Path(__file__).parent / f"data/pettingzoo-{version}.pickle").read_bytes())
+    assert (zoo.board.position().start, len(zoo.board.move_stack)) == (Board("alien").fen(), plies)
+    assert zoo.board.rules == Rules(max_plies=50)
+
+
+def test_a_truncated_game_gives_each_agent_its_last_planes_and_their_moves():
+    rules, action = Rules(max_plies=1), Board(WIN_IN_ONE).action_of("e7f7")
+    white = Board(Position(WIN_IN_ONE).play("e7f7"))
+    black = Board(white.fen().replace(" w ", " b "))
+    zoo, gym = sumito.rl.env(start=WIN_IN_ONE, rules=rules), sumito.rl.GymnasiumEnv(WIN_IN_ONE, rules=rules)
+    zoo.reset(), gym.reset(), zoo.step(action)
+    planes, _, _, is_truncated, info = gym.step(action)
+    views = [(planes, info["action_mask"]), zoo.observe("black").values(), zoo.observe("white").values()]
+    for (planes, mask), board in zip(views, [black, black, white], strict=True):
+        assert is_truncated and (planes == board.observe()).all() and (mask == board.legal_mask()).all()
 
 
 def test_each_agent_has_its_own_view():

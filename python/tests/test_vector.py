@@ -1,5 +1,10 @@
 import collections
+import copy
+import pickle
 import random
+import signal
+import sys
+import time
 
 import numpy as np
 import pytest
@@ -174,3 +179,62 @@ def test_arrays_are_filled_in_place_or_are_new():
         call(out=buffer[1])
         assert (buffer[1] == fresh).all() and buffer[0].all() and not np.shares_memory(fresh, call())
     env.step(np.repeat(env.random_actions(), 2)[::2])
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_as_its_original_does(duplicate):
+    def play(env, steps):
+        seen = []
+        for _ in range(steps):
+            seen += env.outcomes(), env.observe(final=True).tobytes(), env.board(0).position()
+            env.step(env.random_actions())
+        return seen
+
+    repeating = Position("standard", ("c3d3", "g5f5", "d3c3", "f5g5", "c3d3"))
+    env = VectorEnv(20, [repeating, WIN_IN_ONE], seed=1, rules=Rules(max_plies=12), random_plies=1)
+    while not any(env.outcomes()):
+        play(env, 1)
+    assert play(duplicate(env), 30) == play(env, 30)
+
+
+def test_a_game_that_has_ended_can_show_its_last_position():
+    env = VectorEnv(8, ["standard", Position("belgian").play("a1b2")], seed=1, rules=Rules(max_plies=2))
+    boards, actions = [env.board(nth) for nth in range(8)], env.random_actions()
+    done = env.step(actions)[1]
+    for board, action, planes, mask in zip(
+        boards, actions, env.observe(final=True), env.legal_mask(final=True), strict=True
+    ):
+        board.push_action(action)
+        assert (planes == board.observe()).all() and (mask == board.legal_mask()).all()
+    assert 0 < done.sum() < 8 and ((env.observe() != env.observe(final=True)).any((1, 2, 3)) == done).all()
+
+
+def test_chosen_games_can_be_reset():
+    env = VectorEnv(4)
+    for games, plies in (
+        ([0, -1], [0, 1, 1, 0]),
+        (np.array([False, True, False, False]), [1, 0, 2, 1]),
+        ([], [2, 1, 3, 2]),
+    ):
+        env.step(env.random_actions())
+        env.reset(games=games)
+        assert env.plies().tolist() == plies
+    for wrong in [0, 4], [True], [0.5]:
+        with pytest.raises(IndexError):
+            env.reset(games=wrong)
+    assert env.plies().tolist() == [2, 1, 3, 2]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a timer's signal")
+def test_a_signal_stops_a_long_constructor():
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, 0.2)
+    used = time.process_time()
+    with pytest.raises(KeyboardInterrupt):
+        VectorEnv(200_000, random_plies=1000)
+    signal.signal(signal.SIGALRM, previous)
+    # All 200 million plies would take far longer.
+    assert time.process_time() - used < 5

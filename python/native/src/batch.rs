@@ -8,50 +8,50 @@ use crate::compact_game::CompactGame;
 
 /// The most plies that a [`sumito::Game`] holds. A game with no length limit is drawn when it reaches them.
 const LONGEST_GAME: usize = 100_000;
+pub const AT_LONGEST_GAME: Outcome = Outcome { winner: None, reason: Reason::MaxPlies };
 
+/// How a game ended, and in which position.
+#[derive(Clone)]
+pub struct Ending {
+    pub outcome: Outcome,
+    pub position: Position,
+    pub occurrences: u32,
+}
+
+#[derive(Clone)]
 pub struct Batch {
     pub games: Vec<CompactGame>,
-    /// How the last step ended each game.
-    pub outcomes: Vec<Option<Outcome>>,
+    /// For each game that the last step ended. Few games end in a step, so a box keeps this list small.
+    pub endings: Vec<Option<Box<Ending>>>,
     pub rules: Rules,
     /// There is at least one, and none is over.
-    starts: Vec<CompactGame>,
-    random_plies: u32,
-    rng: ChaCha8Rng,
+    pub starts: Vec<CompactGame>,
+    pub random_plies: u32,
+    pub rng: ChaCha8Rng,
     list: MoveList,
 }
 
 impl Batch {
-    pub fn new(
-        count: usize,
-        starts: Vec<CompactGame>,
-        rules: Rules,
-        random_plies: u32,
-        seed: u64,
-    ) -> Result<Batch, String> {
+    /// Its games are placeholders until each has been [reset](Batch::reset).
+    pub fn new(count: usize, starts: Vec<CompactGame>, rules: Rules, random_plies: u32) -> Result<Batch, String> {
         let first = *starts.first().ok_or("expected at least one start")?.position();
         if let Some(over) = starts.iter().find(|start| outcome(start, &rules).is_some()) {
             return Err(format!("the game is already over at {}", over.position()));
         }
-        let mut batch = Batch {
-            games: (0..count).map(|_| CompactGame::new(first)).collect(),
-            outcomes: vec![None; count],
+        Ok(Batch {
+            games: vec![CompactGame::new(first); count],
+            endings: vec![None; count],
             rules,
             starts,
             random_plies,
-            rng: ChaCha8Rng::seed_from_u64(seed),
+            rng: ChaCha8Rng::seed_from_u64(0),
             list: MoveList::new(),
-        };
-        batch.reset(None);
-        Ok(batch)
+        })
     }
 
-    pub fn reset(&mut self, seed: Option<u64>) {
-        if let Some(seed) = seed {
-            self.rng = ChaCha8Rng::seed_from_u64(seed);
-        }
-        self.outcomes.fill(None);
-        (0..self.games.len()).for_each(|nth| self.restart(nth));
+    pub fn reset(&mut self, nth: usize) {
+        self.endings[nth] = None;
+        self.restart(nth);
     }
 
     /// Each action's move, or else the number of the first game in which it is not legal.
@@ -73,7 +73,9 @@ impl Batch {
             let ending = outcome(game, &self.rules);
             let winner = ending.and_then(|ending| ending.winner);
             rewards[nth] = winner.map_or(0.0, |winner| if winner == mover { 1.0 } else { -1.0 });
-            (done[nth], self.outcomes[nth]) = (ending.is_some().into(), ending);
+            let (position, occurrences) = (*game.position(), game.occurrences());
+            self.endings[nth] = ending.map(|outcome| Box::new(Ending { outcome, position, occurrences }));
+            done[nth] = ending.is_some().into();
             if ending.is_some() {
                 self.restart(nth);
             }
@@ -105,8 +107,7 @@ impl Batch {
 }
 
 fn outcome(game: &CompactGame, rules: &Rules) -> Option<Outcome> {
-    let at_longest = (game.length() >= LONGEST_GAME).then_some(Outcome { winner: None, reason: Reason::MaxPlies });
-    rules.outcome(game.position(), game.occurrences()).or(at_longest)
+    rules.outcome(game.position(), game.occurrences()).or((game.length() >= LONGEST_GAME).then_some(AT_LONGEST_GAME))
 }
 
 fn random_move(position: &Position, list: &mut MoveList, rng: &mut ChaCha8Rng) -> Option<Move> {

@@ -2,6 +2,8 @@
 
 use sumito::{Game, IllegalMove, Move, Position};
 
+pub type SavedGame = (String, Vec<u16>);
+
 const FILTER_WORDS: usize = 64;
 
 /// Which word of the Bloom filter a key belongs to, and which bits it sets there.
@@ -9,6 +11,7 @@ fn filter_bits(key: u64) -> (usize, u64) {
     (key as usize % FILTER_WORDS, [8, 16, 24].into_iter().fold(0, |bits, shift| bits | 1 << ((key >> shift) % 64)))
 }
 
+#[derive(Clone)]
 pub struct CompactGame {
     start: Position,
     moves: Vec<Move>,
@@ -80,6 +83,20 @@ impl CompactGame {
         let (word, bits) = filter_bits(key);
         self.keys.push(key);
         self.seen[word] |= bits;
+    }
+
+    /// The starting FEN and the moves' action numbers, which is how a pickle stores a game.
+    pub fn save(&self) -> SavedGame {
+        (self.start.to_string(), self.moves.iter().map(|played| played.action() as u16).collect())
+    }
+
+    /// Returns `None` if the FEN or an action is wrong.
+    pub fn load((start, actions): &SavedGame) -> Option<CompactGame> {
+        let mut game = CompactGame::new(start.parse().ok()?);
+        for &action in actions {
+            game.play(game.position.move_for_action(action.into())?).ok()?;
+        }
+        Some(game)
     }
 
     pub fn to_game(&self) -> Result<Game, IllegalMove> {

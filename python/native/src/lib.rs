@@ -16,6 +16,7 @@ mod readers;
 mod record;
 mod samples;
 mod search;
+mod signals;
 mod source;
 mod vector;
 

@@ -15,7 +15,8 @@ use sumito::{Engine, Limits, Stop};
 use crate::{
     convert::value_error,
     game::Game,
-    search::{AnalysisParts, LimitArguments, SIGNAL_CHECK_INTERVAL, analysis_parts, finished_game_parts},
+    search::{AnalysisParts, LimitArguments, analysis_parts, finished_game_parts},
+    signals::SIGNAL_CHECK_INTERVAL,
 };
 
 struct Task {

@@ -1,16 +1,11 @@
 //! A search on the caller's thread, without the GIL, which Ctrl-C stops.
 
-use std::{
-    cell::Cell,
-    time::{Duration, Instant},
-};
+use std::{cell::Cell, time::Duration};
 
 use pyo3::prelude::*;
 use sumito::{Clock, Engine, Limits, Line, Notation, Observer, OptionError, Outcome, Position, Report, Score};
 
-use crate::{convert::value_error, game::Game, network::Network};
-
-pub const SIGNAL_CHECK_INTERVAL: Duration = Duration::from_millis(30);
+use crate::{convert::value_error, game::Game, network::Network, signals::SignalCheck};
 
 thread_local! {
     static CACHED: Cell<Option<CachedEngine>> = const { Cell::new(None) };
@@ -92,18 +87,16 @@ impl Request {
     }
 }
 
-/// Runs Python's signal handlers now and then, and stops the search if one raises.
-struct SignalCheck<'a> {
-    is_main_thread: bool,
-    last_check: Instant,
+/// Stops the search when one of Python's signal handlers raises.
+struct Interrupt<'a> {
+    signals: Option<SignalCheck>,
     raised: &'a mut PyResult<()>,
 }
 
-impl Observer for SignalCheck<'_> {
+impl Observer for Interrupt<'_> {
     fn should_stop(&mut self) -> bool {
-        if self.is_main_thread && self.raised.is_ok() && self.last_check.elapsed() >= SIGNAL_CHECK_INTERVAL {
-            *self.raised = Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()));
-            self.last_check = Instant::now();
+        if let (Some(signals), Ok(())) = (&mut self.signals, &self.raised) {
+            *self.raised = signals.check();
         }
         self.raised.is_err()
     }
@@ -149,9 +142,8 @@ pub fn search(game: &Bound<'_, Game>, network: &Network, request: Request) -> Py
         cached.engine.set_evaluator(network.0.clone());
         cached.engine.new_game();
         let mut raised = Ok(());
-        let signals =
-            SignalCheck { is_main_thread: request.is_main_thread, last_check: Instant::now(), raised: &mut raised };
-        let report = cached.engine.search_with(&game.game, &limits, signals);
+        let interrupt = Interrupt { signals: request.is_main_thread.then(SignalCheck::new), raised: &mut raised };
+        let report = cached.engine.search_with(&game.game, &limits, interrupt);
         CACHED.set(Some(cached));
         raised.map(|()| analysis_parts(&report, game.notation, true))
     })

@@ -68,8 +68,13 @@ class Episode:
         return planes if color == self.board.turn else planes[_FOES_VIEW]
 
     def mask(self, color: Color) -> NDArray[np.int8]:
-        is_to_move = color == self.board.turn and self.outcome is None
-        return self.board.legal_mask().view(np.int8) if is_to_move else np.zeros(ACTION_COUNT, np.int8)
+        """A truncated game could have gone on, so each agent gets the moves that it would have in its own planes."""
+        board = self.board
+        if self.is_truncated and color != board.turn:
+            fields = board.fen().split()
+            board = Board(" ".join([*fields[:3], color[0], *fields[4:]]))
+        is_to_move = color == board.turn and not self.is_terminated
+        return board.legal_mask().view(np.int8) if is_to_move else np.zeros(ACTION_COUNT, np.int8)
 
     def info(self) -> dict[str, Any]:
         return {} if self.outcome is None else {"reason": self.outcome.reason}

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.utils import EzPickle
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
@@ -20,7 +19,7 @@ def env(**settings: Any) -> AECEnv[Color, dict[str, Any], Any]:
     return OrderEnforcingWrapper(PettingZooEnv(**settings))
 
 
-class PettingZooEnv(AECEnv[Color, dict[str, Any], Any], EzPickle):
+class PettingZooEnv(AECEnv[Color, dict[str, Any], Any]):
     """The agents `black` and `white` take turns. Each sees `observation`, from its own view, and `action_mask`."""
 
     metadata = {"name": "abalone_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}  # noqa: RUF012
@@ -33,7 +32,6 @@ class PettingZooEnv(AECEnv[Color, dict[str, Any], Any], EzPickle):
         random_plies: int = 0,
         render_mode: str | None = None,
     ) -> None:
-        EzPickle.__init__(self, start, rules=rules, random_plies=random_plies, render_mode=render_mode)
         self._episode = Episode(start, rules, random_plies, render_mode)
         self.render_mode = render_mode
         self.possible_agents = ["black", "white"]
@@ -76,6 +74,12 @@ class PettingZooEnv(AECEnv[Color, dict[str, Any], Any], EzPickle):
 
     def close(self) -> None:
         """There is nothing to free."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_ezpickle_args" in state:
+            # Release 0.1.0 pickled only the constructor's arguments.
+            state = PettingZooEnv(*state["_ezpickle_args"], **state["_ezpickle_kwargs"]).__dict__
+        self.__dict__.update(state)
 
     def _publish(self, next_agent: Color) -> None:
         self.agent_selection = next_agent
