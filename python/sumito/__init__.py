@@ -13,10 +13,11 @@ from ._engine import Engine
 from ._errors import EngineError, EngineTerminatedError, EngineTimeoutError, IllegalMoveError, ReadError, ReadWarning
 from ._files import read_games, write_games
 from ._game import Game, Node
+from ._live import LiveAnalysis
 from ._network import Network
 from ._rules import CELLS, LAYOUTS, Rules
 from ._samples import Samples, load_samples, stream_samples
-from ._types import ACTION_COUNT, Analysis, Limit, Line, MoveInfo, Outcome, PlayResult, Position, Score, Wdl
+from ._types import ACTION_COUNT, Analysis, Limit, Line, MoveInfo, Outcome, PlayResult, Position, Score, Solution, Wdl
 from ._vector import VectorEnv
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "IllegalMoveError",
     "Limit",
     "Line",
+    "LiveAnalysis",
     "MoveInfo",
     "Network",
     "Node",
@@ -44,6 +46,7 @@ __all__ = [
     "Rules",
     "Samples",
     "Score",
+    "Solution",
     "VectorEnv",
     "Wdl",
     "analyse_many",

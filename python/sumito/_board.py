@@ -12,7 +12,7 @@ from ._checks import instance, seed_of, whole
 from ._errors import IllegalMoveError
 from ._network import Network, native_network
 from ._rules import DEFAULT_RULES, PLANES_SHAPE, Rules
-from ._types import ACTION_COUNT, Analysis, Color, Limit, Line, Outcome, Position, Score, Wdl
+from ._types import ACTION_COUNT, Analysis, Color, Limit, Line, MoveInfo, Outcome, Position, Score, Solution, Wdl
 
 Notation = Literal["abapro", "nacre", "playstrategy"]
 
@@ -179,6 +179,24 @@ class Board:
         }
         return analysis_of(_native.search(self._game, native_network(network), request))
 
+    def enumerate(self, network: Network | None = None) -> list[MoveInfo]:
+        """Every legal move with its effect and the static score after it, best first, as from `Engine.enumerate`."""
+        return [
+            MoveInfo(move, tuple(marbles), direction, kind, tuple(pushed), ejected, Score(*score), fen, action)
+            for move, marbles, direction, kind, pushed, ejected, score, fen, action in _native.enumerate(
+                self._game, native_network(network)
+            )
+        ]
+
+    def solve(self, moves: int = 3) -> Solution | None:
+        """Proves the fastest forced win within `moves` moves of the side to move, or that there is none.
+
+        It tries every line on all cores, so each further move takes about fifty times as long. Ctrl-C stops it.
+        Repetition and the length limit are ignored.
+        """
+        found = _native.solve(self._game, whole("moves", moves, 1, 32))
+        return None if found is None else Solution(found[0], tuple(sorted(found[1])))
+
     def copy(self: _Board) -> _Board:
         return self._with(self._game.copy())
 
@@ -221,7 +239,10 @@ class Board:
 
 
 def analysis_of(parts: _native._Analysis) -> Analysis:
-    lines = (Line(Score(*score), depth, tuple(pv), Wdl(*wdl) if wdl else None) for score, depth, pv, wdl in parts[0])
+    lines = (
+        Line(Score(*score), depth, tuple(pv), Wdl(*wdl) if wdl else None, rank)
+        for rank, (score, depth, pv, wdl) in enumerate(parts[0], 1)
+    )
     return Analysis(tuple(lines), parts[1])
 
 

@@ -1,18 +1,14 @@
 from __future__ import annotations
 
-import os
-import threading
-import weakref
 from collections.abc import Iterable
 
 from . import _replies
 from ._board import Board, as_position, root_move_list, rules_of
-from ._errors import EngineError
-from ._process import Command, Process, command_line
+from ._connection import Connection
+from ._live import LiveAnalysis
+from ._process import Command, command_line
 from ._types import Analysis, Color, Limit, MoveInfo, Options, Outcome, PlayResult, Position, one_line
 
-_ERROR = "info string error: "
-_STOP_SECONDS = 5
 _WINNERS: dict[str, Color] = {"p1win": "black", "p2win": "white"}
 
 
@@ -28,27 +24,10 @@ class Engine:
 
     def __init__(self, command: Command = None, *, options: Options | None = None, timeout: float | None = 10) -> None:
         self.timeout = timeout
-        self._command = command_line(command)
-        self._options: dict[str, tuple[str, str]] = {}
-        """The names and values that `configure` has set, by `option_key`."""
-        self._start()
+        self._connection = Connection(command_line(command), timeout)
+        self.name = self._connection.name
         try:
             self.configure(options or {})
-        except BaseException:
-            self.close()
-            raise
-
-    def _start(self) -> None:
-        self._process, self._lock = Process(self._command), threading.Lock()
-        # The process's watchdog then collects the exit status.
-        weakref.finalize(self, self._process.kill)
-        self._overrides: dict[str, str] = {}
-        """The options that the last request set to other values than `configure` did."""
-        try:
-            greeting = self._ask("uci", "uciok")
-            self.name = next((line[8:] for line in greeting if line.startswith("id name ")), "")
-            self._defaults = _replies.option_defaults(greeting)
-            self.configure(dict(self._options.values()))
         except BaseException:
             self.close()
             raise
@@ -61,37 +40,36 @@ class Engine:
 
     def close(self) -> None:
         """Ends the engine."""
-        self._process.close()
+        self._connection.process.close()
 
     def configure(self, options: Options) -> None:
         """Sets options, such as `{"Threads": 2}`."""
         for name, value in options.items():
-            self._ask(f"{_setoption(name, value)}isready", "readyok", overrides={})
-            self._options[_replies.option_key(name)] = name, str(value)
+            self._connection.set_option(name, value, self.timeout)
 
     def new_game(self) -> None:
         """Makes the engine forget its earlier searches, so that one by depth or nodes is repeatable."""
-        self._ask("ucinewgame\nisready", "readyok")
+        self._connection.ask("ucinewgame\nisready", "readyok", self.timeout)
 
     def legal_moves(self, position: Board | Position | str) -> list[str]:
         """Every legal move."""
-        return self._ask(f"{_set(position)}\nlegalmoves", "legalmoves")[-1].split()[2:]
+        return self._ask(position, "legalmoves", "legalmoves")[-1].split()[2:]
 
     def actions(self, position: Board | Position | str) -> dict[str, int]:
         """Every legal move, with its action number."""
-        return _replies.actions(self._ask(f"{_set(position)}\nactions", "actions "))
+        return _replies.actions(self._ask(position, "actions", "actions "))
 
     def fen(self, position: Board | Position | str) -> str:
         """The FEN after the position's moves."""
-        return self._ask(f"{_set(position)}\nfen", "fen ")[-1][4:]
+        return self._ask(position, "fen", "fen ")[-1][4:]
 
     def evaluate(self, position: Board | Position | str) -> int:
         """The static evaluation for the side to move, where 100 is about one marble."""
-        return int(self._ask(f"{_set(position)}\neval", "eval ")[-1].split()[2])
+        return int(self._ask(position, "eval", "eval ")[-1].split()[2])
 
     def outcome(self, position: Board | Position | str) -> Outcome | None:
         """How the game has ended, if it has."""
-        lines = self._ask_about(position, "query result\nquery reason\nisready", "readyok")
+        lines = self._ask(position, "query result\nquery reason\nisready", "readyok")
         result, reason = (line.split()[1] for line in lines[-3:-1])
         return None if result == "none" else Outcome(_WINNERS.get(result), reason)
 
@@ -99,7 +77,7 @@ class Engine:
         self, position: Board | Position | str, limit: Limit | None = None, *, timeout: float | None = None
     ) -> list[MoveInfo]:
         """Every legal move with its effect and score, best first. With no limit, the scores are static."""
-        lines = self._ask_about(position, f"actions\nenumerate {_limit_words(limit)}", "enumerateok", limit, timeout)
+        lines = self._ask(position, f"actions\nenumerate {_limit_words(limit)}", "enumerateok", limit, timeout)
         return _replies.move_infos(lines)
 
     def analyse(
@@ -112,92 +90,63 @@ class Engine:
         timeout: float | None = None,
     ) -> Analysis:
         """Searches, for the best `multipv` lines, and among only `root_moves` if they are given."""
-        go = f"go {_limit_words(limit)}"
-        if only := one_line(" ".join(root_move_list(root_moves))):
-            go += f" searchmoves {only}"
-        overrides = {} if multipv is None else {"MultiPV": int(multipv)}
-        return _replies.analysis(self._ask_about(position, go, "bestmove", limit, timeout, overrides))
+        request, overrides = self._search(position, _limit_words(limit), multipv, root_moves)
+        return _replies.analysis(self._connection.ask(request, "bestmove", self._timeout(limit, timeout), overrides))
 
-    def play(self, position: Board | Position | str, limit: Limit, *, timeout: float | None = None) -> PlayResult:
-        """The engine's move."""
+    def analysis(
+        self,
+        position: Board | Position | str,
+        limit: Limit | None = None,
+        *,
+        multipv: int | None = None,
+        root_moves: Iterable[str] | None = None,
+    ) -> LiveAnalysis:
+        """Starts a search as `analyse` does, and returns at once. With no limit, it runs until it is stopped."""
+        request, overrides = self._search(position, _limit_words(limit) or "infinite", multipv, root_moves)
+        return self._connection.start_search(request, self.timeout, overrides)
+
+    def play(
+        self, position: Board | Position | str, limit: Limit, *, timeout: float | None = None, ponder: bool = False
+    ) -> PlayResult:
+        """The engine's move. With `ponder`, it then searches the reply that it expects, until the next call."""
         analysis = self.analyse(position, limit, timeout=timeout)
+        if ponder and len(analysis.pv) >= 2:
+            # Not `go ponder`, whose `ponderhit` would run on this call's clocks. The next search gains the hash table.
+            request = f"{_set(as_position(position).play(*analysis.pv[:2]))}\ngo infinite"
+            self._connection.start_search(request, self.timeout, _rule_options(position))
         return PlayResult(analysis.best_move, analysis)
 
-    def _ask_about(
+    def _search(
+        self, position: Board | Position | str, limits: str, multipv: int | None, root_moves: Iterable[str] | None
+    ) -> tuple[str, Options]:
+        """The commands for a search, and the options that it needs."""
+        only = one_line(" ".join(root_move_list(root_moves)))
+        overrides = _rule_options(position)
+        if multipv is not None and self._connection.has_option("MultiPV"):
+            overrides["MultiPV"] = int(multipv)
+        return f"{_set(position)}\ngo {limits}{f' searchmoves {only}' if only else ''}", overrides
+
+    def _ask(
         self,
         position: Board | Position | str,
         request: str,
         last: str,
         limit: Limit | None = None,
         timeout: float | None = None,
-        overrides: Options | None = None,
     ) -> list[str]:
-        """As `_ask`, in this position, and under its rules if it is a board with rules of its own."""
-        rules = rules_of(position)
-        overrides = {**(rules._options() if rules else {}), **(overrides or {})}
-        return self._ask(f"{_set(position)}\n{request}", last, limit, timeout, overrides)
+        request = f"{_set(position)}\n{request}"
+        return self._connection.ask(request, last, self._timeout(limit, timeout), _rule_options(position))
 
-    def _override(self, wanted: Options) -> str:
-        """The commands that set these options, and restore those that the last request set.
-
-        Changing a rule clears the hash table, so an option keeps its value for as long as requests want the same one.
-        """
-        for name in wanted:
-            if _replies.option_key(name) not in self._defaults:
-                raise EngineError(f"this call needs the option {name}, which the engine does not have")
-        previous, self._overrides = self._overrides, {name: str(value) for name, value in wanted.items()}
-        keys = {name: _replies.option_key(name) for name in previous}
-        usual = {
-            name: self._options[key][1] if key in self._options else self._defaults[key] for name, key in keys.items()
-        }
-        changes = usual | self._overrides
-        return "".join(_setoption(name, value) for name, value in changes.items() if previous.get(name) != value)
-
-    def _ask(
-        self,
-        request: str,
-        last: str,
-        limit: Limit | None = None,
-        timeout: float | None = None,
-        overrides: Options | None = None,
-    ) -> list[str]:
-        """The lines up to one that starts with `last`. The engine sends that line even after an error."""
-        if self._process.owner != os.getpid() and not self._process.is_closed:
-            # This is a forked copy. If it shared the parent's pipes, each would read some of the other's replies.
-            self._start()
-        if timeout is None and self.timeout is not None:
-            searching = 0 if limit is None else limit._longest()
-            timeout = None if searching is None else self.timeout + max(searching, 0)
-        lines: list[str] = []
-        interrupt = None
-        try:
-            with self._lock:
-                request = request if overrides is None else self._override(overrides) + request
-                with self._process.within(timeout):
-                    self._process.send(request)
-                    try:
-                        self._read(lines, last)
-                    except KeyboardInterrupt as error:
-                        # Once it has answered, the engine is in step again and can still be used.
-                        interrupt = error
-                        self._process.allow(_STOP_SECONDS)
-                        self._process.send("stop")
-                        self._read(lines, last)
-        finally:
-            if interrupt is not None:
-                raise interrupt from None
-        for line in lines:
-            if line.startswith(_ERROR):
-                raise EngineError(line.removeprefix(_ERROR))
-        return lines
-
-    def _read(self, lines: list[str], last: str) -> None:
-        while not (lines and lines[-1].startswith(last)):
-            lines.append(self._process.read_line())
+    def _timeout(self, limit: Limit | None, given: float | None) -> float | None:
+        if given is not None or self.timeout is None:
+            return given
+        searching = 0 if limit is None else limit._longest()
+        return None if searching is None else self.timeout + max(searching, 0)
 
 
-def _setoption(name: str, value: object) -> str:
-    return f"setoption name {one_line(name)} value {one_line(value)}\n"
+def _rule_options(position: Board | Position | str) -> dict[str, str | int]:
+    rules = rules_of(position)
+    return {} if rules is None else rules._options()
 
 
 def _set(position: Board | Position | str) -> str:

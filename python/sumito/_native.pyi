@@ -17,15 +17,19 @@ __all__ = [
     "cells",
     "core_count",
     "encode",
+    "enumerate",
     "layouts",
     "panic_on_purpose",
     "search",
+    "solve",
     "symmetries",
 ]
 
 _Color: TypeAlias = Literal["black", "white"]
 _Outcome: TypeAlias = tuple[_Color | None, str]
-_Line: TypeAlias = tuple[tuple[int | None, int | None], int, list[str], list[int] | None]
+_Score: TypeAlias = tuple[int | None, int | None]
+_MoveInfo: TypeAlias = tuple[str, list[str], str, str, list[str], str | None, _Score, str, int]
+_Line: TypeAlias = tuple[_Score, int, list[str], list[int] | None]
 _FlatNode: TypeAlias = tuple[tuple[int, str] | None, list[tuple[str, str]]]
 _Analysis: TypeAlias = tuple[list[_Line], int]
 
@@ -37,6 +41,8 @@ def panic_on_purpose() -> NoReturn: ...
 def encode(
     games: Sequence[Game], planes: NDArray[np.uint8], actions: NDArray[np.int64], masks: NDArray[np.uint8] | None
 ) -> None: ...
+def enumerate(game: Game, network: Network) -> list[_MoveInfo]: ...
+def solve(game: Game, max_moves: int) -> tuple[int, list[str]] | None: ...
 def search(game: Game, network: Network, request: Mapping[str, object]) -> _Analysis: ...
 
 @final

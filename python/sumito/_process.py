@@ -16,6 +16,8 @@ from ._errors import EngineTerminatedError, EngineTimeoutError
 
 Command = str | os.PathLike[str] | Sequence[str] | None
 
+STOP_SECONDS = 5
+"""How long an engine may take to answer `stop`."""
 _WATCH_SECONDS = 0.05
 
 
@@ -109,6 +111,11 @@ class Process:
     def send(self, lines: str) -> None:
         self.stdin.write(lines.encode(errors="replace") + b"\n")
         self.stdin.flush()
+
+    def send_if_alive(self, lines: str) -> None:
+        """For a caller that learns of the child's death by reading."""
+        with contextlib.suppress(OSError, ValueError):
+            self.send(lines)
 
     def read_line(self) -> str:
         line = self._stdout.readline()

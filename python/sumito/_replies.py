@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 
+from ._errors import EngineError
 from ._types import Analysis, Line, MoveInfo, Score, Wdl
 
+_ERROR = "info string error: "
 _NO_MOVE = ("(none)", "0000")
 
 
@@ -31,15 +33,32 @@ def move_infos(lines: list[str]) -> list[MoveInfo]:
     return [_move_info(line, numbers) for line in lines if line.startswith("move ")]
 
 
-def analysis(lines: list[str]) -> Analysis:
-    """The reply to `go`. Another engine may say little or nothing before its `bestmove`, which has the last word."""
-    infos = [line.split() for line in lines if line.startswith("info ") and not line.startswith("info string")]
-    latest = {_number(words, "multipv", 1): words for words in infos if "score" in words}
-    best, *others = [_line(words) for words in latest.values()] or [Line(Score(), 0, ())]
-    chosen = tuple(move for move in lines[-1].split()[1:2] if move not in _NO_MOVE)
-    if best.pv[:1] != chosen:
-        best = Line(best.score, best.depth, chosen, best.wdl)
-    return Analysis((best, *others), _number(infos[-1], "nodes", 0) if infos else 0)
+def error(reply: str) -> EngineError | None:
+    return EngineError(reply.removeprefix(_ERROR)) if reply.startswith(_ERROR) else None
+
+
+def has_score(reply: str) -> bool:
+    """Whether it is an `info` line with an exact score, and not a bound."""
+    words = reply.split()
+    return words[:1] == ["info"] and "score" in words and {"string", "lowerbound", "upperbound"}.isdisjoint(words)
+
+
+def line(reply: str) -> Line:
+    words = reply.split()
+    moves = words[words.index("pv") + 1 :] if "pv" in words else []
+    wdl = Wdl(*map(int, words[words.index("wdl") + 1 :][:3])) if "wdl" in words else None
+    return Line(_score(words), _number(words, "depth", 0), tuple(moves), wdl, _number(words, "multipv", 1))
+
+
+def analysis(replies: list[str]) -> Analysis:
+    """The reply to `go` so far. Another engine may say little or nothing before `bestmove`, which has the last word."""
+    latest = {_number(reply.split(), "multipv", 1): reply for reply in replies if has_score(reply)}
+    best, *others = [line(reply) for reply in latest.values()] or [Line(Score(), 0, ())]
+    if replies[-1].startswith("bestmove"):
+        chosen = tuple(move for move in replies[-1].split()[1:2] if move not in _NO_MOVE)
+        best = best if best.pv[:1] == chosen else Line(best.score, best.depth, chosen, best.wdl)
+    counts = (reply for reply in reversed(replies) if reply.startswith("info ") and not reply.startswith("info string"))
+    return Analysis((best, *others), _number(next(counts, "").split(), "nodes", 0))
 
 
 def _after(words: list[str], name: str) -> str:
@@ -53,12 +72,6 @@ def _number(words: list[str], name: str, default: int) -> int:
 def _score(words: list[str]) -> Score:
     unit = _after(words, "score")
     return Score(**{unit: int(_after(words, unit))})
-
-
-def _line(words: list[str]) -> Line:
-    moves = words[words.index("pv") + 1 :] if "pv" in words else []
-    wdl = Wdl(*map(int, words[words.index("wdl") + 1 :][:3])) if "wdl" in words else None
-    return Line(_score(words), _number(words, "depth", 0), tuple(moves), wdl)
 
 
 def _move_info(line: str, numbers: dict[str, int]) -> MoveInfo:

@@ -1,7 +1,8 @@
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 ACTION_COUNT = 1734
@@ -73,9 +74,10 @@ class Limit:
         return self.time if self.time is not None else max(clocks, default=None)
 
 
+@functools.total_ordering
 @dataclass(frozen=True)
 class Score:
-    """For the side to move. One of the two is set."""
+    """For the side to move. One of the two is set. The better of two scores is the greater."""
 
     cp: int | None = None
     """100 is about one marble."""
@@ -87,6 +89,34 @@ class Score:
         if self.mate is None:
             return self.cp or 0
         return (mate_score if self.mate > 0 else -mate_score) - self.mate
+
+    def pov(self, color: Color, turn: Color) -> Score:
+        """This score as `color` sees it, where `turn` is the side to move."""
+        if not {color, turn} <= {"black", "white"}:
+            raise ValueError(f"expected black or white for both sides, and not {color!r} and {turn!r}")
+        return self if color == turn else -self
+
+    def __neg__(self) -> Score:
+        if self.mate is None:
+            return Score(cp=None if self.cp is None else -self.cp)
+        return Score(mate=-self.mate) if self.mate else _GameWon(mate=0)
+
+    def __lt__(self, other: Score) -> bool:
+        # Any forced win is above any `cp`, however large another engine makes that.
+        return self.value(1 << 62) < other.value(1 << 62) if isinstance(other, Score) else NotImplemented
+
+
+class _GameWon(Score):
+    """`mate=0` as the winner sees it."""
+
+    def value(self, mate_score: int = 100_000) -> int:
+        return mate_score
+
+    def __neg__(self) -> Score:
+        return Score(mate=0)
+
+    def __repr__(self) -> str:
+        return "-Score(cp=None, mate=0)"
 
 
 class Wdl(NamedTuple):
@@ -123,6 +153,8 @@ class Line:
     pv: tuple[str, ...]
     wdl: Wdl | None = None
     """An `Engine` gives it with the option `UCI_ShowWDL`."""
+    rank: int = field(default=1, compare=False, repr=False)
+    """1 for the best line, 2 for the second best, and so on."""
 
 
 @dataclass(frozen=True)
@@ -159,6 +191,16 @@ class PlayResult:
 
     move: str | None
     analysis: Analysis
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A proof that the side to move can force a win."""
+
+    moves: int
+    """The fewest of its own moves that it needs, the winning one included."""
+    first_moves: tuple[str, ...]
+    """Every first move that wins in that many."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 import copy
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import textwrap
@@ -208,3 +209,26 @@ def test_symmetries_agree_on_cells_actions_and_planes():
         assert (symmetry.transform_policy(board.legal_mask(), index) == image.legal_mask()).all()
     east = sumito.CELLS.index("e6")
     assert [sumito.CELLS[symmetry.CELLS[index, east]] for index in (1, 2, 6, 7)] == ["f6", "f5", "f5", "e4"]
+
+
+def test_a_board_describes_its_moves_as_the_engine_does():
+    with sumito.Engine(options={"Notation": "nacre"}) as engine:
+        for start in "belgian", WIN_IN_ONE, Position(WIN_IN_ONE).play("e7e8"):
+            board = Board(start, notation="nacre", rules=Rules(max_plies=1))
+            assert board.enumerate() == engine.enumerate(board)
+
+
+def test_a_board_proves_wins():
+    win_in_two = "4s/6/7/8/9/8/7/SS4/sS1S1 5 0 b"
+    printed = subprocess.check_output([os.environ["SUMITO"], "solve", "--position", win_in_two], text=True).split()
+    assert Board(win_in_two).solve() == sumito.Solution(2, tuple(printed[2:])) and printed[:2] == ["win", "2"]
+    assert Board(win_in_two).solve(1) is None and Board(WIN_IN_ONE).solve() == sumito.Solution(1, ("e7e8",))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a timer's signal")
+def test_a_signal_stops_a_proof():
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, 0.1)
+    with pytest.raises(KeyboardInterrupt):
+        Board("ss1SS/sssSSS/1ss1SS1/8/9/8/1SS1ss1/SSSsss/SS1ss 4 4 b").solve(32)
+    signal.signal(signal.SIGALRM, previous)

@@ -82,16 +82,16 @@ def test_a_caught_ctrl_c_leaves_the_engine_usable():
         import os, signal, threading, time, sumito
         signal.signal(signal.SIGINT, signal.default_int_handler)
         with sumito.Engine(timeout=60) as engine:
-            read_line = engine._process.read_line
+            read_line = engine._connection.process.read_line
 
             def press_and_read():
-                engine._process.read_line = read_line
+                engine._connection.process.read_line = read_line
                 os.killpg(0, signal.SIGINT)
                 time.sleep(60)
 
             for wait in press_and_read, lambda: engine.analyse("belgian", sumito.Limit(depth=99)):
                 try:
-                    engine._process.read_line = press_and_read
+                    engine._connection.process.read_line = press_and_read
                     wait()
                 except KeyboardInterrupt:
                     print(len(engine.legal_moves("standard")))
@@ -103,7 +103,7 @@ def test_a_caught_ctrl_c_leaves_the_engine_usable():
 
 def test_a_dropped_engine_ends():
     engine = sumito.Engine()
-    child = psutil.Process(engine._process.child.pid)
+    child = psutil.Process(engine._connection.process.child.pid)
     del engine
     child.wait(60)
     assert not child.is_running()

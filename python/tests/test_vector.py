@@ -227,10 +227,7 @@ def test_chosen_games_can_be_reset():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs a timer's signal")
 def test_a_signal_stops_a_long_constructor():
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
-    previous = signal.signal(signal.SIGALRM, interrupt)
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_REAL, 0.2)
     used = time.process_time()
     with pytest.raises(KeyboardInterrupt):

@@ -17,6 +17,7 @@ mod record;
 mod samples;
 mod search;
 mod signals;
+mod solve;
 mod source;
 mod vector;
 
@@ -34,7 +35,8 @@ mod _native {
         readers::{RecordReader, SelfPlayReader},
         record::Record,
         samples::encode,
-        search::search,
+        search::{enumerate, search},
+        solve::solve,
         vector::Vector,
     };
 

@@ -5,7 +5,12 @@ use std::{cell::Cell, time::Duration};
 use pyo3::prelude::*;
 use sumito::{Clock, Engine, Limits, Line, Notation, Observer, OptionError, Outcome, Position, Report, Score};
 
-use crate::{convert::value_error, game::Game, network::Network, signals::SignalCheck};
+use crate::{
+    convert::{illegal_move, value_error},
+    game::Game,
+    network::Network,
+    signals::SignalCheck,
+};
 
 thread_local! {
     static CACHED: Cell<Option<CachedEngine>> = const { Cell::new(None) };
@@ -102,20 +107,27 @@ impl Observer for Interrupt<'_> {
     }
 }
 
-/// The score as `cp` or `mate`, the depth, the moves, and the chances of a win, a draw and a loss.
-type LineParts = ((Option<i32>, Option<i32>), u32, Vec<String>, Option<[u32; 3]>);
+/// `cp` or `mate`.
+type ScoreParts = (Option<i32>, Option<i32>);
+/// The fields of Python's `MoveInfo`.
+type MoveParts = (String, Vec<String>, String, String, Vec<String>, Option<String>, ScoreParts, String, usize);
+/// The score, the depth, the moves, and the chances of a win, a draw and a loss.
+type LineParts = (ScoreParts, u32, Vec<String>, Option<[u32; 3]>);
 /// The best lines, and the nodes.
 pub type AnalysisParts = (Vec<LineParts>, u64);
 
+fn score_parts(score: Score) -> ScoreParts {
+    match score {
+        Score::Cp(cp) => (Some(cp), None),
+        Score::Win(plies) => (None, Some(plies.div_ceil(2) as i32)),
+        Score::Loss(plies) => (None, Some(-(plies.div_ceil(2) as i32))),
+    }
+}
+
 pub fn analysis_parts(report: &Report, notation: Notation, with_wdl: bool) -> AnalysisParts {
     let parts = |line: &Line| {
-        let score = match line.score {
-            Score::Cp(cp) => (Some(cp), None),
-            Score::Win(plies) => (None, Some(plies.div_ceil(2) as i32)),
-            Score::Loss(plies) => (None, Some(-(plies.div_ceil(2) as i32))),
-        };
         let moves = line.moves.iter().map(|&next| notation.write(next).to_string()).collect();
-        (score, line.depth, moves, with_wdl.then(|| line.wdl()))
+        (score_parts(line.score), line.depth, moves, with_wdl.then(|| line.wdl()))
     };
     (report.lines().iter().map(parts).collect(), report.nodes)
 }
@@ -147,4 +159,29 @@ pub fn search(game: &Bound<'_, Game>, network: &Network, request: Request) -> Py
         CACHED.set(Some(cached));
         raised.map(|()| analysis_parts(&report, game.notation, true))
     })
+}
+
+/// Every legal move, with its static score.
+#[pyfunction]
+pub fn enumerate(game: &Game, network: &Network) -> PyResult<Vec<MoveParts>> {
+    let mut cached = CachedEngine::take();
+    cached.engine.set_rules(game.rules);
+    cached.engine.set_evaluator(network.0.clone());
+    let lines = cached.engine.enumerate(&game.game, &Limits::default());
+    CACHED.set(Some(cached));
+    let parts = |line: &Line| {
+        let played = line.moves[0];
+        Ok((
+            game.text(played),
+            played.marbles().map(|cell| cell.to_string()).collect(),
+            played.direction().to_string(),
+            played.kind().to_string(),
+            played.pushed().map(|cell| cell.to_string()).collect(),
+            played.ejected().map(|cell| cell.to_string()),
+            score_parts(line.score),
+            game.game.position().play(played).map_err(illegal_move)?.to_string(),
+            played.action(),
+        ))
+    };
+    lines.iter().map(parts).collect()
 }
