@@ -161,6 +161,7 @@ impl GameText {
         }
         let tag_name = tags::split_name(line.text()).map(|(name, _)| name);
         if tag_name.is_some_and(|name| self.ends_before_tag(name)) {
+            self.moves.finish();
             return Some(line);
         }
         self.tags_closed |= line.text().is_empty() && !self.tags.is_empty();
