@@ -57,13 +57,13 @@ impl EngineOptions {
 
 #[derive(clap::Args)]
 pub(crate) struct SearchLimits {
-    /// Search so many plies deep
+    /// Search D plies deep
     #[arg(long, value_name = "D")]
     depth: Option<u32>,
-    /// Search so many positions
+    /// Search N positions
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
-    /// Search for so many milliseconds
+    /// Search for MS milliseconds
     #[arg(long, value_name = "MS")]
     movetime: Option<u32>,
 }

@@ -1,4 +1,4 @@
-//! The fixed search benchmark. Its node count signs the search and the network: any change to either changes it.
+//! The fixed search benchmark. Its node count is a signature of the search and the network: any change to either changes it.
 
 use std::time::Duration;
 

@@ -32,7 +32,7 @@ pub struct Engine {
     searcher: Searcher,
 }
 
-/// All that the options decide.
+/// The values of all options.
 #[derive(Clone)]
 struct Setup {
     search: Settings,
@@ -59,12 +59,13 @@ impl Default for Engine {
 }
 
 impl Engine {
-    /// An engine with the default options.
+    /// An engine with the default options. If the system refuses the usual hash table, it has one of 1 MiB, which
+    /// [`Engine::hash`] shows.
     ///
     /// # Panics
     /// If the system has no memory for the network and the smallest hash table.
     pub fn new() -> Engine {
-        let setup = Setup {
+        let mut setup = Setup {
             search: Settings::new(Evaluator::built_in()),
             hash: HASH.default as usize,
             threads: THREADS.default as usize,
@@ -77,7 +78,11 @@ impl Engine {
                 show_wdl: false,
             },
         };
-        let searcher = Searcher::new(setup.hash).or_else(|_| Searcher::new(1));
+        let searcher = Searcher::new(setup.hash).or_else(|cause| {
+            log::warn!("{cause}; Hash is 1 MiB and not {}", setup.hash);
+            setup.hash = 1;
+            Searcher::new(setup.hash)
+        });
         Engine { setup, searcher: searcher.expect("memory for a hash table") }
     }
 
@@ -167,7 +172,12 @@ impl Engine {
 
 /// The settings. A setter that fails changes nothing. One that changes what scores mean also clears the hash table.
 impl Engine {
-    /// Replaces the hash table with an empty one of so many MiB.
+    /// The size of the hash table, in MiB.
+    pub fn hash(&self) -> usize {
+        self.setup.hash
+    }
+
+    /// Replaces the hash table with an empty one of this size.
     ///
     /// # Errors
     /// If that is not from 1 to 131,072, or does not fit in memory.
@@ -227,7 +237,7 @@ impl Engine {
         self.setup.seed = seed;
     }
 
-    /// Gives up so many centi-marbles to avoid a draw.
+    /// Sets how much the engine gives up to avoid a draw.
     ///
     /// # Errors
     /// If that is not from -1,000 to 1,000.
@@ -236,7 +246,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Keeps so much back from a clock, for the time that a move takes to reach it.
+    /// Sets the time that a move takes to reach the clock, which the engine keeps in reserve.
     ///
     /// # Errors
     /// If that is more than a minute.
@@ -289,7 +299,7 @@ impl Engine {
         &mut self.setup.preferences
     }
 
-    /// For work that runs searchers of its own.
+    /// The settings, for a caller such as self-play that runs searchers of its own.
     pub(crate) fn search_settings(&self) -> Settings {
         self.setup.search.clone()
     }
@@ -299,7 +309,7 @@ impl Engine {
         &mut self.setup.search.params
     }
 
-    /// Sets something on which all that has been learnt depends.
+    /// Changes a setting that scores depend on, and so also clears the hash table and the histories.
     fn change<T: PartialEq>(&mut self, value: T, setting: fn(&mut Setup) -> &mut T) {
         if *setting(&mut self.setup) != value {
             *setting(&mut self.setup) = value;

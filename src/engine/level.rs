@@ -11,11 +11,11 @@ use crate::{
 
 #[derive(Clone, Copy)]
 pub(super) struct Handicap {
-    /// At 0 it sees only the position after its own move.
+    /// The depth of its search. At 0 it sees only the position after its own move.
     depth: u32,
     /// How many of the best moves it chooses among.
     candidates: usize,
-    /// A move that is worse by so many centi-marbles is played e times less often.
+    /// A move is chosen with a weight of `exp(score / temperature)`, where both are in centi-marbles.
     temperature: f64,
 }
 
@@ -37,7 +37,7 @@ const HANDICAPS: [Handicap; 9] = {
     ]
 };
 
-/// Keeps the answer prompt on boards where a shallow search is large.
+/// This cap keeps the answer prompt on boards where even a shallow search is large.
 const MOST_NODES: u64 = 100_000;
 
 impl Handicap {

@@ -3,13 +3,13 @@
 use super::value::{Calibration, LOGIT, Logits, MAX_EVAL, Value};
 use crate::rules::{Bitboards, Cell, Direction, MoveList, WINNING_SCORE};
 
-/// The worth of having ejected so many marbles.
+/// Entry n is the worth of having ejected n marbles.
 const MATERIAL: [Value; 7] = [0, 300, 610, 940, 1300, 1720, 2400];
-/// For each marble, by its steps from the centre.
+/// Entry n is the worth of a marble that is n steps from the centre.
 const CENTRE: [Value; 5] = [34, 30, 22, 8, -12];
-/// For each two friends that touch.
+/// The bonus for each pair of own marbles that touch.
 const COHESION: Value = 5;
-/// For each side on which a foe touches a marble on the edge.
+/// The penalty for each foe that touches an own marble on the edge.
 const EDGE_DANGER: Value = 10;
 
 pub(super) const CALIBRATION: Calibration = Calibration { marble: MATERIAL[1], even_odds: 20, spread: LOGIT };

@@ -1,4 +1,4 @@
-//! Either evaluation, behind one type.
+//! The one type behind which every evaluation is used.
 
 use std::{
     fmt,
@@ -10,8 +10,9 @@ use bytemuck::Zeroable;
 
 use super::{
     classic,
-    file::{self, NetworkError},
-    network::{Accumulator, Network},
+    file::{self, NetworkError, NetworkFile},
+    network::{Accumulator, Network, weights::Weights},
+    v1,
     value::{Calibration, LOGIT, Logits, MAX_EVAL, Value},
 };
 use crate::{
@@ -21,7 +22,7 @@ use crate::{
 
 /// The built-in network's file.
 pub(crate) const BUILT_IN_NETWORK: &[u8] = include_bytes!("sumito.nnue");
-/// For a caller that needs no more of it.
+/// The built-in network's calibration, for a caller that converts scores and has no need to load the network.
 #[cfg(feature = "board")]
 pub(crate) const BUILT_IN_CALIBRATION: Calibration = file::calibration_in(BUILT_IN_NETWORK);
 
@@ -39,7 +40,18 @@ pub(crate) const BUILT_IN_CALIBRATION: Calibration = file::calibration_in(BUILT_
 /// assert!((policy.iter().map(|(_, chance)| chance).sum::<f32>() - 1.0).abs() < 0.001);
 /// ```
 #[derive(Clone)]
-pub struct Evaluator(Option<Arc<Network>>);
+pub struct Evaluator {
+    backend: Backend,
+    calibration: Calibration,
+    checksum: Option<u32>,
+}
+
+#[derive(Clone)]
+enum Backend {
+    Network(Arc<Network>),
+    Version1(Arc<v1::Network>),
+    Classic,
+}
 
 impl fmt::Debug for Evaluator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -63,7 +75,7 @@ impl Evaluator {
 
     /// The hand-written evaluation, which is far weaker.
     pub fn classic() -> Evaluator {
-        Evaluator(None)
+        Evaluator { backend: Backend::Classic, calibration: classic::CALIBRATION, checksum: None }
     }
 
     /// The network whose file has these bytes.
@@ -77,7 +89,15 @@ impl Evaluator {
     /// # Errors
     /// If they are not a whole network file of a known version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Evaluator, NetworkError> {
-        Ok(Evaluator(Some(Arc::new(Network::decode(bytes)?))))
+        let file = NetworkFile::new(bytes)?;
+        let (backend, calibration) = if file.version() == v1::VERSION {
+            let (network, calibration) = v1::Network::decode(&file)?;
+            (Backend::Version1(Arc::new(network)), calibration)
+        } else {
+            let weights = Weights::decode(&file)?;
+            (Backend::Network(Arc::new(Network::new(&weights)?)), weights.calibration)
+        };
+        Ok(Evaluator { backend, calibration, checksum: Some(file.checksum()) })
     }
 
     /// What the `EvalFile` option means by a name: `classic`, `<built-in>`, or else the path of a network file.
@@ -106,13 +126,7 @@ impl Evaluator {
     pub fn policy(&self, position: &Position) -> Vec<(Move, f32)> {
         let (mut moves, mut logits): (_, Logits) = (MoveList::new(), [0; _]);
         position.list_moves(&mut moves);
-        match self.network() {
-            None => classic::policy_logits(&moves, &mut logits),
-            Some(network) => with_simd!(|simd| simd.run(
-                #[inline(always)]
-                || network.exact_logits(simd, &position.board, &moves, &mut logits)
-            )),
-        }
+        self.logits_from_scratch(&position.board, &moves, &mut logits);
         let logits = logits[..moves.len()].iter().map(|&logit| f32::from(logit) / LOGIT as f32);
         let highest = logits.clone().fold(f32::MIN, f32::max);
         let weights: Vec<_> = logits.map(|logit| (logit - highest).exp()).collect();
@@ -122,27 +136,55 @@ impl Evaluator {
 
     /// `classic`, or the checksum of the network's file.
     pub(crate) fn fingerprint(&self) -> String {
-        self.network().map_or("classic".to_owned(), |network| format!("{:08x}", network.checksum))
+        self.checksum.map_or("classic".to_owned(), |checksum| format!("{checksum:08x}"))
+    }
+
+    /// The checksum of the network's file, or `None` for the classic evaluation.
+    pub(crate) fn checksum(&self) -> Option<u32> {
+        self.checksum
     }
 
     pub(crate) fn calibration(&self) -> Calibration {
-        self.network().map_or(classic::CALIBRATION, |network| network.calibration)
+        self.calibration
     }
 
-    /// Evaluates one board from nothing.
+    /// The value of any board, even one on which the game is over.
     pub(crate) fn value(&self, board: &Bitboards) -> Value {
         if board.is_decided() {
             return board.own_score.cmp(&board.foe_score) as Value * MAX_EVAL;
         }
-        let Some(network) = self.network() else { return classic::evaluate(board) };
+        self.value_from_scratch(board)
+    }
+
+    /// The network, if it is one that a search can update from move to move.
+    #[inline(always)]
+    pub(super) fn network(&self) -> Option<&Network> {
+        if let Backend::Network(network) = &self.backend { Some(network) } else { None }
+    }
+
+    pub(super) fn value_from_scratch(&self, board: &Bitboards) -> Value {
         with_simd!(|simd| simd.run(
             #[inline(always)]
-            || network.refresh(simd, board, &mut Accumulator::zeroed())
+            || match &self.backend {
+                Backend::Network(network) => network.refresh(simd, board, &mut Accumulator::zeroed()),
+                Backend::Version1(network) => network.evaluate(board),
+                Backend::Classic => classic::evaluate(board),
+            }
         ))
     }
 
-    #[inline(always)]
-    pub(super) fn network(&self) -> Option<&Network> {
-        self.0.as_deref()
+    pub(super) fn logits_from_scratch(&self, board: &Bitboards, moves: &MoveList, logits: &mut Logits) {
+        match &self.backend {
+            Backend::Network(network) => with_simd!(|simd| simd.run(
+                #[inline(always)]
+                || {
+                    let mut accumulator = Accumulator::zeroed();
+                    network.read_board(board, &mut accumulator);
+                    network.policy_logits(simd, &accumulator, moves, &mut Zeroable::zeroed(), logits);
+                }
+            )),
+            Backend::Version1(network) => network.policy_logits(board, moves, logits),
+            Backend::Classic => classic::policy_logits(moves, logits),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! What network files of every version have in common. `docs/training.md` describes them.
+//! What network files of every version have in common. `docs/network.md` describes them.
 
 use std::{
     fs::File,
@@ -9,10 +9,10 @@ use std::{
 use super::value::{Calibration, Value};
 
 const MAGIC: &[u8; 8] = b"SUMITONN";
-/// The magic, the version and the calibration.
+/// The header holds the magic, the version and the calibration.
 const HEADER_BYTES: usize = 24;
 const WORD_BYTES: usize = 4;
-/// Larger than any network, so that a wrong file is not read to its end.
+/// Reading stops here, past the size of any network, so that a huge wrong file is refused quickly.
 const MOST_BYTES: u64 = 16 << 20;
 
 /// Why a network file was refused.
@@ -100,7 +100,7 @@ impl NetworkFile<'_> {
         Ok(std::array::from_fn(|nth| self.word(HEADER_BYTES + nth * WORD_BYTES)))
     }
 
-    /// Checks the whole file, and reads the weights after so many words of shape.
+    /// Checks the whole file, and reads the weights, which follow the header and `shape_words` words of shape.
     pub(super) fn read_weights(&self, shape_words: usize, weights: &mut [i16]) -> Result<Calibration, NetworkError> {
         let start = HEADER_BYTES + shape_words * WORD_BYTES;
         let end = start + size_of_val(weights);

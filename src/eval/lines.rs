@@ -22,7 +22,7 @@ pub(crate) const SCORE_LANE: usize = LINE_COUNT;
 pub(crate) const SCORE_BASE: usize = WINNING_SCORE as usize;
 pub(crate) const SCORE_PATTERNS: usize = SCORE_BASE * SCORE_BASE;
 
-/// Any push fits one run.
+/// A run is as long as the longest push, so that one weight can see a whole push.
 pub(crate) const RUN_LENGTH: usize = LONGEST_PUSH;
 pub(crate) const RUN_PATTERNS: usize = 3_usize.pow(RUN_LENGTH as u32);
 
@@ -53,7 +53,7 @@ pub(crate) fn crossings(cell: Cell) -> [(usize, usize); 3] {
     ]
 }
 
-/// The pattern of so many cells, read from the other end.
+/// A pattern with `cells` digits, read from the other end.
 pub(crate) fn reversed(pattern: usize, cells: usize) -> usize {
     (0..cells).fold((0, pattern), |(done, rest), _| (3 * done + rest % 3, rest / 3)).0
 }
@@ -65,7 +65,7 @@ pub(crate) fn policy_moves() -> Vec<Move> {
     moves
 }
 
-/// Works out patterns, and how moves change them.
+/// Tables for computing the lines' patterns, and how a move changes them.
 pub(crate) struct Patterns {
     /// What an own marble on each cell adds to each line. The entries past the board are zero, the last being for no bit.
     digits: [Block; 65],

@@ -1,22 +1,23 @@
 //! Static evaluation: the network, and the classic hand-written terms.
 
+mod accumulator_stack;
 mod classic;
 mod evaluator;
 pub(crate) mod file;
+mod kernels;
 pub(crate) mod lines;
-mod network;
-mod recent_lists;
-mod trail;
+mod move_list_cache;
+pub(crate) mod network;
 mod v1;
-pub(crate) mod v2;
 mod value;
 
+pub(crate) use accumulator_stack::AccumulatorStack;
 #[cfg(feature = "board")]
 pub(crate) use evaluator::BUILT_IN_CALIBRATION;
 pub(crate) use evaluator::BUILT_IN_NETWORK;
 pub use evaluator::Evaluator;
 pub use file::NetworkError;
-pub(crate) use trail::Trail;
+pub(crate) use kernels::{Kernels, SUM_GROUP};
 pub(crate) use value::{Calibration, LOGIT, Logits, MAX_EVAL, Value, expected_points, sigmoid};
 
 #[cfg(test)]

@@ -4,11 +4,11 @@ use proptest::prelude::*;
 
 use super::{
     file::NetworkFile,
-    v2::{shape::Shape, weights::Weights},
+    network::{shape::Shape, weights::Weights},
     *,
 };
 use crate::{
-    platform::simd::{LANES, Path, Portable, Simd, with_simd},
+    platform::simd::{LANES, Path, Portable, with_simd},
     rules::{
         Move, MoveList, Position, Symmetry,
         testing::{any_position, seeded},
@@ -50,18 +50,18 @@ static WIDENED: LazyLock<Evaluator> = LazyLock::new(|| {
 });
 
 /// The value, and for each move its logit and the value after it.
-fn verdicts(simd: impl Simd, evaluator: &Evaluator, position: &Position) -> Vec<i32> {
-    let (mut trail, mut moves, mut logits) = (Trail::new().unwrap(), MoveList::new(), [0; _]);
+fn outputs(simd: impl Kernels, evaluator: &Evaluator, position: &Position) -> Vec<i32> {
+    let (mut stack, mut moves, mut logits) = (AccumulatorStack::new().unwrap(), MoveList::new(), [0; _]);
     position.list_moves(&mut moves);
     simd.run(
         #[inline(always)]
         || {
-            let mut values = vec![trail.begin(simd, evaluator, &position.board)];
-            trail.policy_logits(simd, evaluator, 0, &moves, &mut logits);
+            let mut values = vec![stack.begin(simd, evaluator, &position.board)];
+            stack.policy_logits(simd, evaluator, (&position.board, 0), &moves, &mut logits);
             values.extend(logits[..moves.len()].iter().map(|&logit| i32::from(logit)));
             for next in moves.iter().filter(|&next| !position.board.after(next).is_decided()) {
                 let child = position.board.after(next);
-                values.push(trail.advance(simd, evaluator, (&child, child.key()), next, 1));
+                values.push(stack.advance(simd, evaluator, (&child, child.key()), next, 1));
             }
             values
         },
@@ -73,15 +73,15 @@ proptest! {
 
     #[test]
     fn incremental_and_fresh_evaluation_agree(start in any_position(), choices in [any::<usize>(); 30]) {
-        // One trail meets each network, and each line at two lengths, so that it remembers some of the boards.
+        // One stack meets each network, and each line at two lengths, so that it remembers some of the boards.
         // Another line comes between, so that the sums left from the first visit are wrong for the second.
         let mut other = choices;
         other.reverse();
-        let mut trail = Trail::new().unwrap();
+        let mut stack = AccumulatorStack::new().unwrap();
         for evaluator in [&TIED[0], &TIED[1], &TIED[2], &WIDENED, &UNTIED[0]] {
             for (choices, length) in [(choices, choices[0] % choices.len()), (other, other.len()), (choices, choices.len())] {
                 let mut board = start.board;
-                trail.begin(Portable, evaluator, &board);
+                stack.begin(Portable, evaluator, &board);
                 for (ply, choice) in (1..=length).zip(choices) {
                     let mut moves = Position { board, ..start }.legal_moves();
                     moves.push(Move::NONE);
@@ -91,14 +91,14 @@ proptest! {
                     if board.is_decided() {
                         break;
                     }
-                    let value = trail.advance(Portable, evaluator, (&board, board.key()), played, ply);
+                    let value = stack.advance(Portable, evaluator, (&board, board.key()), played, ply);
                     prop_assert_eq!(value, evaluator.value(&board));
                     // Only now and then, so that some policies follow several remembered boards.
                     if choice % 4 == 0 {
                         let (mut moves, mut logits) = (MoveList::new(), [0; _]);
                         board.list_moves(Portable, &mut moves);
-                        trail.policy_logits(Portable, evaluator, ply, &moves, &mut logits);
-                        let fresh = verdicts(Portable, evaluator, &Position { board, ..start });
+                        stack.policy_logits(Portable, evaluator, (&board, ply), &moves, &mut logits);
+                        let fresh = outputs(Portable, evaluator, &Position { board, ..start });
                         prop_assert_eq!(&logits.map(i32::from)[..moves.len()], &fresh[1..=moves.len()]);
                     }
                 }
@@ -108,7 +108,7 @@ proptest! {
 
     #[test]
     fn a_remembered_list_is_that_of_its_own_board_and_evaluator(one in any_position(), other in any_position()) {
-        let (mut trail, classic) = (Trail::new().unwrap(), Evaluator::classic());
+        let (mut stack, classic) = (AccumulatorStack::new().unwrap(), Evaluator::classic());
         // This has more moves than are remembered.
         let open: Position = "5/1SS1S1/2S1S2/1SS1SS2/2S1S4/2SS1S2/7/6/s4 0 0 b".parse().unwrap();
         prop_assert!(open.legal_moves().len() > 96);
@@ -117,13 +117,13 @@ proptest! {
         prop_assert!((65..=96).contains(&loose.legal_moves().len()));
         for evaluator in [&TIED[0], &classic, &TIED[1], &UNTIED[0]] {
             for Position { board, .. } in [one, one, loose, open, open, loose, loose, other, other, one] {
-                trail.begin(Portable, evaluator, &board);
+                stack.begin(Portable, evaluator, &board);
                 let (mut moves, mut fresh_moves) = (MoveList::new(), MoveList::new());
                 let (mut logits, mut fresh_logits) = ([0; _], [0; _]);
                 // All boards have one key here.
-                trail.list_with_policy(Portable, evaluator, (&board, 0), 0, (&mut moves, &mut logits));
+                stack.list_with_policy(Portable, evaluator, (&board, 0), 0, (&mut moves, &mut logits));
                 board.list_moves(Portable, &mut fresh_moves);
-                trail.policy_logits(Portable, evaluator, 0, &fresh_moves, &mut fresh_logits);
+                stack.policy_logits(Portable, evaluator, (&board, 0), &fresh_moves, &mut fresh_logits);
                 prop_assert!(moves.iter().zip(logits).eq(fresh_moves.iter().zip(fresh_logits)));
             }
         }
@@ -131,46 +131,36 @@ proptest! {
 
     #[test]
     fn a_few_moves_get_the_logits_that_they_have_among_all(position in any_position()) {
-        let (mut pushes, mut logits, mut trail) = (MoveList::new(), [0; _], Trail::new().unwrap());
+        let (mut pushes, mut logits, mut stack) = (MoveList::new(), [0; _], AccumulatorStack::new().unwrap());
         prop_assume!(!position.board.is_decided());
         position.board.list_pushes(Portable, &mut pushes);
-        trail.begin(Portable, &TIED[1], &position.board);
-        trail.policy_logits(Portable, &TIED[1], 0, &pushes, &mut logits);
-        let among_all = verdicts(Portable, &TIED[1], &position);
+        stack.begin(Portable, &TIED[1], &position.board);
+        stack.policy_logits(Portable, &TIED[1], (&position.board, 0), &pushes, &mut logits);
+        let among_all = outputs(Portable, &TIED[1], &position);
         prop_assert!(logits.iter().zip(&among_all[1..=pushes.len()]).all(|(&few, &all)| i32::from(few) == all));
-    }
-
-    #[test]
-    fn a_search_orders_by_nearly_the_exact_policy_of_version_1(position in any_position()) {
-        prop_assume!(!position.board.is_decided());
-        let rounded = verdicts(Portable, &TRAINED_VERSION_1, &position);
-        let exact = TRAINED_VERSION_1.policy(&position).into_iter().map(|(_, chance)| chance.ln());
-        let errors = exact.zip(&rounded[1..]).map(|(exact, &logit)| logit as f32 / LOGIT as f32 - exact);
-        let spread = errors.clone().fold(f32::MIN, f32::max) - errors.fold(f32::MAX, f32::min);
-        prop_assert!(spread < 0.6, "{spread}");
     }
 
     #[test]
     fn every_path_gives_the_same_numbers(position in any_position()) {
         for evaluator in TIED.iter().chain(&*UNTIED).chain([&Evaluator::classic()]) {
-            let portable = verdicts(Portable, evaluator, &position);
+            let portable = outputs(Portable, evaluator, &position);
             prop_assert!(portable[0].abs() <= MAX_EVAL);
             for path in Path::available() {
-                prop_assert_eq!(&with_simd!(path, |simd| verdicts(simd, evaluator, &position)), &portable);
+                prop_assert_eq!(&with_simd!(path, |simd| outputs(simd, evaluator, &position)), &portable);
             }
         }
     }
 
     #[test]
-    fn folding_changes_no_number(position in any_position()) {
-        prop_assert_eq!(verdicts(Portable, &TIED[2], &position), verdicts(Portable, &WIDENED, &position));
+    fn a_narrow_network_runs_as_if_it_were_widened(position in any_position()) {
+        prop_assert_eq!(outputs(Portable, &TIED[2], &position), outputs(Portable, &WIDENED, &position));
     }
 
     #[test]
     fn all_images_have_one_value_and_one_policy(position in any_position()) {
         let logits = |evaluator: &Evaluator, position: &Position, back: Symmetry| {
             let moves = position.legal_moves().into_iter().map(|next| Some(back.of_move(next).slot()));
-            let mut logits: Vec<_> = std::iter::once(None).chain(moves).zip(verdicts(Portable, evaluator, position)).collect();
+            let mut logits: Vec<_> = std::iter::once(None).chain(moves).zip(outputs(Portable, evaluator, position)).collect();
             logits.sort_unstable();
             logits
         };

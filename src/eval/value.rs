@@ -8,7 +8,7 @@ pub(crate) const LOGIT: Value = 256;
 /// No static evaluation goes past this.
 pub(crate) const MAX_EVAL: Value = 10_000;
 
-/// The policy's opinion of each move in a list, in [`LOGIT`] units up to a constant. It has room for whole groups.
+/// The policy's logit for each move in a list, in [`LOGIT`] units. It is padded, so that vector code can write past the end.
 pub(crate) type Logits = [i16; MAX_MOVES.next_multiple_of(16)];
 
 /// The points, from 0 to 1, that a value stands for.
@@ -32,7 +32,7 @@ pub(crate) struct Calibration {
 }
 
 impl Calibration {
-    /// For when nothing has been fitted.
+    /// The calibration of a network for which none has been fitted.
     pub const PLAIN: Calibration = Calibration { marble: 2 * LOGIT, even_odds: 0, spread: LOGIT };
 
     pub fn centi_marbles(&self, value: Value) -> i32 {

@@ -1,7 +1,7 @@
 //! How much memory there is. The system promises more than it has, and kills the process that then uses it.
 
 use std::{
-    fs, io,
+    fs,
     path::Path,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
@@ -26,7 +26,7 @@ pub enum ResourceError {
     Threads(String),
 }
 
-/// Bytes that this process has been promised and has not used, so that the system still counts them as free.
+/// Bytes that this process has allocated but not yet written to. The system still counts those as free.
 static CLAIMED: AtomicU64 = AtomicU64::new(0);
 
 /// Counts memory as taken, from when it is allocated until it is written to or freed.
@@ -45,7 +45,7 @@ impl Drop for Claim {
     }
 }
 
-/// Whether a table of so many bytes fits, once it has replaced one of `freed` bytes.
+/// Checks that a table of `bytes` fits in memory, once it has replaced one of `freed` bytes.
 pub(crate) fn ensure_room(bytes: u64, freed: u64) -> Result<(), ResourceError> {
     let Some(free) = free_bytes() else { return Ok(()) };
     // The margin is for page tables, and for all that the process allocates later.
@@ -54,18 +54,6 @@ pub(crate) fn ensure_room(bytes: u64, freed: u64) -> Result<(), ResourceError> {
         true => Ok(()),
         false => Err(ResourceError::TooLittleMemory { wanted: bytes >> 20, available: available >> 20 }),
     }
-}
-
-/// Whether so many more bytes can be mapped, under a limit such as `ulimit -v`.
-#[cfg(not(target_family = "wasm"))]
-pub(super) fn ensure_address_space(bytes: usize) -> io::Result<()> {
-    memmap2::MmapMut::map_anon(bytes).map(drop)
-}
-
-/// WebAssembly has no threads to make room for.
-#[cfg(target_family = "wasm")]
-pub(super) fn ensure_address_space(_: usize) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
 }
 
 #[cfg(target_family = "wasm")]

@@ -20,11 +20,11 @@ pub(crate) use hangup::wait_for_stdout_to_close;
 pub use memory::ResourceError;
 pub(crate) use memory::{Claim, ensure_room};
 pub(crate) use pages::Pages;
-pub(crate) use threads::{MAX_THREADS, ThreadPool, core_count, on_two_threads, thread_pool, thread_pool_with};
+pub(crate) use threads::{MAX_THREADS, ThreadPool, core_count, on_two_threads, thread_pool};
 #[cfg(target_family = "wasm")]
 pub(crate) use web::{Instant, random_seed};
 
-/// Marks a branch as rare, so that the compiler moves it out of the usual one's way.
+/// Marks a branch as rare, so that the compiler moves its code out of the hot path.
 #[cold]
 #[inline]
 pub(crate) const fn cold_path() {}

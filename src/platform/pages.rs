@@ -17,7 +17,7 @@ pub(crate) struct Pages<T: ?Sized> {
 
 // SAFETY: `Pages` owns its value, as a `Box` would.
 unsafe impl<T: Send + ?Sized> Send for Pages<T> {}
-// SAFETY: likewise.
+// SAFETY: a shared `Pages` gives only shared access to its value, as a `Box` would.
 unsafe impl<T: Sync + ?Sized> Sync for Pages<T> {}
 
 impl<T: Zeroable> Pages<[T]> {
@@ -87,7 +87,7 @@ impl Region {
 #[cfg(target_family = "wasm")]
 struct Region(Vec<CacheLine>);
 
-/// Atomic, since a table's entries are written through shared references.
+/// Its words are atomic, since a table's entries are written through shared references.
 #[cfg(target_family = "wasm")]
 #[derive(Zeroable)]
 #[repr(align(64))]

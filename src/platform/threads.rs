@@ -1,36 +1,25 @@
-//! Starting threads, so that a machine which cannot have them says so and the process lives on.
+//! Starting threads.
 
-use std::{
-    io, iter,
-    num::NonZeroUsize,
-    sync::{Mutex, mpsc},
-    thread,
-};
+use std::{iter, num::NonZeroUsize, sync::Mutex, thread};
 
 pub(crate) use rayon::ThreadPool;
 
-use super::memory::{ResourceError, ensure_address_space};
+use super::memory::ResourceError;
 
 pub(crate) const MAX_THREADS: usize = 256;
-
-/// A thread that runs out of address space as it starts aborts the process. It needs a stack, and glibc may take 64 MiB
-/// for its heap. The rest is left for the work that it does.
-const ROOM_TO_START: usize = 96 << 20;
 
 pub(crate) fn core_count() -> usize {
     thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_THREADS)
 }
 
-/// Shares a short job with a second thread, which has ended when this returns. If there can be none, the caller does it all.
-/// They begin at opposite ends, so that they do not wait for the same page.
+/// Shares a short job with a second thread, or does it alone if none can start. The two begin at opposite ends, so that
+/// they do not fault on the same page. Unlike a pool, this leaves no thread behind for a caller who goes on to fork.
 pub(crate) fn on_two_threads<T: Send>(parts: &mut [T], work: impl Fn(&mut T) + Sync) {
     let parts = Mutex::new(parts.iter_mut());
     let forwards = || iter::from_fn(|| parts.lock().ok()?.next()).for_each(&work);
     let backwards = || iter::from_fn(|| parts.lock().ok()?.next_back()).for_each(&work);
     thread::scope(|scope| {
-        let helper = ensure_address_space(ROOM_TO_START)
-            .and_then(|()| thread::Builder::new().spawn_scoped(scope, backwards))
-            .inspect_err(|error| log::debug!("no second thread: {error}"));
+        let helper = thread::Builder::new().spawn_scoped(scope, backwards);
         forwards();
         // The scope alone would not wait for the system to end the thread.
         if let Ok(Err(panic)) = helper.map(|helper| helper.join()) {
@@ -39,29 +28,9 @@ pub(crate) fn on_two_threads<T: Send>(parts: &mut [T], work: impl Fn(&mut T) + S
     });
 }
 
-/// Starts the threads one at a time, each only if there is room for it.
 pub(crate) fn thread_pool(count: usize) -> Result<ThreadPool, ResourceError> {
-    let start = |worker: rayon::ThreadBuilder| {
-        ensure_address_space(ROOM_TO_START)?;
-        let (started, has_started) = mpsc::channel();
-        thread::Builder::new().name(format!("worker-{}", worker.index())).spawn(move || {
-            let _ = started.send(());
-            worker.run();
-        })?;
-        has_started.recv().map_err(io::Error::other)
-    };
-    let built = rayon::ThreadPoolBuilder::new().num_threads(count).spawn_handler(start).build();
-    built.map_err(|error| ResourceError::Threads(error.to_string()))
-}
-
-/// A pool, and a state for each of its threads. Each state is made only if there is room for it.
-pub(crate) fn thread_pool_with<T>(
-    count: usize,
-    state: impl Fn() -> io::Result<T>,
-) -> Result<(ThreadPool, Vec<T>), ResourceError> {
-    let states = (0..count).map(|_| ensure_address_space(ROOM_TO_START).and_then(|()| state()));
-    let states = states.collect::<io::Result<_>>().map_err(|error| ResourceError::Threads(error.to_string()))?;
-    Ok((thread_pool(count)?, states))
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(count).thread_name(|index| format!("worker-{index}"));
+    builder.build().map_err(|error| ResourceError::Threads(error.to_string()))
 }
 
 #[cfg(test)]

@@ -5,9 +5,9 @@ use std::time::Duration;
 // SAFETY: web/package/src/wasm.js supplies both with these types, and neither touches this module's memory.
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
-    /// Milliseconds, which never go back.
+    /// A monotonic clock, in milliseconds.
     safe fn now() -> f64;
-    /// From 0 to 1.
+    /// A random number from 0 to 1.
     safe fn random() -> f64;
 }
 

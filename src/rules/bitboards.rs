@@ -2,10 +2,10 @@ use bytemuck::Zeroable;
 
 use super::{cell::CELL_COUNT, moves::Move};
 
-/// The ejection that ends the game.
+/// The number of ejections that wins the game.
 pub(crate) const WINNING_SCORE: u32 = 6;
 
-/// Hashes a word with an odd number. Each half of a wide product depends on many bits, and the two together on all.
+/// A folded multiply by an odd constant: the two halves of the 128-bit product together depend on every bit of the word.
 #[inline(always)]
 fn mix(value: u64, odd: u64) -> u64 {
     let product = u128::from(value) * u128::from(odd);

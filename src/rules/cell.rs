@@ -6,7 +6,7 @@ use std::{cmp::Ordering, fmt};
 pub(crate) const CELL_COUNT: usize = 61;
 pub(super) const ALL_CELLS: u64 = (1 << CELL_COUNT) - 1;
 
-/// Moves cells round the torus: to the left, by no more than their number. The bits past the board are then arbitrary.
+/// Rotates a bitboard to the left as a 61-bit word, by at most 61 places. The three highest bits are then arbitrary.
 #[inline(always)]
 pub(super) const fn roughly_rotated(cells: u64, bits: u64) -> u64 {
     cells << bits | cells.wrapping_shr((CELL_COUNT as u64).wrapping_sub(bits) as u32)
@@ -36,7 +36,7 @@ impl Direction {
     /// One direction along each axis: those that lead to alphabetically higher cells.
     pub(crate) const AXES: [Direction; 3] = [Self::East, Self::NorthEast, Self::NorthWest];
 
-    /// Turned anticlockwise by so many sixths of a circle.
+    /// This direction turned anticlockwise by the given number of sixths of a circle.
     pub(crate) const fn turned(self, sixths: usize) -> Direction {
         Self::ALL[(self as usize + sixths) % 6]
     }
@@ -180,7 +180,7 @@ impl Cell {
         COORDINATES[self.bit_index()].1 as i32
     }
 
-    /// The cell so many steps on; negative steps go back.
+    /// The cell that is the given number of steps away in a direction. Negative steps go back.
     pub(crate) const fn ahead(self, direction: Direction, steps: i32) -> Option<Cell> {
         let (rows, diagonals) = direction.offset();
         Cell::at(self.row() + rows * steps, self.diagonal() + diagonals * steps)

@@ -17,12 +17,12 @@ use crate::platform::{
 /// at once: an action and its reverse exclude each other.
 pub(crate) const MAX_MOVES: usize = Move::ACTION_COUNT / 2;
 
-/// A power of two, so that a mask can stand for a check.
+/// It is a power of two, so that masking an index replaces a bounds check.
 const LIST_ROOM: usize = MAX_MOVES.next_power_of_two();
-/// Room for any bits in each direction, so that one mask serves a whole shape.
+/// A shape can write this number of entries at most, so one bounds check serves all six of its directions.
 const LIST_SLACK: usize = 6 * BIT_LIST_SLACK;
 
-/// In cells: three marbles against two.
+/// The number of cells in the longest push, which is three marbles against two.
 pub(crate) const LONGEST_PUSH: usize = 5;
 
 /// Room for the legal moves of any position, which can be filled again and again without allocating.
@@ -81,19 +81,19 @@ impl MoveList {
         self.codes[..self.len].iter().map(|&code| Move::from_slot(code.into()))
     }
 
-    /// The moves' slots in groups. Any numbers fill the last.
+    /// The moves' slots in groups of `N`, for vector code. The last group is padded with arbitrary numbers.
     #[inline(always)]
     pub(crate) fn groups<const N: usize>(&self) -> &[[u16; N]] {
         &self.codes.as_chunks().0[..self.len.div_ceil(N)]
     }
 
-    /// So many moves' slots from `start` on. Any numbers stand for those past the end.
+    /// The slots of `N` moves from `start` on. Those past the list's end are arbitrary.
     #[inline(always)]
     pub(crate) fn slots_from<const N: usize>(&self, start: usize) -> [u16; N] {
         std::array::from_fn(|nth| self.codes[start + nth])
     }
 
-    /// Takes back what [`MoveList::slots_from`] gave of a list of `len` moves, and ends no later than that.
+    /// Puts back what [`MoveList::slots_from`] copied from a list of `len` moves. The list ends where the copy does, or at `len`.
     #[inline(always)]
     pub(crate) fn restore<const N: usize>(&mut self, start: usize, slots: &[u16; N], len: usize) {
         self.codes[start..][..N].copy_from_slice(slots);
@@ -115,7 +115,7 @@ impl MoveList {
     #[inline(always)]
     fn extend<const USUAL: usize>(&mut self, simd: impl Simd, shape: usize, sets: &[Sets; FIRST_PUSH_SHAPE]) {
         let mut len = self.len % LIST_ROOM;
-        // Written out, so that each set's first move is a constant.
+        // The loop over directions is unrolled by hand, so that each set's first move is a constant.
         macro_rules! directions {
             ($($direction:literal)*) => {$(
                 let (anchors, first) = (sets[shape].0[$direction], Move::first_of_set(shape, $direction));
@@ -177,7 +177,7 @@ impl Bitboards {
     #[inline(always)]
     pub fn count_moves<S: Simd>(&self, _: S) -> u64 {
         if !S::COUNTS_BITS_IN_VECTORS {
-            // Written out, each direction is scalar code with constant shifts.
+            // With the loop unrolled by hand, each direction is scalar code with constant shifts.
             let upwards = self.count_in_lane(0) + self.count_in_lane(1) + self.count_in_lane(2);
             return upwards + self.count_in_lane(3) + self.count_in_lane(4) + self.count_in_lane(5);
         }
@@ -188,7 +188,7 @@ impl Bitboards {
         count
     }
 
-    /// How many moves there are after each of these, in all. The boards lie side by side, so that vectors count several.
+    /// The total number of replies to these moves. The boards are laid side by side, so that one vector counts several.
     #[inline(always)]
     pub fn count_replies<S: Simd>(&self, simd: S, moves: &MoveList) -> u64 {
         const CHUNK: usize = 128;
@@ -263,7 +263,7 @@ impl Bitboards {
     #[inline(always)]
     pub fn list_moves(&self, simd: impl Simd, list: &mut MoveList) {
         let (sets, pushes) = (self.quiet_anchors(AllLanes(simd)), self.any_push_anchors(AllLanes(simd)));
-        // Loading a set costs less than taking it out of a vector.
+        // The sets go through memory, since loading one costs less than extracting it from a vector register.
         let sets = black_box(&sets);
         list_sparse(simd, list, pushes);
         list.extend::<6>(simd, 0, sets);

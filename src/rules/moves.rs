@@ -20,7 +20,7 @@ struct Shape {
 /// An in-line group is anchored at its head, and so runs backwards.
 const IN_LINE: u8 = 3;
 
-/// In the order of the generator's sets.
+/// Every shape, in the order of the generator's sets. A *set* is all moves of one shape in one direction.
 const SHAPES: [Shape; SHAPE_COUNT] = {
     const fn shape(marbles: u8, foes: u8, turn: u8) -> Shape {
         Shape { marbles, foes, turn }
@@ -85,11 +85,11 @@ const LAST_QUIET: usize = Move::first_of_set(FIRST_PUSH_SHAPE, 0) as usize - 1;
 /// A table of every move's toggles would not stay in the processor's cache. But the board is a torus, so a set's moves
 /// differ only by a rotation of the bits, until a foe falls off.
 struct Effects {
-    /// By set, as if the anchor were bit 0.
+    /// Each set's toggles, as if the anchor were bit 0.
     own: [u64; MOVE_SLOTS / 64],
-    /// By set, the anchors with which its move fits on the board.
+    /// For each set, the anchors with which its move fits on the board.
     anchors: [u64; MOVE_SLOTS / 64],
-    /// By slot, from [`LAST_QUIET`] on.
+    /// The toggles of each slot from [`LAST_QUIET`] on.
     foe: [u64; MOVE_SLOTS - LAST_QUIET],
 }
 
@@ -112,7 +112,7 @@ const fn rotated(cells: u64, bits: usize) -> u64 {
     roughly_rotated(cells, bits as u64) & ALL_CELLS
 }
 
-/// The move behind each action number, were there nothing to push.
+/// The move that each action number stands for when there is nothing to push.
 static ACTIONS: LazyLock<Vec<Move>> = LazyLock::new(|| {
     let longer = [2, 3].into_iter().flat_map(|marbles| Direction::AXES.map(|axis| (marbles, axis)));
     let groups: Vec<_> = std::iter::once((1, Direction::East)).chain(longer).collect();
@@ -181,7 +181,7 @@ impl Move {
         ACTION_BY_SLOT[self.slot()].into()
     }
 
-    /// The move with an action number, were there nothing to push.
+    /// The move that an action number stands for when there is nothing to push.
     pub(super) fn from_action(action: usize) -> Option<Move> {
         ACTIONS.get(action).copied()
     }

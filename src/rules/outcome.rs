@@ -40,7 +40,7 @@ pub enum Repetition {
 pub struct Rules {
     /// A loss by default.
     pub no_moves: NoMoves,
-    /// The game ends after so many plies: 1,000 by default, and 0 for no limit.
+    /// The number of plies after which the game ends: 1,000 by default, and 0 for no limit.
     pub max_plies: u32,
     /// A draw by default.
     pub at_max_plies: AtMaxPlies,
@@ -84,7 +84,7 @@ impl Rules {
         Some(u64::from(self.max_plies).saturating_sub(position.plies_played()) as usize).filter(|&plies| plies > 0)
     }
 
-    /// How a position ends the game, if it does, when the game has had it so many times, this one included. It is for
+    /// How a position ends the game, if it does, given its `occurrences` in the game, this one included. It is for
     /// callers who count by [`Position::key`] themselves; [`Game::outcome`](crate::Game::outcome) counts for them.
     #[inline]
     pub fn outcome(&self, position: &Position, occurrences: u32) -> Option<Outcome> {

@@ -3,10 +3,10 @@
 use super::{bitboards::Bitboards, movegen::MoveList, position::Position};
 use crate::platform::simd::{Simd, with_simd};
 
-/// A count of so many plies takes a fraction of a millisecond, so it is finished even after a stop.
+/// A count of up to this depth takes a fraction of a millisecond, so it is finished even after a stop.
 const PROMPT_PLIES: usize = 3;
 
-/// The paths of so many plies from a position. `None` if `stop` cut the count short.
+/// The number of move paths of the given depth from a position. `None` if `stop` cut the count short.
 pub(crate) fn count_paths(position: &Position, plies: u32, stop: &dyn Fn() -> bool) -> Option<u64> {
     let mut lists: Vec<_> = (0..plies).map(|_| MoveList::new()).collect();
     with_simd!(|simd| count(simd, &position.board, &mut lists, stop))

@@ -29,7 +29,7 @@ pub struct Position {
     pub(crate) side: Color,
     /// Plies since the last ejection.
     pub(crate) quiet_plies: u32,
-    /// As it was given, which may be 0.
+    /// The move number as it was given, which may be 0.
     pub(crate) move_number: u32,
 }
 
@@ -69,7 +69,7 @@ impl Position {
         if side == self.side { self } else { Position { board: self.board.passed(), side, ..self } }
     }
 
-    /// The same, where this player has ejected so many marbles.
+    /// The same, where this player has ejected `score` marbles.
     #[must_use]
     pub fn with_score(mut self, color: Color, score: u32) -> Position {
         *if color == self.side { &mut self.board.own_score } else { &mut self.board.foe_score } = score;

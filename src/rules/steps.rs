@@ -9,14 +9,14 @@ use crate::platform::simd::Simd;
 pub(super) const LANES: usize = 8;
 pub(super) type Lanes = [u64; LANES];
 
-/// What it takes to look one step from every cell, in each lane's direction.
+/// The rotations and masks that shift a bitboard by one step in each lane's direction.
 pub(super) struct Steps {
     rotation: Lanes,
     has_neighbour: Lanes,
 }
 
 impl Steps {
-    /// For each lane's direction turned by so many sixths of a circle.
+    /// Entry n is for each lane's direction turned by n sixths of a circle.
     const fn turned(sixths: usize) -> Steps {
         let mut steps = Steps { rotation: [1; LANES], has_neighbour: [0; LANES] };
         let mut lane = 0;
@@ -41,7 +41,7 @@ impl Steps {
         self.roughly_next_to(lane, cells) & self.has_neighbour[lane]
     }
 
-    /// The same, but with any bits for the cells that have no such neighbour, and past the board.
+    /// The same without the mask, so the bits of cells that have no such neighbour are arbitrary, as are the highest three.
     #[inline(always)]
     pub const fn roughly_next_to(&self, lane: usize, cells: u64) -> u64 {
         roughly_rotated(cells, CELL_COUNT as u64 - self.rotation[lane])

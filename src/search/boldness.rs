@@ -1,5 +1,5 @@
-//! Opening up a stand-off. Two closed clusters can circle each other for ever, and a position must be sharp before the
-//! better search can tell. So the root's side comes to like contact, and loose formations on both sides.
+//! Opening up a stand-off. Two closed clusters can circle each other for ever, and the stronger engine gains from its
+//! deeper search only in a sharp position. So the side to move at the root gets a bonus for contact and loose formations.
 
 use super::params::Params;
 use crate::{
@@ -11,14 +11,14 @@ const FULL: i32 = 256;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Boldness {
-    /// What one step of openness is worth to the root's side, in 256ths of a value.
+    /// The bonus for one point of [`openness`] to the side to move at the root, in 256ths of a [`Value`].
     worth: i32,
     root_openness: i32,
 }
 
 impl Boldness {
-    /// It grows as the stand-off lasts. A side that is clearly better has no need of it, and one that is clearly worse
-    /// cannot afford it.
+    /// Boldness grows as the stand-off lasts. A side that is clearly better has no need of it, and one that is clearly
+    /// worse cannot afford it.
     pub fn new(root: &Bitboards, eval: Value, stale_plies: i32, params: &Params) -> Boldness {
         let share = |part: i32, whole: i32| FULL * part.clamp(0, whole) / whole.max(1);
         let shares = [
@@ -41,7 +41,7 @@ impl Boldness {
     }
 }
 
-/// The pairs of neighbours that are foes, less the pairs that are friends.
+/// The number of touching pairs of marbles of different colours, minus the number of those of one colour.
 #[inline(always)]
 fn openness(board: &Bitboards) -> i32 {
     let mut pairs = 0;

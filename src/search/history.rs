@@ -4,15 +4,15 @@ use bytemuck::Zeroable;
 
 use crate::rules::{MOVE_SLOTS, Move};
 
-/// Entries of the correction history stay within this.
-pub(super) const FULL_CORRECTION: i32 = 1 << 12;
-/// History scores stay within this.
-pub(super) const FULL_HISTORY: i32 = 1 << 14;
+/// The greatest magnitude of an entry of the correction history.
+pub(super) const MAX_CORRECTION: i32 = 1 << 12;
+/// The greatest magnitude of a history score.
+pub(super) const MAX_HISTORY: i32 = 1 << 14;
 
 /// Each table is indexed first by the side to move.
 #[derive(Zeroable)]
 pub(super) struct Histories {
-    /// How often each move was best, less how often it was tried in vain.
+    /// Each move's history score, which rises when it causes a cut-off and falls when it fails to.
     success: [[i16; MOVE_SLOTS]; 2],
     /// The slot of the last good answer to each move.
     pub counters: [[u16; MOVE_SLOTS]; 2],
@@ -27,8 +27,8 @@ impl Histories {
     }
 
     #[inline(always)]
-    pub fn nudge(&mut self, side: usize, tried: Move, step: i32) {
+    pub fn update(&mut self, side: usize, tried: Move, step: i32) {
         let score = &mut self.success[side][tried.slot()];
-        *score += (step - i32::from(*score) * step.abs() / FULL_HISTORY) as i16;
+        *score += (step - i32::from(*score) * step.abs() / MAX_HISTORY) as i16;
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::rules::{Bitboards, side_key};
 
-/// These depend on the mover's marbles alone, and pick the table's page of memory. So the positions after a node's quiet
+/// These bits depend on the mover's marbles alone, and pick a page of the table. So the positions after a node's quiet
 /// moves share a page, whose address the processor need translate only once.
 const SHARED_BITS: u64 = !(u64::MAX >> 14);
 

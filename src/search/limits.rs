@@ -19,15 +19,15 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// Time. A search that has nothing more to find, such as after a forced win, returns sooner.
     pub movetime: Option<Duration>,
-    /// Look for a win within so many plies, and give up a few plies deeper.
+    /// Look for a win within this number of plies, and give up a few plies deeper.
     pub mate_plies: Option<u32>,
     /// The mover's clock, of which the engine spends what it sees fit.
     pub clock: Option<Clock>,
     /// The only first moves to consider. Those that are not legal are ignored, and with none left all moves count.
     pub root_moves: Vec<Move>,
-    /// Start no iteration after so many nodes.
+    /// Start no further iteration once this number of nodes has been visited.
     pub(crate) soft_nodes: Option<u64>,
-    /// What the game has repeated, in place of its history.
+    /// The positions that the game has repeated, for a caller that passes a position without its history.
     pub(crate) repeats: Option<Repeats>,
 }
 
@@ -81,7 +81,7 @@ impl Limits {
         Limits { clock: Some(clock), ..Limits::default() }
     }
 
-    /// A win within so many plies, and no other limit.
+    /// A search for a win within `plies`, with no other limit.
     pub fn mate(plies: u32) -> Limits {
         Limits { mate_plies: Some(plies), ..Limits::default() }
     }

@@ -1,13 +1,14 @@
 //! Iterative-deepening alpha-beta on one or more threads. It reads and writes no text, and never sleeps.
 
 mod boldness;
-mod clock;
 mod correction;
-mod draws;
 mod endgame;
+mod endings;
 mod history;
 mod key;
+mod lead;
 mod limits;
+mod mate_prover;
 mod node;
 mod observer;
 mod ordering;
@@ -18,9 +19,11 @@ mod quiescence;
 mod repeats;
 mod report;
 mod root;
+mod root_move;
 mod searcher;
 mod settings;
 mod table;
+mod time_budget;
 mod value;
 mod window;
 mod worker;

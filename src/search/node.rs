@@ -4,41 +4,41 @@ use std::sync::LazyLock;
 
 use super::{
     endgame::faces_last_ejection,
-    history::FULL_HISTORY,
+    history::MAX_HISTORY,
     key::search_key,
-    ordering::Scope,
+    ordering::MoveScope,
     params::PLY,
-    picker::Picker,
+    picker::MovePicker,
     table::{Bound, Entry},
     value::{INFINITY, is_decisive, is_loss},
     window::Window,
-    worker::{Step, Worker},
+    worker::{PreparedMove, Worker},
 };
 use crate::{
-    eval::{LOGIT, Value},
-    platform::{cold_path, simd::Simd},
+    eval::{Kernels, LOGIT, Value},
+    platform::cold_path,
     rules::{Bitboards, Move},
 };
 
-/// Moves past this many are not blamed for a late cut-off.
-const BLAMED_MOVES: usize = 24;
+/// When a move causes a cut-off, at most this number of the moves before it get a history malus.
+const PENALISED_MOVES: usize = 24;
 /// A search that tries every move keeps its own entries in the table, since a bound that rests on pruning is no proof.
 const PROOF_KEY: u64 = 0x8EBC_6AF0_9C88_C6E3;
 
-/// Where a node's value is expected to fall.
+/// Whether a node's value is expected inside its window (PV), at or above beta (cut), or at or below alpha (all).
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Expect {
-    Exact,
-    FailHigh,
-    FailLow,
+pub(super) enum NodeType {
+    Pv,
+    Cut,
+    All,
 }
 
-impl Expect {
-    fn of_child(self) -> Expect {
+impl NodeType {
+    fn of_child(self) -> NodeType {
         match self {
-            Expect::Exact => Expect::Exact,
-            Expect::FailHigh => Expect::FailLow,
-            Expect::FailLow => Expect::FailHigh,
+            NodeType::Pv => NodeType::Pv,
+            NodeType::Cut => NodeType::All,
+            NodeType::All => NodeType::Cut,
         }
     }
 }
@@ -50,58 +50,72 @@ struct Node<'a> {
     ply: usize,
     depth: i32,
     window: Window,
-    expect: Expect,
+    node_type: NodeType,
     eval: Value,
     /// The evaluation is better than before this side's last move.
     improving: bool,
-    /// Moves may be skipped and reduced on a guess.
+    /// Moves may be pruned and reduced. This is false in a search that is proving a win or a loss.
     selective: bool,
-    stored: Option<Entry>,
-    /// A move to leave out, to see how the others do.
+    tt_entry: Option<Entry>,
+    /// The move that a singular search leaves out.
     excluded: Move,
 }
 
 /// The state of a node's loop over its moves.
 struct Candidates {
-    /// The table's move or the killer, until it has been handed out. Often it cuts off, and no others are generated.
+    /// The table's move or the killer, until it has been tried. It often cuts off, and then no others are generated.
     first: Option<Move>,
     skipped: Move,
-    picker: Option<Picker>,
+    picker: Option<MovePicker>,
     best_key: Option<i32>,
 }
 
-/// 32 times the natural logarithm.
+/// 32 times the natural logarithm of each index.
 static LOGARITHMS: LazyLock<[i32; 64]> =
     LazyLock::new(|| std::array::from_fn(|number| ((number.max(1) as f64).ln() * 32.0).round() as i32));
 
-impl<S: Simd> Worker<'_, S> {
+impl<S: Kernels> Worker<'_, S> {
     /// Searches to `depth`, or by quiescence if that is used up.
     #[inline(always)]
-    pub fn descend(&mut self, board: &Bitboards, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
+    pub fn search_or_quiesce(
+        &mut self,
+        board: &Bitboards,
+        ply: usize,
+        depth: i32,
+        window: Window,
+        node_type: NodeType,
+    ) -> Value {
         if depth <= 0 {
-            self.quiesce(board, ply, window, Scope::Pushes)
+            self.quiesce(board, ply, window, MoveScope::Pushes)
         } else {
-            self.search(board, ply, depth, window, expect)
+            self.search(board, ply, depth, window, node_type)
         }
     }
 
-    pub fn search(&mut self, board: &Bitboards, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
+    pub fn search(&mut self, board: &Bitboards, ply: usize, depth: i32, window: Window, node_type: NodeType) -> Value {
         self.simd.run(
             #[inline(always)]
-            move || self.search_steps(board, ply, depth, window, expect),
+            move || self.search_steps(board, ply, depth, window, node_type),
         )
     }
 
     #[inline(always)]
-    fn search_steps(&mut self, board: &Bitboards, ply: usize, depth: i32, window: Window, expect: Expect) -> Value {
+    fn search_steps(
+        &mut self,
+        board: &Bitboards,
+        ply: usize,
+        depth: i32,
+        window: Window,
+        node_type: NodeType,
+    ) -> Value {
         if let Some(value) = self.enter(board, ply, window) {
             return value;
         }
         let (table, mut selective) = (self.task.table, true);
-        let mut key = self.task.endings.table_key(self.memory.frames[ply].key, ply);
+        let mut key = self.task.endings.table_key(self.thread.stack[ply].key, ply);
         if window.is_decisive() {
             cold_path();
-            if let Some(value) = self.out_of_reach(board, ply, window) {
+            if let Some(value) = self.mate_distance_bound(board, ply, window) {
                 return value;
             }
             if self.is_proving(window) {
@@ -109,35 +123,35 @@ impl<S: Simd> Worker<'_, S> {
             }
         }
 
-        // The evaluation comes first because it hides the table's cache miss. Even a prefetch waits for its address to be
-        // translated, so the next sibling's is made here too, and shares its wait with the network's rows.
+        // The evaluation comes before the probe, because it hides the table's cache miss. Even a prefetch stalls on a TLB
+        // miss, so the next sibling's entry is prefetched here too, where the stall overlaps with the network's reads.
         table.prefetch(key);
-        table.prefetch(self.memory.frames[ply].sibling_key);
-        let eval = self.assess(board, ply);
-        let improving = ply < 2 || eval > self.memory.frames[ply - 2].eval;
+        table.prefetch(self.thread.stack[ply].sibling_key);
+        let eval = self.static_eval(board, ply);
+        let improving = ply < 2 || eval > self.thread.stack[ply - 2].eval;
         let margin = self.reverse_futility_margin(depth, improving);
         if eval - margin < window.beta {
             self.prefetch_for_moves(board, ply, depth);
         }
-        let stored = table.probe(key, ply);
-        // The transposition table's (TT) cut-off.
-        if let Some(stored) = stored
-            && stored.depth >= depth
-            && stored.settles(window.beta)
-            && expect != Expect::Exact
+        let tt_entry = table.probe(key, ply);
+        // A stored result that is deep enough ends the node: the transposition table (TT) cut-off.
+        if let Some(tt_entry) = tt_entry
+            && tt_entry.depth >= depth
+            && tt_entry.is_cutoff(window.beta)
+            && node_type != NodeType::Pv
         {
-            return stored.value;
+            return tt_entry.value;
         }
 
-        self.memory.frames[ply + 1].killer = Move::NONE;
-        let may_guess = expect != Expect::Exact && !is_decisive(window.beta) && !faces_last_ejection(board);
-        let estimate = estimate(eval, stored);
-        if may_guess && estimate - margin >= window.beta {
+        self.thread.stack[ply + 1].killer = Move::NONE;
+        let may_prune = node_type != NodeType::Pv && !is_decisive(window.beta) && !faces_last_ejection(board);
+        let estimate = estimate(eval, tt_entry);
+        if may_prune && estimate - margin >= window.beta {
             return (estimate + window.beta) / 2;
         }
         let mut node =
-            Node { board, ply, depth, window, expect, eval, improving, selective, stored, excluded: Move::NONE };
-        if may_guess && let Some(value) = self.null_move(&node, estimate) {
+            Node { board, ply, depth, window, node_type, eval, improving, selective, tt_entry, excluded: Move::NONE };
+        if may_prune && let Some(value) = self.null_move(&node, estimate) {
             return value;
         }
         node.depth -= i32::from(node.deserves_iir());
@@ -145,12 +159,12 @@ impl<S: Simd> Worker<'_, S> {
         let result = self.try_moves(&node);
         if !self.aborted {
             table.store(key, ply, result);
-            self.learn_error(board, ply, &result);
+            self.update_correction_history(board, ply, &result);
         }
         result.value
     }
 
-    /// Starts to fetch what a node's moves will need, so that those waits overlap with that for its entry in the table.
+    /// Prefetches what a node's moves will read, so that those cache misses overlap with the miss on its table entry.
     #[inline(always)]
     fn prefetch_for_moves(&self, board: &Bitboards, ply: usize, depth: i32) {
         if depth > 1 {
@@ -158,10 +172,10 @@ impl<S: Simd> Worker<'_, S> {
             let passed = search_key(&board.passed(), self.side(ply + 1));
             self.task.table.prefetch(self.task.endings.table_key(passed, ply + 1));
         }
-        self.memory.trail.prefetch_for_moves(self.task.evaluator, self.memory.frames[ply].key, ply);
+        self.thread.accumulators.prefetch_for_moves(self.task.evaluator, self.thread.stack[ply].key, ply);
     }
 
-    /// Reverse futility pruning (RFP): near the horizon, a position so far above beta will stay above it.
+    /// Reverse futility pruning (RFP): near the horizon, an evaluation that beats beta by this margin is trusted.
     #[inline(always)]
     fn reverse_futility_margin(&self, depth: i32, improving: bool) -> Value {
         let params = self.params();
@@ -175,17 +189,17 @@ impl<S: Simd> Worker<'_, S> {
     fn null_move(&mut self, node: &Node, estimate: Value) -> Option<Value> {
         let (params, beta) = (self.params(), node.window.beta);
         let promising = node.depth >= params.null_move_depth && estimate >= beta + params.null_move_margin;
-        if !promising || self.memory.frames[node.ply].reached_by == Move::NONE {
+        if !promising || self.thread.stack[node.ply].reached_by == Move::NONE {
             return None;
         }
         cold_path();
         let depth = node.depth - (params.null_move_reduction + params.null_move_per_ply * node.depth) / PLY;
-        let passed = self.play(node.board, node.ply, Move::NONE);
-        let value = -self.descend(&passed, node.ply + 1, depth, node.window.flipped(), Expect::FailLow);
+        let passed = self.make_move(node.board, node.ply, Move::NONE);
+        let value = -self.search_or_quiesce(&passed, node.ply + 1, depth, node.window.flipped(), NodeType::All);
         (value >= beta).then_some(if is_decisive(value) { beta } else { value })
     }
 
-    /// Apart, since most nodes end before it.
+    /// Not inlined: most nodes return before they try a move, and this keeps their stack frame small.
     #[inline(never)]
     fn try_moves(&mut self, node: &Node) -> Entry {
         self.simd.run(
@@ -197,7 +211,7 @@ impl<S: Simd> Worker<'_, S> {
     #[inline(always)]
     fn try_moves_steps(&mut self, node: &Node) -> Entry {
         let &Node { board, ply, depth, mut window, .. } = node;
-        let first = match node.stored {
+        let first = match node.tt_entry {
             Some(Entry { best, .. }) if node.excluded == Move::NONE && board.allows(best) => Some(best),
             _ => None,
         };
@@ -206,37 +220,43 @@ impl<S: Simd> Worker<'_, S> {
             Some(Singular::Only) => 1,
             Some(Singular::OneOfSeveral) | None => 0,
         };
-        let first = if first.is_some() { first } else { self.likely_refutation(node) };
+        let first = if first.is_some() { first } else { self.killer_before_policy(node) };
         let mut candidates =
             Candidates { first, skipped: first.unwrap_or(node.excluded), picker: None, best_key: None };
         let mut result = Entry { best: Move::NONE, value: -INFINITY, depth, bound: Bound::Upper };
-        let mut failed = [Move::NONE; BLAMED_MOVES];
+        let mut failed = [Move::NONE; PENALISED_MOVES];
         let mut tried = 0;
 
         let mut upcoming = None;
         loop {
             let may_prune = node.selective && !is_loss(result.value);
-            if may_prune && self.has_tried_enough(node, window.alpha, tried) {
+            if may_prune && self.prunes_remaining_moves(node, window.alpha, tried) {
                 break;
             }
             if upcoming.is_none() {
                 upcoming = self.next_candidate(node, &mut candidates);
             }
-            let Some((step, gap)) = upcoming.take() else { break };
-            let Step { played: candidate, child, .. } = step;
+            let Some((prepared, gap)) = upcoming.take() else { break };
+            let PreparedMove { played: candidate, child, .. } = prepared;
             if may_prune && gap > self.params().unlikely_base + self.params().unlikely_per_ply * depth {
                 break;
             }
-            self.take(ply, &step);
-            // What the next move needs from memory can arrive while this one is searched.
-            let is_last = node.selective && self.has_tried_enough(node, window.alpha, tried + 1);
-            if candidates.picker.is_some() && !is_last && (tried > 0 || node.expect != Expect::FailHigh) {
+            self.push_move(ply, &prepared);
+            // The next move is prepared early, so that its prefetches finish while this one is searched.
+            let is_last = node.selective && self.prunes_remaining_moves(node, window.alpha, tried + 1);
+            if candidates.picker.is_some() && !is_last && (tried > 0 || node.node_type != NodeType::Cut) {
                 upcoming = self.next_candidate(node, &mut candidates);
             }
-            let next_key = upcoming.map_or(step.key, |(next, _)| next.key);
-            self.memory.frames[ply + 1].sibling_key = self.task.endings.table_key(next_key, ply + 1);
+            let next_key = upcoming.map_or(prepared.key, |(next, _)| next.key);
+            self.thread.stack[ply + 1].sibling_key = self.task.endings.table_key(next_key, ply + 1);
             let value = if tried == 0 {
-                -self.descend(&child, ply + 1, depth - 1 + extension, window.flipped(), node.expect.of_child())
+                -self.search_or_quiesce(
+                    &child,
+                    ply + 1,
+                    depth - 1 + extension,
+                    window.flipped(),
+                    node.node_type.of_child(),
+                )
             } else {
                 let reduction =
                     if node.selective && depth > 2 { self.late_move_reduction(node, candidate, tried, gap) } else { 0 };
@@ -249,17 +269,17 @@ impl<S: Simd> Worker<'_, S> {
             result.value = result.value.max(value);
             if value > window.alpha {
                 (window.alpha, result.best, result.bound) = (value, candidate, Bound::Exact);
-                if node.expect == Expect::Exact {
+                if node.node_type == NodeType::Pv {
                     cold_path();
-                    self.extend_line(ply, candidate);
+                    self.update_pv(ply, candidate);
                 }
                 if value >= window.beta {
                     result.bound = Bound::Lower;
-                    self.learn(ply, depth, candidate, &failed[..tried.min(BLAMED_MOVES)]);
+                    self.update_histories(ply, depth, candidate, &failed[..tried.min(PENALISED_MOVES)]);
                     break;
                 }
             }
-            failed[tried.min(BLAMED_MOVES - 1)] = candidate;
+            failed[tried.min(PENALISED_MOVES - 1)] = candidate;
             tried += 1;
         }
         result
@@ -267,32 +287,32 @@ impl<S: Simd> Worker<'_, S> {
 
     /// Near the horizon, in a position that is already good enough, the killer move is worth a try before any policy.
     #[inline(always)]
-    fn likely_refutation(&self, node: &Node) -> Option<Move> {
-        let killer = self.memory.frames[node.ply].killer;
-        let is_easy = node.expect == Expect::FailHigh && node.selective && node.eval >= node.window.beta;
+    fn killer_before_policy(&self, node: &Node) -> Option<Move> {
+        let killer = self.thread.stack[node.ply].killer;
+        let is_easy = node.node_type == NodeType::Cut && node.selective && node.eval >= node.window.beta;
         (is_easy && node.depth <= self.params().killer_first_depth && node.board.allows(killer)).then_some(killer)
     }
 
-    /// The next move, and how far its order key falls short of the first generated move's.
+    /// The next move to try, and its gap: how far its ordering score falls short of the best generated move's.
     #[inline(always)]
-    fn next_candidate(&mut self, node: &Node, candidates: &mut Candidates) -> Option<(Step, i32)> {
+    fn next_candidate(&mut self, node: &Node, candidates: &mut Candidates) -> Option<(PreparedMove, i32)> {
         if let Some(first) = candidates.first.take() {
-            return Some((self.prepare(node.board, node.ply, first), 0));
+            return Some((self.prepare_move(node.board, node.ply, first), 0));
         }
         let picker = match &mut candidates.picker {
             Some(picker) => picker,
             none => none.insert(self.rank_moves(
                 node.board,
                 node.ply,
-                if node.selective { Scope::All } else { self.necessary_scope(node.board, node.ply) },
+                if node.selective { MoveScope::All } else { self.necessary_scope(node.board, node.ply) },
             )),
         };
         loop {
-            let ranked = picker.next(self.simd, &self.memory.moves)?;
+            let ranked = picker.next(self.simd, &self.thread.moves)?;
             let best_key = *candidates.best_key.get_or_insert(ranked.key());
             if ranked.candidate() != candidates.skipped {
-                let step = self.prepare(node.board, node.ply, ranked.candidate());
-                return Some((step, best_key - ranked.key()));
+                let prepared = self.prepare_move(node.board, node.ply, ranked.candidate());
+                return Some((prepared, best_key - ranked.key()));
             }
         }
     }
@@ -300,7 +320,7 @@ impl<S: Simd> Worker<'_, S> {
     /// Late-move pruning (LMP) and futility pruning: near the horizon, late moves are not worth trying, and fewer still in
     /// a position far below alpha.
     #[inline(always)]
-    fn has_tried_enough(&self, node: &Node, alpha: Value, tried: usize) -> bool {
+    fn prunes_remaining_moves(&self, node: &Node, alpha: Value, tried: usize) -> bool {
         let params = self.params();
         let growth = params.late_move_per_ply_squared + params.late_move_improving * i32::from(node.improving);
         let futile = node.depth <= params.futility_depth
@@ -320,13 +340,13 @@ impl<S: Simd> Worker<'_, S> {
     #[inline(always)]
     fn late_move_reduction(&self, node: &Node, candidate: Move, tried: usize, gap: i32) -> i32 {
         let params = self.params();
-        let history = self.memory.histories.success(self.side(node.ply), candidate);
+        let history = self.thread.histories.success(self.side(node.ply), candidate);
         let reduction = self.base_reduction(node.depth, tried)
-            - params.reduction_pv * i32::from(node.expect == Expect::Exact)
-            + params.reduction_cut * i32::from(node.expect == Expect::FailHigh)
+            - params.reduction_pv * i32::from(node.node_type == NodeType::Pv)
+            + params.reduction_cut * i32::from(node.node_type == NodeType::Cut)
             + params.reduction_worsening * i32::from(!node.improving)
             - params.reduction_push * i32::from(candidate.pushes())
-            - params.reduction_history * history / FULL_HISTORY
+            - params.reduction_history * history / MAX_HISTORY
             + params.reduction_gap * gap / LOGIT;
         (reduction / PLY).min(node.depth - 2).max(0)
     }
@@ -335,15 +355,15 @@ impl<S: Simd> Worker<'_, S> {
     #[inline(always)]
     fn search_later_move(&mut self, node: &Node, child: &Bitboards, window: Window, reduction: i32) -> Value {
         let (ply, depth, scout) = (node.ply + 1, node.depth - 1, Window::above(window.alpha).flipped());
-        let mut value = -self.descend(child, ply, depth - reduction, scout, Expect::FailHigh);
+        let mut value = -self.search_or_quiesce(child, ply, depth - reduction, scout, NodeType::Cut);
         if value > window.alpha && reduction > 0 {
             cold_path();
-            let expect = if node.expect == Expect::FailHigh { Expect::FailLow } else { Expect::FailHigh };
-            value = -self.descend(child, ply, depth, scout, expect);
+            let node_type = if node.node_type == NodeType::Cut { NodeType::All } else { NodeType::Cut };
+            value = -self.search_or_quiesce(child, ply, depth, scout, node_type);
         }
-        if value > window.alpha && node.expect == Expect::Exact {
+        if value > window.alpha && node.node_type == NodeType::Pv {
             cold_path();
-            value = -self.descend(child, ply, depth, window.flipped(), Expect::Exact);
+            value = -self.search_or_quiesce(child, ply, depth, window.flipped(), NodeType::Pv);
         }
         value
     }
@@ -354,21 +374,21 @@ impl<S: Simd> Worker<'_, S> {
         let params = self.params();
         let worth_testing =
             node.selective && node.depth >= params.singular_depth && (node.ply as i32) < 2 * self.root_depth;
-        let Some(stored) = node.stored.filter(|stored| {
+        let Some(tt_entry) = node.tt_entry.filter(|tt_entry| {
             worth_testing
-                && stored.depth + 3 >= node.depth
-                && stored.bound != Bound::Upper
-                && !is_decisive(stored.value)
+                && tt_entry.depth + 3 >= node.depth
+                && tt_entry.bound != Bound::Upper
+                && !is_decisive(tt_entry.value)
         }) else {
             return Singular::OneOfSeveral;
         };
         cold_path();
-        let window = Window::above(stored.value - params.singular_margin * node.depth / 16);
-        let others = Node { depth: (node.depth - 1) / 2, window, expect: Expect::FailLow, excluded: first, ..*node };
+        let window = Window::above(tt_entry.value - params.singular_margin * node.depth / 16);
+        let others = Node { depth: (node.depth - 1) / 2, window, node_type: NodeType::All, excluded: first, ..*node };
         let value = self.try_moves(&others).value;
         if value <= window.alpha {
             Singular::Only
-        } else if value >= node.window.beta && node.expect != Expect::Exact && !is_decisive(value) {
+        } else if value >= node.window.beta && node.node_type != NodeType::Pv && !is_decisive(value) {
             Singular::Refuted(Entry { best: first, value, depth: others.depth, bound: Bound::Lower })
         } else {
             Singular::OneOfSeveral
@@ -377,7 +397,7 @@ impl<S: Simd> Worker<'_, S> {
 }
 
 enum Singular {
-    /// The move deserves another ply.
+    /// No other move comes close, so this one is extended by a ply.
     Only,
     OneOfSeveral,
     /// A second move reaches beta too, so the node cuts off.
@@ -386,9 +406,9 @@ enum Singular {
 
 /// The evaluation, or the table's value where that is known to be nearer the truth.
 #[inline(always)]
-fn estimate(eval: Value, stored: Option<Entry>) -> Value {
-    let better = stored.filter(|stored| stored.settles(eval) && !is_decisive(stored.value));
-    better.map_or(eval, |stored| stored.value)
+fn estimate(eval: Value, tt_entry: Option<Entry>) -> Value {
+    let better = tt_entry.filter(|tt_entry| tt_entry.is_cutoff(eval) && !is_decisive(tt_entry.value));
+    better.map_or(eval, |tt_entry| tt_entry.value)
 }
 
 impl Node<'_> {
@@ -396,7 +416,7 @@ impl Node<'_> {
     /// important in the last iteration.
     #[inline(always)]
     fn deserves_iir(&self) -> bool {
-        let has_move = self.stored.is_some_and(|stored| stored.best != Move::NONE);
-        self.selective && self.depth >= 4 && self.expect != Expect::FailLow && !has_move
+        let has_move = self.tt_entry.is_some_and(|tt_entry| tt_entry.best != Move::NONE);
+        self.selective && self.depth >= 4 && self.node_type != NodeType::All && !has_move
     }
 }

@@ -86,7 +86,7 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
 pub struct Stop(Arc<AtomicBool>);
 
 impl Stop {
-    /// One that is not set.
+    /// A new flag, which is not set.
     pub fn new() -> Stop {
         Stop::default()
     }

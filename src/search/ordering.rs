@@ -1,17 +1,17 @@
 //! The order in which moves are tried: the network's policy, adjusted by what has worked so far in this game.
 
-use super::{history::FULL_HISTORY, picker::Picker, worker::Worker};
+use super::{history::MAX_HISTORY, picker::MovePicker, worker::Worker};
 use crate::{
-    platform::simd::Simd,
+    eval::Kernels,
     rules::{Bitboards, Move},
 };
 
-/// What a full history score adds to an order key. A power of two costs least.
+/// What the greatest history score adds to a move's ordering score. It is a power of two, so that scaling is a shift.
 const HISTORY_BONUS: i32 = 1024;
 
 /// Which moves a node tries.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Scope {
+pub(super) enum MoveScope {
     All,
     /// Those that stop a sixth ejection or, if none does, any one.
     Defences,
@@ -19,10 +19,10 @@ pub(super) enum Scope {
     Ejections,
 }
 
-impl<S: Simd> Worker<'_, S> {
+impl<S: Kernels> Worker<'_, S> {
     /// Generates and ranks the moves of an evaluated node.
     #[inline(always)]
-    pub fn rank_moves(&mut self, board: &Bitboards, ply: usize, scope: Scope) -> Picker {
+    pub fn rank_moves(&mut self, board: &Bitboards, ply: usize, scope: MoveScope) -> MovePicker {
         self.simd.run(
             #[inline(always)]
             move || self.rank_steps(board, ply, scope),
@@ -30,58 +30,64 @@ impl<S: Simd> Worker<'_, S> {
     }
 
     #[inline(always)]
-    fn rank_steps(&mut self, board: &Bitboards, ply: usize, scope: Scope) -> Picker {
+    fn rank_steps(&mut self, board: &Bitboards, ply: usize, scope: MoveScope) -> MovePicker {
         let (simd, side, params, evaluator) = (self.simd, self.side(ply), self.params(), self.task.evaluator);
-        let memory = &mut *self.memory;
+        let thread = &mut *self.thread;
         match scope {
-            Scope::All => {
-                let scored = (&mut memory.moves.list, &mut memory.moves.logits);
-                memory.trail.list_with_policy(simd, evaluator, (board, memory.frames[ply].key), ply, scored);
+            MoveScope::All => {
+                let scored = (&mut thread.moves.list, &mut thread.moves.logits);
+                thread.accumulators.list_with_policy(simd, evaluator, (board, thread.stack[ply].key), ply, scored);
             }
-            Scope::Defences => {
-                board.list_moves(simd, &mut memory.moves.list);
+            MoveScope::Defences => {
+                board.list_moves(simd, &mut thread.moves.list);
                 let threat = board.passed().ejection_cells();
-                memory.moves.list.narrow(
+                thread.moves.list.narrow(
                     #[inline(always)]
                     |defence| defence.changes(threat) && !board.after(defence).can_eject(),
                 );
             }
-            Scope::Pushes => board.list_pushes(simd, &mut memory.moves.list),
-            Scope::Ejections => board.list_ejections(simd, &mut memory.moves.list),
+            MoveScope::Pushes => board.list_pushes(simd, &mut thread.moves.list),
+            MoveScope::Ejections => board.list_ejections(simd, &mut thread.moves.list),
         }
-        let (frame, histories) = (&memory.frames[ply], &memory.histories);
+        let (frame, histories) = (&thread.stack[ply], &thread.histories);
         let counter = Move::from_slot(histories.counters[side][frame.reached_by.slot()].into());
         let killer = frame.killer;
-        // A whole list came with its logits, and a lone move needs no order.
-        if scope != Scope::All && memory.moves.list.len() > 1 {
-            memory.trail.policy_logits(simd, evaluator, ply, &memory.moves.list, &mut memory.moves.logits);
+        // The list of all moves already has its logits, and a single move needs no ordering.
+        if scope != MoveScope::All && thread.moves.list.len() > 1 {
+            thread.accumulators.policy_logits(
+                simd,
+                evaluator,
+                (board, ply),
+                &thread.moves.list,
+                &mut thread.moves.logits,
+            );
         }
-        let picker = memory.moves.rank(
+        let picker = thread.moves.rank(
             frame.moves_from,
             #[inline(always)]
             |candidate| histories.success(side, candidate) as i16,
             #[inline(always)]
             |candidate, success| {
                 let when = |holds: bool, bonus: i32| if holds { bonus as i16 } else { 0 };
-                (success >> (FULL_HISTORY / HISTORY_BONUS).ilog2())
+                (success >> (MAX_HISTORY / HISTORY_BONUS).ilog2())
                     + when(candidate == killer, params.order_killer)
                     + when(candidate == counter, params.order_counter)
             },
         );
-        memory.frames[ply + 1].moves_from = picker.end();
+        thread.stack[ply + 1].moves_from = picker.end();
         picker
     }
 
-    /// Learns from a move that caused a cut-off, and from those tried before it.
+    /// Rewards the move that caused a cut-off, and penalises those that were tried before it.
     #[inline(always)]
-    pub fn learn(&mut self, ply: usize, depth: i32, best: Move, failed: &[Move]) {
+    pub fn update_histories(&mut self, ply: usize, depth: i32, best: Move, failed: &[Move]) {
         let (side, params) = (self.side(ply), self.params());
-        let (frame, histories) = (&mut self.memory.frames[ply], &mut self.memory.histories);
+        let (frame, histories) = (&mut self.thread.stack[ply], &mut self.thread.histories);
         frame.killer = best;
         histories.counters[side][frame.reached_by.slot()] = best.slot() as u16;
-        histories.nudge(side, best, (params.history_bonus_per_ply * depth).min(params.history_step_limit));
+        histories.update(side, best, (params.history_bonus_per_ply * depth).min(params.history_step_limit));
         for &tried in failed {
-            histories.nudge(side, tried, -(params.history_malus_per_ply * depth).min(params.history_step_limit));
+            histories.update(side, tried, -(params.history_malus_per_ply * depth).min(params.history_step_limit));
         }
     }
 }

@@ -1,34 +1,36 @@
-//! Searching one image of a position for all twelve, and one of its mirror-image moves for all of those. Ties in the order
-//! of moves, and collisions in the tables, would otherwise give each its own score.
+//! In analysis, the search turns the root to one canonical image of its twelve, and searches only one of each set of moves
+//! that mirror each other. Otherwise ties in move ordering, and collisions in the tables, would give each its own score.
 
 use crate::rules::{Move, Position, Symmetry};
 
-/// How the position that is searched lies to the one that was asked about.
+/// How the position that is searched relates to the one that the caller gave.
 pub(super) struct Orientation {
-    /// From the one that was asked about.
-    pub way: Symmetry,
-    /// For each first move that was asked about, the one that is searched for it, and the way from there back.
+    /// Turns the caller's position into the one that is searched.
+    pub symmetry: Symmetry,
+    /// For each of the caller's root moves: the move that is searched in its place, and the symmetry that turns that back.
     firsts: Vec<(Move, Symmetry)>,
 }
 
 impl Orientation {
-    /// Takes the least of the images. Moves that mirror each other are alike only if the game has no `repeats`.
+    /// The canonical image is the one with the least bitboards.
+    /// Moves that mirror each other are alike only if the game has no `repeats`.
     pub fn new(position: &Position, firsts: &[Move], repeats: bool) -> Orientation {
-        let image = |way: &Symmetry| {
-            let board = way.board(&position.board);
+        let image = |symmetry: &Symmetry| {
+            let board = symmetry.board(&position.board);
             (board.own, board.foe)
         };
-        let way = Symmetry::all().min_by_key(image).unwrap_or(Symmetry::nth(0));
-        let least = image(&way);
-        let ways: Vec<_> =
-            Symmetry::all().filter(|other| *other == way || (!repeats && image(other) == least)).collect();
+        let symmetry = Symmetry::all().min_by_key(image).unwrap_or(Symmetry::nth(0));
+        let least = image(&symmetry);
+        let symmetries: Vec<_> =
+            Symmetry::all().filter(|other| *other == symmetry || (!repeats && image(other) == least)).collect();
         let stand_in = |&first: &Move| {
-            let way = ways.iter().copied().min_by_key(|way| way.of_move(first).slot()).unwrap_or(way);
-            (way.of_move(first), way.inverse())
+            let symmetry =
+                symmetries.iter().copied().min_by_key(|symmetry| symmetry.of_move(first).slot()).unwrap_or(symmetry);
+            (symmetry.of_move(first), symmetry.inverse())
         };
         let mut firsts: Vec<_> = firsts.iter().map(stand_in).collect();
         firsts.sort_by_key(|(searched, _)| searched.slot());
-        Orientation { way, firsts }
+        Orientation { symmetry, firsts }
     }
 
     /// The first moves to search, each once.
@@ -38,9 +40,9 @@ impl Orientation {
         moves
     }
 
-    /// The lines that a searched one stands for, as they were asked about.
+    /// Turns a searched line back, into one line for each of the caller's root moves that it stands for.
     pub fn lines_back(&self, line: &[Move]) -> Vec<Vec<Move>> {
-        let ways = self.firsts.iter().filter(|(searched, _)| Some(searched) == line.first());
-        ways.map(|(_, back)| line.iter().map(|&next| back.of_move(next)).collect()).collect()
+        let symmetries = self.firsts.iter().filter(|(searched, _)| Some(searched) == line.first());
+        symmetries.map(|(_, back)| line.iter().map(|&next| back.of_move(next)).collect()).collect()
     }
 }

@@ -24,9 +24,9 @@ macro_rules! params {
 params! {
     aspiration_window = 20, 12;
 
-    /// A root move's promise is its policy logit and so many sixteenths of the static value after it.
+    /// A root move's prior is `policy logit + root_value_share / 16 * static value after it`.
     root_value_share = 24, 10;
-    /// An iteration skips a root move whose promise falls this far short of the best.
+    /// An iteration skips a root move whose prior falls short of the best by `base + per_ply * depth`.
     root_unlikely_base = 701, 200;
     root_unlikely_per_ply = 199, 50;
 
@@ -40,12 +40,12 @@ params! {
     null_move_reduction = 4263, 600;
     null_move_per_ply = 358, 80;
 
-    /// In sixteenths of a move.
+    /// A node tries `(base + (per_ply_squared + improving) * depth²) / 16` moves.
     late_move_base = 55, 16;
     late_move_per_ply_squared = 5, 4;
     late_move_improving = 5, 4;
 
-    /// A move is skipped if its order key falls this far short of the first.
+    /// A move is skipped if its ordering score falls short of the best by `base + per_ply * depth`.
     unlikely_base = 1104, 200;
     unlikely_per_ply = 368, 100;
 
@@ -54,19 +54,19 @@ params! {
     futility_per_ply = 81, 25;
 
     reduction_base = 298, 250;
-    /// Times the logarithms of the depth and of the move's rank.
+    /// This is multiplied by `ln(depth) * ln(the move's rank)`.
     reduction_scale = 720, 90;
     reduction_pv = 981, 300;
     reduction_cut = 383, 300;
     reduction_worsening = 254, 300;
     reduction_push = 328, 300;
-    /// For a full history score.
+    /// The greatest history score takes this off the reduction.
     reduction_history = 1634, 400;
-    /// For each logit that the move's order key falls short of the first.
+    /// This is added for each logit by which the move's ordering score falls short of the best.
     reduction_gap = 165, 100;
 
     singular_depth = 6, 1;
-    /// In sixteenths, for each ply.
+    /// A move is singular if all others fall short of it by `singular_margin * depth / 16`.
     singular_margin = 77, 24;
 
     killer_first_depth = 2, 1;
@@ -74,25 +74,26 @@ params! {
     history_bonus_per_ply = 115, 60;
     history_malus_per_ply = 261, 50;
     history_step_limit = 1399, 500;
-    /// Order keys are in the policy's units.
+    /// Bonuses to a move's ordering score, in the units of the policy's logits.
     order_killer = 254, 100;
     order_counter = 231, 100;
 
-    /// What a full entry of each table adds to the evaluation.
+    /// What the greatest entry of each correction history adds to the evaluation.
     correction_own = 74, 40;
     correction_foe = 96, 40;
     correction_move = 61, 40;
     correction_rate = 74, 24;
 
-    /// After so many plies without an ejection, the game is a stand-off.
+    /// A game counts as a stand-off once `stale_after` plies have passed without an ejection.
     stale_after = 10, 4;
-    /// From then on, a draw by repetition costs the root's side so much for each ply, up to a limit.
+    /// A repetition then costs the engine `persistence_per_ply` for each further ply, up to `persistence`.
     persistence_per_ply = 2, 1;
     persistence = 48, 16;
-    /// It also likes an open position: by so many 256ths for each pair of neighbours, after so many plies more.
+    /// The engine's bonus for a point of openness grows to `bold_worth / 256` over `bold_plies` of stand-off.
     bold_worth = 1400, 300;
     bold_plies = 120, 30;
-    /// That holds in full while its evaluation is this near zero, and ends so much further below, and above.
+    /// The bonus is whole while the root's evaluation is within `bold_even` of zero. It fades out over a further
+    /// `bold_worse` below that range, and `bold_better` above it.
     bold_even = 60, 20;
     bold_worse = 200, 50;
     bold_better = 250, 60;
@@ -100,12 +101,13 @@ params! {
     /// Where the leader wins at the length limit: what a lead of one marble is worth there, and each further marble.
     lead_worth = 1280, 200;
     lead_per_marble = 400, 100;
-    /// So many plies before the limit, a lead has half of that worth; and the evaluation half of its own.
+    /// At `lead_plies` before the limit, a lead is worth half of `lead_worth`. At `lead_position_plies`, the evaluation
+    /// is halved.
     lead_plies = 20, 4;
     lead_position_plies = 3, 2;
     /// A leader whose evaluation is this far below zero gains nothing from the lead.
     lead_doubt = 256, 64;
-    /// At the limit, it must be so much further below.
+    /// At the limit itself, that threshold is lower by `lead_trust`.
     lead_trust = 2048, 600;
 
     /// The most that a push which ejects nothing is expected to gain at the horizon.

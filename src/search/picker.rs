@@ -3,22 +3,22 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::{
-    eval::Logits,
-    platform::simd::{Portable, SCAN_GROUP, SUM_GROUP, Simd},
+    eval::{Logits, SUM_GROUP},
+    platform::simd::{Portable, SCAN_GROUP, Simd},
     rules::{Bitboards, Move, MoveList},
 };
 
-/// A move in the low bits and its order key above, so that whole numbers compare as the moves should.
+/// A move in the low 16 bits and its ordering score in the high ones, so that comparing integers compares moves.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
-pub(super) struct Ranked(i32);
+pub(super) struct ScoredMove(i32);
 
-impl Ranked {
-    const LAST: Ranked = Ranked(i32::MIN);
+impl ScoredMove {
+    const LAST: ScoredMove = ScoredMove(i32::MIN);
 
     #[inline(always)]
-    fn new(candidate: Move, key: i16) -> Ranked {
-        Ranked(i32::from(key) << 16 | candidate.slot() as i32)
+    fn new(candidate: Move, key: i16) -> ScoredMove {
+        ScoredMove(i32::from(key) << 16 | candidate.slot() as i32)
     }
 
     #[inline(always)]
@@ -35,17 +35,17 @@ impl Ranked {
 /// The ranked moves of every node on the current line, each node's padded to whole groups.
 pub(super) struct MoveStack {
     pub list: MoveList,
-    /// The policy's, for the moves in the list.
+    /// The policy's logit for each move in the list.
     pub logits: Logits,
-    ranked: Vec<[Ranked; SCAN_GROUP]>,
+    ranked: Vec<[ScoredMove; SCAN_GROUP]>,
 }
 
 /// One node's part of the [`MoveStack`]. It hands out moves from the best down, without sorting the many never asked for.
-pub(super) struct Picker {
-    /// In groups.
+pub(super) struct MovePicker {
+    /// The range of the node's groups in the stack.
     start: usize,
     end: usize,
-    last: Ranked,
+    last: ScoredMove,
 }
 
 impl MoveStack {
@@ -59,53 +59,58 @@ impl MoveStack {
         self.list.iter().next().unwrap_or(Move::NONE)
     }
 
-    /// Ranks the generated moves, each by its logit and a bonus. They take the place of any others from `start` on.
-    /// The bonus takes what `look_up` found, so that it can be worked out for many moves at once.
+    /// Scores each generated move by its logit plus `bonus`, and puts them on the stack from the group `start` on.
+    /// `bonus` is given the result of `look_up`. They are separate because only the arithmetic can be vectorised.
     #[inline(always)]
-    pub fn rank(&mut self, start: usize, look_up: impl Fn(Move) -> i16, bonus: impl Fn(Move, i16) -> i16) -> Picker {
+    pub fn rank(
+        &mut self,
+        start: usize,
+        look_up: impl Fn(Move) -> i16,
+        bonus: impl Fn(Move, i16) -> i16,
+    ) -> MovePicker {
         let count = self.list.len();
         let end = start + count.div_ceil(SCAN_GROUP).max(1);
         if self.ranked.len() <= end {
-            self.ranked.resize(2 * end, [Ranked::LAST; SCAN_GROUP]);
+            self.ranked.resize(2 * end, [ScoredMove::LAST; SCAN_GROUP]);
         }
         let room = self.ranked[start..].as_flattened_mut();
         let groups = self.list.groups::<SUM_GROUP>().iter().zip(self.logits.as_chunks::<SUM_GROUP>().0);
         let mut left = count as i32;
         for ((&slots, &logits), ranked) in groups.zip(room.as_chunks_mut::<SUM_GROUP>().0) {
-            let (mut found, mut group) = ([0; SUM_GROUP], [Ranked::LAST; SUM_GROUP]);
+            let (mut found, mut group) = ([0; SUM_GROUP], [ScoredMove::LAST; SUM_GROUP]);
             for nth in 0..SUM_GROUP {
                 found[nth] = look_up(Move::from_slot(slots[nth].into()));
             }
             for nth in 0..SUM_GROUP {
                 let candidate = Move::from_slot(slots[nth].into());
-                let own = Ranked::new(candidate, logits[nth].wrapping_add(bonus(candidate, found[nth])));
-                group[nth] = if (nth as i32) < left { own } else { Ranked::LAST };
+                let own = ScoredMove::new(candidate, logits[nth].wrapping_add(bonus(candidate, found[nth])));
+                group[nth] = if (nth as i32) < left { own } else { ScoredMove::LAST };
             }
             (*ranked, left) = (group, left - SUM_GROUP as i32);
         }
-        // A read that spans two recent writes must wait for both, so the padding keeps to whole groups.
-        room[count.next_multiple_of(SUM_GROUP)..][..SCAN_GROUP].fill(Ranked::LAST);
-        Picker { start, end, last: Ranked(i32::MAX) }
+        // The padding starts at a group's boundary, since a read that spans two recent writes stalls store forwarding.
+        room[count.next_multiple_of(SUM_GROUP)..][..SCAN_GROUP].fill(ScoredMove::LAST);
+        MovePicker { start, end, last: ScoredMove(i32::MAX) }
     }
 }
 
-impl Picker {
+impl MovePicker {
     /// Where the moves of deeper nodes may begin.
     pub fn end(&self) -> usize {
         self.end
     }
 
     #[inline(always)]
-    pub fn next(&mut self, simd: impl Simd, stack: &MoveStack) -> Option<Ranked> {
-        // Taken from one less than the last and read without a sign, those below it come before all others, highest first.
+    pub fn next(&mut self, simd: impl Simd, stack: &MoveStack) -> Option<ScoredMove> {
+        // As an unsigned number, `origin - move` is least for the best move that is worse than the last one handed out.
         let origin = self.last.0.wrapping_sub(1);
         let mut least = simd.least_below(origin, bytemuck::cast_ref(&stack.ranked[self.start]));
         for nth in self.start + 1..self.end {
             least = least.min(simd.least_below(origin, bytemuck::cast_ref(&stack.ranked[nth])));
         }
-        let next = Ranked(origin.wrapping_sub_unsigned(least));
-        self.last = if next < self.last { next } else { Ranked::LAST };
-        (self.last != Ranked::LAST).then_some(self.last)
+        let next = ScoredMove(origin.wrapping_sub_unsigned(least));
+        self.last = if next < self.last { next } else { ScoredMove::LAST };
+        (self.last != ScoredMove::LAST).then_some(self.last)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::rules::Position;
 pub(crate) struct Repeats {
     /// Sorted keys, each with the ply of its second occurrence.
     keys: Arc<[(u64, usize)]>,
-    /// Later occurrences have not happened yet.
+    /// The ply that the game is at. Occurrences after it do not count.
     ply: usize,
     /// The earliest of those second occurrences.
     first_ply: Option<usize>,
@@ -22,7 +22,7 @@ impl Repeats {
         Repeats { first_ply: keys.iter().map(|&(_, ply)| ply).min(), keys, ply: usize::MAX }
     }
 
-    /// As they stood after so many plies.
+    /// The repeats that the game had when it reached `ply`.
     pub fn after(&self, ply: usize) -> Repeats {
         Repeats { ply, ..self.clone() }
     }

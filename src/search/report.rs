@@ -21,9 +21,9 @@ use crate::{
 pub enum Score {
     /// 100 is about one marble, early in a game.
     Cp(i32),
-    /// The side to move wins in so many plies.
+    /// The side to move wins in this number of plies.
     Win(u32),
-    /// The side to move loses in so many plies.
+    /// The side to move loses in this number of plies.
     Loss(u32),
 }
 
@@ -98,7 +98,7 @@ impl Line {
 /// What a search has found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
-    /// At least one, the best first.
+    /// There is at least one line, and the best is first.
     pub(crate) lines: Vec<Line>,
     /// The positions that all threads visited.
     pub nodes: u64,

@@ -3,39 +3,39 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{
-    clock::Allowance,
-    draws::Endings,
+    endings::Endings,
     limits::Limits,
     observer::Observer,
     orientation::Orientation,
     report::{Line, Report},
     settings::Settings,
     table::TranspositionTable,
+    time_budget::TimeBudget,
     value::is_decisive,
-    worker::{Memory, Shared, Task, Worker},
+    worker::{SharedCounters, Task, ThreadData, Worker},
 };
 use crate::{
-    platform::{Instant, ResourceError, ThreadPool, ensure_room, simd::with_simd, thread_pool_with},
+    platform::{Instant, ResourceError, ThreadPool, ensure_room, simd::with_simd, thread_pool},
     rules::Game,
 };
 
 /// The table, and threads that persist from move to move. The caller's thread is the first of them.
 pub(crate) struct Searcher {
     table: TranspositionTable,
-    main: Box<Memory>,
+    main: Box<ThreadData>,
     helpers: Option<Helpers>,
 }
 
 struct Helpers {
     pool: ThreadPool,
-    memories: Vec<Box<Memory>>,
+    threads: Vec<Box<ThreadData>>,
 }
 
 impl Searcher {
     pub const MAX_HASH: usize = TranspositionTable::MAX_MEBIBYTES;
 
     pub fn new(mebibytes: usize) -> Result<Searcher, ResourceError> {
-        let main = Memory::new().map_err(|error| ResourceError::Allocation(error.to_string()))?;
+        let main = ThreadData::new().map_err(|error| ResourceError::Allocation(error.to_string()))?;
         Ok(Searcher { table: TranspositionTable::new(mebibytes)?, main, helpers: None })
     }
 
@@ -46,13 +46,14 @@ impl Searcher {
         Ok(())
     }
 
-    /// Keeps the threads that it has on failure.
+    /// If the new threads cannot start, the old ones stay.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
         self.helpers = match threads - 1 {
             0 => None,
             count => {
-                let (pool, memories) = thread_pool_with(count, Memory::new)?;
-                Some(Helpers { pool, memories })
+                let threads = (0..count).map(|_| ThreadData::new()).collect::<Result<_, _>>();
+                let threads = threads.map_err(|error| ResourceError::Threads(error.to_string()))?;
+                Some(Helpers { pool: thread_pool(count)?, threads })
             }
         };
         Ok(())
@@ -66,8 +67,8 @@ impl Searcher {
     /// Forgets everything learnt.
     pub fn clear(&mut self) {
         self.table.clear();
-        for memory in self.helpers.iter_mut().flat_map(|helpers| &mut helpers.memories).chain([&mut self.main]) {
-            memory.forget();
+        for thread in self.helpers.iter_mut().flat_map(|helpers| &mut helpers.threads).chain([&mut self.main]) {
+            thread.forget();
         }
     }
 
@@ -101,11 +102,11 @@ impl Searcher {
         let mut lead = || {
             // However the main thread leaves, even by an observer's panic, the helpers must stop.
             let _finished = SetOnDrop(&task.shared.finished);
-            with_simd!(|simd| Worker::new(simd, &task, &mut self.main, Some(&mut *observer)).deepen())
+            with_simd!(|simd| Worker::new(simd, &task, &mut self.main, Some(&mut *observer)).iterative_deepening())
         };
         let mut report = match &mut self.helpers {
             None => lead(),
-            Some(helpers) => helpers.assist(&task, lead),
+            Some(helpers) => helpers.search_alongside(&task, lead),
         };
         (report.nodes, report.elapsed) = (task.shared.nodes.load(Relaxed), task.started.elapsed());
         report
@@ -130,13 +131,13 @@ impl Drop for SetOnDrop<'_> {
 
 impl Helpers {
     /// Searches alongside `lead`, and returns the report of the thread that saw furthest.
-    fn assist(&mut self, task: &Task, lead: impl FnOnce() -> Report) -> Report {
-        let mut reports = vec![None; self.memories.len()];
+    fn search_alongside(&mut self, task: &Task, lead: impl FnOnce() -> Report) -> Report {
+        let mut reports = vec![None; self.threads.len()];
         let main = self.pool.in_place_scope(|scope| {
-            for (memory, report) in self.memories.iter_mut().zip(&mut reports) {
+            for (thread, report) in self.threads.iter_mut().zip(&mut reports) {
                 scope.spawn(move |_| {
                     if !task.shared.finished.load(Relaxed) {
-                        *report = Some(with_simd!(|simd| Worker::new(simd, task, memory, None).deepen()));
+                        *report = Some(with_simd!(|simd| Worker::new(simd, task, thread, None).iterative_deepening()));
                     }
                 });
             }
@@ -153,7 +154,7 @@ impl Helpers {
 impl<'a> Task<'a> {
     fn turn_to_least_image(&mut self) {
         let orientation = Orientation::new(&self.root, &self.first_moves, self.endings.has_repeats());
-        (self.root, self.first_moves) = (orientation.way.of_position(&self.root), orientation.searched_moves());
+        (self.root, self.first_moves) = (orientation.symmetry.of_position(&self.root), orientation.searched_moves());
         self.orientation = Some(orientation);
     }
 
@@ -170,11 +171,11 @@ impl<'a> Task<'a> {
             table,
             evaluator: &settings.evaluator,
             params: &settings.params,
-            allowance: limits.clock.map(|clock| {
+            budget: limits.clock.map(|clock| {
                 let root = game.position();
-                Allowance::new(&clock, settings.move_overhead, root.plies_played(), settings.rules.plies_left(root))
+                TimeBudget::new(&clock, settings.move_overhead, root.plies_played(), settings.rules.plies_left(root))
             }),
-            shared: Shared::default(),
+            shared: SharedCounters::default(),
         }
     }
 }

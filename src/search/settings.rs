@@ -11,15 +11,15 @@ pub(crate) struct Settings {
     pub rules: Rules,
     /// How many best lines to find.
     pub line_count: usize,
-    /// The final report has at least so many lines, for a caller that chooses among them.
+    /// The least number of lines in the final report, for a caller that chooses among them.
     pub candidate_count: usize,
     /// Scores belong to the position: neither its orientation matters, nor the plies since its last ejection.
     pub is_analysis: bool,
     /// In play, the side to move takes some risk to end a stand-off.
     pub dislikes_stand_offs: bool,
-    /// In centi-marbles.
+    /// What the engine gives up to avoid a draw, in centi-marbles.
     pub contempt: i32,
-    /// Kept back from a clock, for the time that a move takes to reach it.
+    /// The time that a move takes to reach the clock, which the engine keeps in reserve.
     pub move_overhead: Duration,
     pub params: Params,
 }

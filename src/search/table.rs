@@ -18,7 +18,7 @@ pub(super) enum Bound {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry {
-    /// It may belong to another position with the same check bits.
+    /// This may be illegal, since the entry may belong to another position with the same check bits.
     pub best: Move,
     pub value: Value,
     pub depth: i32,
@@ -28,7 +28,7 @@ pub(super) struct Entry {
 impl Entry {
     /// Whether the value decides a search whose window is just below `beta`.
     #[inline(always)]
-    pub fn settles(&self, beta: Value) -> bool {
+    pub fn is_cutoff(&self, beta: Value) -> bool {
         self.bound != if self.value >= beta { Bound::Upper } else { Bound::Lower }
     }
 }
@@ -47,7 +47,7 @@ impl Packed {
         Packed(fields | depth << 28 | (entry.bound as u64) << 35 | age << 37 | key << CHECK_SHIFT)
     }
 
-    /// An empty entry matches some keys too.
+    /// The caller must check for an empty entry, which matches the keys whose check bits are zero.
     fn matches(self, key: u64) -> bool {
         self.0 >> CHECK_SHIFT == key << CHECK_SHIFT >> CHECK_SHIFT
     }
@@ -68,10 +68,10 @@ impl Packed {
 
 type Bucket = [AtomicU64; 4];
 
-/// In the smallest page of memory.
+/// The number of buckets in a 4 KiB page of memory.
 const PAGE_BUCKETS: usize = 4096 / size_of::<Bucket>();
 
-/// Past this many, clearing everything is no slower than the search was.
+/// Once a search has filled this number of buckets, clearing the whole table takes no longer than the search did.
 const JOURNAL_LENGTH: usize = 1 << 16;
 
 pub(super) struct TranspositionTable {
@@ -82,7 +82,7 @@ pub(super) struct TranspositionTable {
     filled: AtomicUsize,
     /// Whether this search has several threads.
     is_shared: bool,
-    /// Until the system has supplied every page.
+    /// Counts the table as used memory until the system has supplied its pages, and so counts them itself.
     claim: Option<Claim>,
 }
 
@@ -135,13 +135,13 @@ impl TranspositionTable {
 
     /// The share of entries that this search wrote, per mille, from a sample.
     pub fn fullness(&self) -> u32 {
-        // Pages fill unevenly, so it takes from many.
+        // Pages fill unevenly, so the sample is spread over the whole table.
         let buckets = self.buckets.iter().step_by(self.buckets.len() / 250).take(250);
         let sample = buckets.flatten().map(|slot| Packed(slot.load(Relaxed)));
         sample.filter(|packed| packed.0 != 0 && packed.age() == self.age).count() as u32
     }
 
-    /// The key's top bits pick a page, and those next to its check a bucket in it. Many keys share their top bits.
+    /// The key's top bits, which sibling positions share, pick a page. The bits above its check bits pick a bucket there.
     #[inline(always)]
     fn index(&self, key: u64) -> usize {
         let in_page = (key >> (u64::BITS - CHECK_SHIFT)) as usize % PAGE_BUCKETS;
@@ -201,7 +201,7 @@ impl TranspositionTable {
         if nth >= JOURNAL_LENGTH {
             return;
         }
-        // An atomic addition waits for every earlier write, so a lone thread does without.
+        // An atomic addition waits for every earlier write, so a search on one thread uses a plain store.
         if self.is_shared {
             nth = self.filled.fetch_add(1, Relaxed);
         } else {

@@ -3,8 +3,8 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::{
-    clock::Allowance,
     table::{Bound, Entry, TranspositionTable},
+    time_budget::TimeBudget,
     value::win_at,
     *,
 };
@@ -57,19 +57,19 @@ proptest! {
         times in [0..100_000_u64, 0..5000, 0..5000, 0..100], moves_to_go in proptest::option::of(1..50_u32),
     ) {
         let [remaining, increment, delay, overhead] = times.map(Duration::from_millis);
-        let allowance = Allowance::new(&Clock { remaining, increment, delay, moves_to_go }, overhead, 0, None);
-        prop_assert!(allowance.hard <= (remaining + delay).saturating_sub(overhead));
-        prop_assert!(allowance.hard >= delay.saturating_sub(overhead) + remaining.saturating_sub(overhead) / 100);
+        let budget = TimeBudget::new(&Clock { remaining, increment, delay, moves_to_go }, overhead, 0, None);
+        prop_assert!(budget.hard <= (remaining + delay).saturating_sub(overhead));
+        prop_assert!(budget.hard >= delay.saturating_sub(overhead) + remaining.saturating_sub(overhead) / 100);
     }
 }
 
 /// The clock after each of Black's moves in a game of 1,000 plies, when every move takes the same part of what it may.
-fn sudden_death(lag: Duration, limit: Option<usize>, spend: impl Fn(Allowance) -> Duration) -> Vec<Duration> {
+fn sudden_death(lag: Duration, limit: Option<usize>, spend: impl Fn(TimeBudget) -> Duration) -> Vec<Duration> {
     let mut clock = Clock::new(Duration::from_secs(10), Duration::ZERO);
     let after_move = |played: usize| {
-        let allowance =
-            Allowance::new(&clock, settings().move_overhead, played as u64, limit.map(|plies| plies - played));
-        clock.remaining = clock.remaining.checked_sub(spend(allowance) + lag).unwrap_or_else(|| panic!("ply {played}"));
+        let budget =
+            TimeBudget::new(&clock, settings().move_overhead, played as u64, limit.map(|plies| plies - played));
+        clock.remaining = clock.remaining.checked_sub(spend(budget) + lag).unwrap_or_else(|| panic!("ply {played}"));
         clock.remaining
     };
     (0..1000).step_by(2).map(after_move).collect()
@@ -79,7 +79,7 @@ fn sudden_death(lag: Duration, limit: Option<usize>, spend: impl Fn(Allowance) -
 fn a_clock_with_no_increment_lasts_a_thousand_plies() {
     for limit in [Some(1000), None] {
         // A move takes about a quarter of its hard limit, and this allows for more than that.
-        let clocks = sudden_death(Duration::from_micros(1200), limit, |allowance| allowance.hard.mul_f64(0.3));
+        let clocks = sudden_death(Duration::from_micros(1200), limit, |budget| budget.hard.mul_f64(0.3));
         assert!(clocks[25] < Duration::from_secs(5) && clocks[499] > Duration::from_millis(5), "{clocks:?}");
     }
 }

@@ -1,15 +1,15 @@
-//! Values past the static evaluation's range: a game won or lost so many plies from the root.
+//! Values past the static evaluation's range: a game that is won or lost, with its distance from the root.
 
-use crate::eval::{Trail, Value};
+use crate::eval::{AccumulatorStack, Value};
 
 /// No line of the search is longer.
-pub(super) const MAX_PLY: usize = Trail::PLIES;
-/// The last iteration.
+pub(super) const MAX_PLY: usize = AccumulatorStack::PLIES;
+/// The depth of the last iteration.
 pub(super) const MAX_DEPTH: u32 = 100;
 
 const WIN: Value = 30_000;
 pub(super) const INFINITY: Value = WIN + 1;
-/// The table can chain lines to more than `MAX_PLY`.
+/// In plies. It exceeds [`MAX_PLY`] because a search can end on a table entry that is itself a long win.
 pub(super) const LONGEST_WIN: u32 = 1000;
 const SLOWEST_WIN: Value = WIN - LONGEST_WIN as Value;
 

@@ -10,8 +10,7 @@ use bytemuck::Zeroable;
 
 use super::{
     boldness::Boldness,
-    clock::Allowance,
-    draws::Endings,
+    endings::Endings,
     history::Histories,
     key::search_key,
     limits::Limits,
@@ -20,19 +19,20 @@ use super::{
     params::Params,
     picker::MoveStack,
     table::TranspositionTable,
+    time_budget::TimeBudget,
     value::{MAX_PLY, loss_at, win_at},
     window::Window,
 };
 use crate::{
-    eval::{Evaluator, Trail, Value},
-    platform::{Instant, Pages, cold_path, simd::Simd},
+    eval::{AccumulatorStack, Evaluator, Kernels, Value},
+    platform::{Instant, Pages, cold_path},
     rules::{Bitboards, Move, Position, WINNING_SCORE},
 };
 
-/// Nodes between looks at the clock and the stop flags: some tens of microseconds.
+/// The clock and the stop flags are checked once in this number of nodes, which take some tens of microseconds.
 const POLL_INTERVAL: u64 = 128;
 
-/// A search that has found a win this near proves that there is no faster one.
+/// A search that has found a win within this number of plies proves that there is no faster one.
 const PROVEN_PLIES: usize = 7;
 
 /// What all threads of one search share.
@@ -50,14 +50,14 @@ pub(super) struct Task<'a> {
     pub evaluator: &'a Evaluator,
     pub params: &'a Params,
     pub started: Instant,
-    pub allowance: Option<Allowance>,
-    pub shared: Shared,
+    pub budget: Option<TimeBudget>,
+    pub shared: SharedCounters,
 }
 
-/// On a cache line of its own, since threads write to it.
+/// What all threads write to. It has a cache line of its own, so that it does not slow their reads of the [`Task`].
 #[derive(Default)]
 #[repr(align(64))]
-pub(super) struct Shared {
+pub(super) struct SharedCounters {
     pub nodes: AtomicU64,
     pub finished: AtomicBool,
 }
@@ -65,7 +65,7 @@ pub(super) struct Shared {
 /// What the search keeps for one ply of the current line.
 #[derive(Clone)]
 #[repr(align(64))]
-pub(super) struct Frame {
+pub(super) struct StackEntry {
     pub key: u64,
     /// The table's key of the position that is likely to be searched next at this ply. It serves only to prefetch.
     pub sibling_key: u64,
@@ -75,9 +75,9 @@ pub(super) struct Frame {
     pub killer: Move,
     /// The first ply that a position here could repeat.
     pub repeats_from: usize,
-    /// A bit for each key from there on, which most keys that do not repeat will miss.
+    /// A one-word Bloom filter of the keys from that ply on, which spares most nodes the search for a repetition.
     pub earlier_keys: u64,
-    pub line_length: usize,
+    pub pv_length: usize,
     /// Where this ply's part of the move stack begins.
     pub moves_from: usize,
 }
@@ -86,33 +86,33 @@ fn key_bit(key: u64) -> u64 {
     1 << (key % 64)
 }
 
-/// A move, or with [`Move::NONE`] a pass, and where it leads.
+/// A move, or with [`Move::NONE`] a pass, with the board that it leads to and that board's key.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct PreparedMove {
     pub played: Move,
     pub child: Bitboards,
     pub key: u64,
 }
 
 /// What a thread keeps from one search to the next.
-pub(super) struct Memory {
-    pub frames: [Frame; MAX_PLY + 2],
-    pub trail: Pages<Trail>,
-    /// The best line from each ply.
-    pub lines: [[Move; MAX_PLY]; MAX_PLY + 1],
+pub(super) struct ThreadData {
+    pub stack: [StackEntry; MAX_PLY + 2],
+    pub accumulators: Pages<AccumulatorStack>,
+    /// The principal variation (PV) from each ply.
+    pub pvs: [[Move; MAX_PLY]; MAX_PLY + 1],
     pub histories: Histories,
     pub moves: MoveStack,
 }
 
-impl Memory {
+impl ThreadData {
     /// Clears all that one search could pass to the next.
     pub fn forget(&mut self) {
         self.histories = Histories::zeroed();
-        self.frames.iter_mut().for_each(|frame| frame.killer = Move::NONE);
+        self.stack.iter_mut().for_each(|frame| frame.killer = Move::NONE);
     }
 
-    pub fn new() -> io::Result<Box<Memory>> {
-        let frame = Frame {
+    pub fn new() -> io::Result<Box<ThreadData>> {
+        let frame = StackEntry {
             key: 0,
             sibling_key: 0,
             eval: 0,
@@ -120,13 +120,13 @@ impl Memory {
             killer: Move::NONE,
             repeats_from: 0,
             earlier_keys: 0,
-            line_length: 0,
+            pv_length: 0,
             moves_from: 0,
         };
-        Ok(Box::new(Memory {
-            frames: std::array::from_fn(|_| frame.clone()),
-            trail: Trail::new()?,
-            lines: [[Move::NONE; MAX_PLY]; MAX_PLY + 1],
+        Ok(Box::new(ThreadData {
+            stack: std::array::from_fn(|_| frame.clone()),
+            accumulators: AccumulatorStack::new()?,
+            pvs: [[Move::NONE; MAX_PLY]; MAX_PLY + 1],
             histories: Histories::zeroed(),
             moves: MoveStack::new(),
         }))
@@ -136,8 +136,8 @@ impl Memory {
 pub(super) struct Worker<'a, S> {
     pub simd: S,
     pub task: &'a Task<'a>,
-    pub memory: &'a mut Memory,
-    /// Only the main thread has one. It alone minds the time and the soft limits, and the others stop when it does.
+    pub thread: &'a mut ThreadData,
+    /// Only the main thread has an observer. That thread alone checks the time, and the others stop when it does.
     pub observer: Option<&'a mut dyn Observer>,
     /// When the time limits began to run.
     clock_started: Option<Instant>,
@@ -148,18 +148,18 @@ pub(super) struct Worker<'a, S> {
     pub selective_depth: usize,
     /// The depth of the current iteration.
     pub root_depth: i32,
-    /// Every move is tried in a window that asks only about a win or a loss within so many plies of the root.
+    /// Every move is tried in a window that asks only about a win or a loss within `proven_plies` of the root.
     pub proven_plies: usize,
     pub boldness: Boldness,
     /// Once this is set, values mean nothing and the search unwinds.
     pub aborted: bool,
 }
 
-impl<'a, S: Simd> Worker<'a, S> {
+impl<'a, S: Kernels> Worker<'a, S> {
     pub fn new(
         simd: S,
         task: &'a Task<'a>,
-        memory: &'a mut Memory,
+        thread: &'a mut ThreadData,
         mut observer: Option<&'a mut dyn Observer>,
     ) -> Self {
         let is_on_the_clock = observer.as_mut().is_some_and(|observer| !observer.is_pondering());
@@ -167,7 +167,7 @@ impl<'a, S: Simd> Worker<'a, S> {
         Worker {
             simd,
             task,
-            memory,
+            thread,
             observer,
             clock_started: is_on_the_clock.then_some(task.started),
             nodes: 0,
@@ -181,7 +181,7 @@ impl<'a, S: Simd> Worker<'a, S> {
         }
     }
 
-    /// Constants, unless they are being tuned.
+    /// Without the `tune` feature these are constants, which the compiler folds into the code.
     #[inline(always)]
     pub fn params(&self) -> &'a Params {
         if cfg!(feature = "tune") { self.task.params } else { &Params::DEFAULT }
@@ -204,7 +204,7 @@ impl<'a, S: Simd> Worker<'a, S> {
         let (task, total) = (self.task, self.share_nodes());
         let nodes_left = task.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
         self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
-        let deadline = task.limits.movetime.into_iter().chain(task.allowance.map(|allowance| allowance.hard)).min();
+        let deadline = task.limits.movetime.into_iter().chain(task.budget.map(|budget| budget.hard)).min();
         self.aborted |= nodes_left == 0
             || task.shared.finished.load(Relaxed)
             || self.observer.as_mut().is_some_and(|observer| observer.should_stop())
@@ -219,20 +219,20 @@ impl<'a, S: Simd> Worker<'a, S> {
         self.clock_started.map(|started| started.elapsed())
     }
 
-    /// Works out a step from `ply`, and starts to fetch what is remembered of its end.
+    /// Computes the board after a move at `ply`, and prefetches that board's cached value and corrections.
     #[inline(always)]
-    pub fn prepare(&self, board: &Bitboards, ply: usize, played: Move) -> Step {
+    pub fn prepare_move(&self, board: &Bitboards, ply: usize, played: Move) -> PreparedMove {
         let child = board.after(played);
         let key = search_key(&child, self.side(ply + 1));
-        self.memory.trail.prefetch(key);
+        self.thread.accumulators.prefetch(key);
         self.prefetch_correction(&child, ply + 1, played);
-        Step { played, child, key }
+        PreparedMove { played, child, key }
     }
 
-    /// Records a step from `ply` to the next.
+    /// Fills the stack's entry for `ply + 1` with a prepared move.
     #[inline(always)]
-    pub fn take(&mut self, ply: usize, &Step { played, key, .. }: &Step) {
-        let [from, to] = &mut self.memory.frames[ply..ply + 2] else { unreachable!("two frames") };
+    pub fn push_move(&mut self, ply: usize, &PreparedMove { played, key, .. }: &PreparedMove) {
+        let [from, to] = &mut self.thread.stack[ply..ply + 2] else { unreachable!("two stack") };
         (to.key, to.reached_by) = (key, played);
         (to.repeats_from, to.earlier_keys) = match played == Move::NONE || played.ejects() {
             true => (ply + 1, 0),
@@ -240,12 +240,12 @@ impl<'a, S: Simd> Worker<'a, S> {
         };
     }
 
-    /// Takes a step at once, and returns the board after it.
+    /// Prepares a move and pushes it at once, and returns the board after it.
     #[inline(always)]
-    pub fn play(&mut self, board: &Bitboards, ply: usize, played: Move) -> Bitboards {
-        let step = self.prepare(board, ply, played);
-        self.take(ply, &step);
-        step.child
+    pub fn make_move(&mut self, board: &Bitboards, ply: usize, played: Move) -> Bitboards {
+        let prepared = self.prepare_move(board, ply, played);
+        self.push_move(ply, &prepared);
+        prepared.child
     }
 
     /// Counts a node below the root, and returns its value if that needs no search.
@@ -256,8 +256,8 @@ impl<'a, S: Simd> Worker<'a, S> {
         if self.nodes >= self.next_poll {
             self.poll();
         }
-        self.memory.frames[ply].line_length = 0;
-        self.memory.frames[ply + 1].moves_from = self.memory.frames[ply].moves_from;
+        self.thread.stack[ply].pv_length = 0;
+        self.thread.stack[ply + 1].moves_from = self.thread.stack[ply].moves_from;
         if self.aborted {
             cold_path();
             return Some(0);
@@ -292,13 +292,13 @@ impl<'a, S: Simd> Worker<'a, S> {
     /// A line that comes back to a position below the root could do so again, so that counts as a draw too.
     #[inline(always)]
     fn is_repetition(&self, board: &Bitboards, ply: usize) -> bool {
-        let frames = &self.memory.frames;
-        let Frame { key, repeats_from, earlier_keys, reached_by, .. } = frames[ply];
+        let stack = &self.thread.stack;
+        let StackEntry { key, repeats_from, earlier_keys, reached_by, .. } = stack[ply];
         let mut earlier = ply;
         while earlier_keys & key_bit(key) != 0 && earlier >= repeats_from + 2 {
             cold_path();
             earlier -= 2;
-            if frames[earlier].key == key {
+            if stack[earlier].key == key {
                 return true;
             }
         }
@@ -307,7 +307,7 @@ impl<'a, S: Simd> Worker<'a, S> {
 
     #[cold]
     fn is_third_occurrence(&self, board: &Bitboards, ply: usize) -> bool {
-        let in_game = self.task.orientation.as_ref().map_or(*board, |turned| turned.way.inverse().board(board));
+        let in_game = self.task.orientation.as_ref().map_or(*board, |turned| turned.symmetry.inverse().board(board));
         self.task.endings.is_third_occurrence(in_game.key_with_side(self.side(ply)))
     }
 
@@ -321,8 +321,8 @@ impl<'a, S: Simd> Worker<'a, S> {
             return None;
         }
         if !window.is_null() {
-            self.memory.lines[ply][0] = self.memory.moves.first_ejection(board);
-            self.memory.frames[ply].line_length = 1;
+            self.thread.pvs[ply][0] = self.thread.moves.first_ejection(board);
+            self.thread.stack[ply].pv_length = 1;
         }
         Some(win_at(ply + 1))
     }
@@ -330,26 +330,26 @@ impl<'a, S: Simd> Worker<'a, S> {
     /// Evaluates a node below the root. Its parent must have been evaluated.
     #[inline(always)]
     pub fn evaluate(&mut self, board: &Bitboards, ply: usize) -> Value {
-        let Frame { key, reached_by, .. } = self.memory.frames[ply];
-        self.memory.trail.advance(self.simd, self.task.evaluator, (board, key), reached_by, ply)
+        let StackEntry { key, reached_by, .. } = self.thread.stack[ply];
+        self.thread.accumulators.advance(self.simd, self.task.evaluator, (board, key), reached_by, ply)
     }
 
-    /// Evaluates a node for the search, and keeps the value for the nodes below it.
+    /// The corrected static evaluation of a node, which the stack keeps for the nodes below it.
     #[inline(always)]
-    pub fn assess(&mut self, board: &Bitboards, ply: usize) -> Value {
+    pub fn static_eval(&mut self, board: &Bitboards, ply: usize) -> Value {
         let raw = self.evaluate(board, ply);
         let eval = self.corrected(board, ply, raw);
-        self.memory.frames[ply].eval = eval;
+        self.thread.stack[ply].eval = eval;
         eval
     }
 
     /// Makes the best line at `ply` this move and then the best line of the next ply.
     #[inline(always)]
-    pub fn extend_line(&mut self, ply: usize, first: Move) {
-        let rest = self.memory.frames[ply + 1].line_length;
-        let (above, below) = self.memory.lines.split_at_mut(ply + 1);
+    pub fn update_pv(&mut self, ply: usize, first: Move) {
+        let rest = self.thread.stack[ply + 1].pv_length;
+        let (above, below) = self.thread.pvs.split_at_mut(ply + 1);
         above[ply][0] = first;
         above[ply][1..=rest].copy_from_slice(&below[0][..rest]);
-        self.memory.frames[ply].line_length = rest + 1;
+        self.thread.stack[ply].pv_length = rest + 1;
     }
 }

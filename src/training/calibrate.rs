@@ -7,7 +7,7 @@ use crate::{
     search::is_decisive,
 };
 
-/// The plies of a game that count as early.
+/// A marble's worth is measured in this number of plies at the start of each game.
 const EARLY_PLIES: usize = 30;
 
 pub(super) fn fit(evaluator: &Evaluator, games: &[SelfPlayGame]) -> Calibration {
@@ -21,8 +21,8 @@ pub(super) fn fit(evaluator: &Evaluator, games: &[SelfPlayGame]) -> Calibration 
             spread: (best.spread + spread).clamp(LOGIT / 8, 8 * LOGIT),
             marble,
         });
-        let to_beat = surprise(&best, &outcomes);
-        match near.into_iter().find(|other| surprise(other, &outcomes) < to_beat) {
+        let to_beat = log_loss(&best, &outcomes);
+        match near.into_iter().find(|other| log_loss(other, &outcomes) < to_beat) {
             Some(better) => best = better,
             None => step /= 2,
         }
@@ -60,7 +60,7 @@ fn outcomes(games: &[SelfPlayGame]) -> Vec<(Value, u8)> {
 }
 
 /// The negative log-likelihood of the outcomes.
-fn surprise(calibration: &Calibration, outcomes: &[(Value, u8)]) -> f64 {
+fn log_loss(calibration: &Calibration, outcomes: &[(Value, u8)]) -> f64 {
     let of_one = |&(value, half_points): &(Value, u8)| {
         let (win, loss) = (calibration.win_chance(value), calibration.win_chance(-value));
         -[loss, 1.0 - win - loss, win][usize::from(half_points)].max(1e-6).ln()

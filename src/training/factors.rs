@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use crate::{
     eval::{
         lines::{LINE_COUNT, RUN_LENGTH, SCORE_BASE, line_cells, line_length, reversed},
-        v2::shape::{GEOMETRY, Layer, RunEntry, Section, Shape, Ties},
+        network::shape::{GEOMETRY, Layer, RunEntry, Section, Shape, Ties},
     },
     rules::Symmetry,
 };
@@ -16,7 +16,7 @@ use crate::{
 pub(super) enum Part {
     /// A run's own weights.
     Run(Layer),
-    /// So many cells of a line from a start, with their pattern, for one of the line's entries.
+    /// A stretch of `cells` cells in a line of `length`. `place` holds its start, its pattern and the line's entry.
     Stretch {
         layer: Layer,
         length: usize,
@@ -28,7 +28,7 @@ pub(super) enum Part {
         cell: usize,
         digit: usize,
     },
-    /// What stands so far along a line from the policy's cell, wherever that is.
+    /// What stands at `distance` along a line from the policy's cell, wherever on the board that cell is.
     Neighbour {
         distance: usize,
         digit: usize,
@@ -43,7 +43,7 @@ pub(super) enum Part {
         is_hidden: bool,
         side_and_score: Option<(usize, usize)>,
     },
-    /// The own weights of a row of biases.
+    /// The biases for one pattern of the scores.
     Scores,
     Dense,
     Output,
@@ -85,9 +85,9 @@ impl Part {
 pub(super) struct Factorisation {
     /// Each of the model's rows has the parameters of the same number as its own. The factors follow.
     pub parts: Vec<Part>,
-    /// For each of the model's rows.
+    /// For each of the model's rows, the numbers of the factors that are added to it.
     pub factors_of: Vec<Vec<u32>>,
-    /// By part and bank.
+    /// The number of each factor, by its part and its bank.
     numbers: HashMap<(Part, usize), u32>,
 }
 
@@ -126,7 +126,7 @@ impl Factorisation {
         self.add(section, ties.firsts().into_iter().map(|run| parts_of(ties.layer, run)));
     }
 
-    /// Each list of parts is for as many rows as the section has banks.
+    /// Gives the section's rows their factors. Each list of parts serves one row of every bank.
     fn add(&mut self, section: &Section, lists: impl ExactSizeIterator<Item = Vec<Part>>) {
         let banks = section.rows.len() / lists.len();
         for (parts, rows) in lists.zip(self.factors_of[section.rows.clone()].chunks_exact_mut(banks)) {
@@ -142,7 +142,7 @@ impl Factorisation {
     }
 }
 
-/// Each stretch of a line belongs to the run whose middle is nearest.
+/// A run's factors. Runs overlap, so each stretch of the line is a factor only of the run whose middle is nearest.
 fn parts_of(layer: Layer, RunEntry { length, start, pattern, entry }: RunEntry) -> Vec<Part> {
     let stretches = |cells: usize| {
         let is_ours =

@@ -7,7 +7,7 @@ use super::{factors::Factorisation, model::Floats};
 use crate::{
     eval::{
         Calibration,
-        v2::{shape::Shape, weights::Weights},
+        network::{shape::Shape, weights::Weights},
     },
     platform::simd::{LANES, Simd, with_simd},
 };
@@ -26,21 +26,21 @@ pub(super) struct Parameter {
     variance: Floats,
 }
 
-/// The numbers of one step.
+/// The hyperparameters of one step.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct Hyperparameters {
     pub rate: f32,
     pub weight_decay: f32,
 }
 
 impl Parameter {
     #[inline(always)]
-    fn update(&mut self, gradient: Floats, step: Step) {
+    fn update(&mut self, gradient: Floats, step: Hyperparameters) {
         // Tiny numbers are flushed, since arithmetic on subnormal ones is slow.
-        let mean = self.mean.zip_with(gradient, |mean, slope| MOMENTUM * mean + (1.0 - MOMENTUM) * slope);
+        let mean = self.mean.zip_with(gradient, |mean, derivative| MOMENTUM * mean + (1.0 - MOMENTUM) * derivative);
         self.mean = mean.zip_with(mean, |mean, _| if mean.abs() < 1e-15 { 0.0 } else { mean });
-        self.variance = self.variance.zip_with(gradient, |variance, slope| {
-            VARIANCE_MOMENTUM * variance + (1.0 - VARIANCE_MOMENTUM) * slope * slope + 1e-24
+        self.variance = self.variance.zip_with(gradient, |variance, derivative| {
+            VARIANCE_MOMENTUM * variance + (1.0 - VARIANCE_MOMENTUM) * derivative * derivative + 1e-24
         });
         let pull = self.mean.zip_with(self.variance, |mean, variance| mean / (variance.sqrt() + EPSILON));
         self.weights =
@@ -91,7 +91,7 @@ impl Optimiser {
     }
 
     /// Moves the weights against the sum of the gradients, and zeroes them.
-    pub fn step(&mut self, gradients: &mut [Vec<Floats>], step: Step) {
+    pub fn step(&mut self, gradients: &mut [Vec<Floats>], step: Hyperparameters) {
         let Some((gradient, others)) = gradients.split_first_mut() else { return };
         with_simd!(|simd| simd.run(
             #[inline(always)]
@@ -106,19 +106,19 @@ impl Optimiser {
                         gradient[factor as usize].add(total);
                     }
                 }
-                for ((parameter, part), slopes) in
+                for ((parameter, part), total) in
                     self.parameters.iter_mut().zip(&self.factorisation.parts).zip(gradient)
                 {
                     let weight_decay = if part.decays() { step.weight_decay } else { 0.0 };
-                    let step = Step { rate: step.rate * part.rate_share(), weight_decay };
-                    parameter.update(std::mem::replace(slopes, Floats::ZERO), step);
+                    let step = Hyperparameters { rate: step.rate * part.rate_share(), weight_decay };
+                    parameter.update(std::mem::replace(total, Floats::ZERO), step);
                 }
             }
         ));
         self.fold();
     }
 
-    /// Works out the model from the parameters.
+    /// Computes the model's weights: each row is the sum of its own parameters and its factors.
     pub fn fold(&mut self) {
         with_simd!(|simd| simd.run(
             #[inline(always)]

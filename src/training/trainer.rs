@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::{
     calibrate, checkpoint,
     game::SelfPlayGame,
-    model::{Example, Floats, Learning, Pass},
-    optimiser::{Optimiser, Step},
+    model::{Backprop, Example, Floats, Pass},
+    optimiser::{Hyperparameters, Optimiser},
     samples::Sample,
 };
 pub(crate) use super::{
@@ -20,19 +20,19 @@ pub(crate) use super::{
 use crate::eval::{
     Calibration, Evaluator, NetworkError, expected_points,
     file::NetworkFile,
-    v2::{
+    network::{
         self,
         shape::{FULL_WIDTH, Shape},
         weights::Weights,
     },
 };
 
-/// One game in so many is held out. Positions of one game are too alike to be split between the two sets.
+/// A game is held out if its number is a multiple of this. Positions of one game are too alike to be split between the two sets.
 const VALIDATION_STRIDE: u64 = 50;
 const MOST_VALIDATION_GAMES: usize = 3000;
 /// Adam's variances start at zero, and need some steps to mean anything.
 const WARM_UP_STEPS: f32 = 100.0;
-/// The policy costs as much to train as all the rest, so it learns from only one position in so many.
+/// The policy costs as much to train as all the rest, so it learns from only every third position.
 const POLICY_STRIDE: usize = 3;
 const FINAL_RATE_SHARE: f32 = 0.01;
 
@@ -70,13 +70,13 @@ impl Dataset {
         }
     }
 
-    /// For a run that only calibrates.
+    /// Holds out every game, for a run that only calibrates.
     pub fn holding_out_all(self) -> Dataset {
         Dataset { holds_out_all: true, ..self }
     }
 
     pub fn add(&mut self, game: SelfPlayGame) {
-        // A checksum over a record with its own checksum would be the same for all, so only that end is taken.
+        // A record ends with its own CRC, and the CRC of such bytes is a constant, so only that end is hashed.
         self.checksum.update(game.encode().last_chunk::<4>().unwrap_or(&[0; 4]));
         let samples = self.targets.samples(&game);
         let is_due = game.number.is_multiple_of(VALIDATION_STRIDE) && self.held_out.len() < MOST_VALIDATION_GAMES;
@@ -101,10 +101,10 @@ pub(crate) struct Trainer {
     optimiser: Optimiser,
     /// A network to start from whose weights do not fit the model. The first epoch learns its values instead.
     teacher: Option<Evaluator>,
-    /// One of each for each thread.
+    /// Each thread has a pass and a gradient.
     passes: Vec<Pass>,
     gradients: Vec<Vec<Floats>>,
-    /// A checksum of all that decides the result, but for the threads.
+    /// A checksum of the data and the flags, which tells this run's checkpoint from another's.
     run: u32,
     pub epochs_done: u32,
 }
@@ -113,8 +113,11 @@ impl Trainer {
     /// Starts from the network file with these bytes, or else from random weights.
     pub fn new(data: Dataset, recipe: Recipe, start: Option<&[u8]>) -> Result<Trainer, NetworkError> {
         let file = start.map(NetworkFile::new).transpose()?;
-        let weights =
-            file.as_ref().filter(|file| file.version() == v2::weights::VERSION).map(Weights::decode).transpose()?;
+        let weights = file
+            .as_ref()
+            .filter(|file| file.version() == network::weights::VERSION)
+            .map(Weights::decode)
+            .transpose()?;
         let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
         let (optimiser, teacher) =
             match weights.filter(|weights| recipe.width.is_none_or(|width| width == weights.shape.width)) {
@@ -165,15 +168,15 @@ impl Trainer {
             let shares = batch.par_chunks(batch.len().div_ceil(self.passes.len()));
             let losses =
                 (shares, &mut self.passes, &mut self.gradients).into_par_iter().map(|(share, pass, gradient)| {
-                    let learning = Learning { policy_weight: recipe.policy_weight, gradient };
-                    pass.run(&self.optimiser.model, &examples(share, teacher), Some(learning))
+                    let backprop = Backprop { policy_weight: recipe.policy_weight, gradient };
+                    pass.run(&self.optimiser.model, &examples(share, teacher), Some(backprop))
                 });
             loss = loss + losses.reduce(Loss::default, |left, right| left + right);
 
             let cosine = (1.0 + (PI * step as f32 / (steps * recipe.epochs as usize) as f32).cos()) / 2.0;
             let warmth = (step as f32 / WARM_UP_STEPS).min(1.0);
             let rate = recipe.rate * warmth * (FINAL_RATE_SHARE + (1.0 - FINAL_RATE_SHARE) * cosine);
-            self.optimiser.step(&mut self.gradients, Step { rate, weight_decay: recipe.weight_decay });
+            self.optimiser.step(&mut self.gradients, Hyperparameters { rate, weight_decay: recipe.weight_decay });
             on_batch(batch.len());
         }
         self.epochs_done += 1;

@@ -14,7 +14,7 @@ use crate::cli::{
 use crate::{
     eval::{
         BUILT_IN_NETWORK, Evaluator, NetworkError, file,
-        v2::{shape::WIDTHS, weights::Weights},
+        network::{shape::WIDTHS, weights::Weights},
     },
     platform::atomic_file::{self, AtomicFile},
     training::{

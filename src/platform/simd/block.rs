@@ -44,19 +44,7 @@ pub(crate) const LANES: usize = 16;
 #[repr(C, align(32))]
 pub(crate) struct Lanes(pub [i16; LANES]);
 
-/// Lane by lane, wrapping.
-impl Add for Lanes {
-    type Output = Lanes;
-
-    #[inline(always)]
-    fn add(mut self, other: Lanes) -> Lanes {
-        for lane in 0..LANES {
-            self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
-        }
-        self
-    }
-}
-
+/// One signed byte for each lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(16))]
 pub(crate) struct Bytes(pub [i8; LANES]);

@@ -8,16 +8,15 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod block;
-mod kernels;
-#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-mod neon;
+mod operations;
 mod path;
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-mod wasm;
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2::Avx2;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx512::Avx512;
 pub(crate) use block::{Block, Bytes, LANES, Lanes};
-pub(crate) use kernels::{
-    BIT_LIST_SLACK, CACHE_LINE, DENSE_OUTPUTS, PAIR_LIMIT, Portable, SCAN_GROUP, SQUARE_SCALE, SUM_GROUP, Simd,
-    prefetch, prefetch_all,
-};
+#[cfg(any(all(target_arch = "aarch64", target_feature = "neon"), target_feature = "simd128"))]
+pub(crate) use operations::Baseline128;
+pub(crate) use operations::{BIT_LIST_SLACK, CACHE_LINE, Portable, SCAN_GROUP, Simd, prefetch, prefetch_all};
 pub(crate) use path::{Path, with_simd};

@@ -1,16 +1,14 @@
-//! Choosing among the implementations of the kernels.
+//! Choosing among the sets of instructions.
 
 use std::sync::LazyLock;
 
-use super::kernels::Portable;
-#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-use super::neon::Neon;
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-use super::wasm::Wasm;
+#[cfg(any(all(target_arch = "aarch64", target_feature = "neon"), target_feature = "simd128"))]
+use super::operations::Baseline128;
+use super::operations::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
 
-/// An implementation of [`Simd`](super::kernels::Simd) that this processor can run.
+/// An implementation of [`Simd`](super::operations::Simd) that this processor can run.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Path {
     Portable(Portable),
@@ -18,10 +16,8 @@ pub(crate) enum Path {
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Avx512),
-    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-    Neon(Neon),
-    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-    Wasm(Wasm),
+    #[cfg(any(all(target_arch = "aarch64", target_feature = "neon"), target_feature = "simd128"))]
+    Baseline128(Baseline128),
 }
 
 impl Path {
@@ -32,10 +28,8 @@ impl Path {
             avx512::Avx512::detect().map(Path::Avx512),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Path::Avx2),
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-            Some(Path::Neon(Neon)),
-            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Some(Path::Wasm(Wasm)),
+            #[cfg(any(all(target_arch = "aarch64", target_feature = "neon"), target_feature = "simd128"))]
+            Some(Path::Baseline128(Baseline128)),
             Some(Path::Portable(Portable)),
         ];
         paths.into_iter().flatten().collect()
@@ -62,15 +56,19 @@ impl Path {
             Path::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Path::Avx512(_) => "avx512",
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-            Path::Neon(_) => "neon",
-            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Path::Wasm(_) => "simd128",
+            #[cfg(any(all(target_arch = "aarch64", target_feature = "neon"), target_feature = "simd128"))]
+            Path::Baseline128(_) => {
+                if cfg!(target_arch = "aarch64") {
+                    "neon"
+                } else {
+                    "simd128"
+                }
+            }
         }
     }
 }
 
-/// Evaluates an expression with the [`Simd`](super::kernels::Simd) of the chosen path, or of a given one.
+/// Evaluates an expression with the [`Simd`](super::operations::Simd) of the chosen path, or of a given one.
 macro_rules! with_simd {
     (|$simd:ident| $body:expr) => {
         $crate::platform::simd::with_simd!($crate::platform::simd::Path::chosen(), |$simd| $body)
@@ -82,10 +80,8 @@ macro_rules! with_simd {
             $crate::platform::simd::Path::Avx2($simd) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::platform::simd::Path::Avx512($simd) => $body,
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-            $crate::platform::simd::Path::Neon($simd) => $body,
-            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            $crate::platform::simd::Path::Wasm($simd) => $body,
+            #[cfg(any(all(target_arch = "aarch64", target_feature = "neon"), target_feature = "simd128"))]
+            $crate::platform::simd::Path::Baseline128($simd) => $body,
         }
     };
 }

@@ -33,22 +33,22 @@ impl Floats {
         self.zip_with(other, |left, right| left * right)
     }
 
-    /// Comparisons, unlike `clamp`, need no care for what is not a number, and so make one instruction each.
+    /// This uses comparisons, which compile to one instruction each. `clamp` is slower, since it must handle NaN.
     #[inline(always)]
     pub fn clipped(self, lowest: f32, highest: f32) -> Floats {
         let raised = self.zip_with(self, |number, _| if number > lowest { number } else { lowest });
         raised.zip_with(raised, |number, _| if number < highest { number } else { highest })
     }
 
-    /// These slopes, where the unit lies between 0 and `highest` and so was not clipped.
+    /// Backpropagates these gradients through a clipped ReLU: they are zero where the unit is at 0 or at `highest`.
     #[inline(always)]
     pub fn through(self, units: Floats, highest: f32) -> Floats {
-        self.zip_with(units, |slope, unit| if (unit > 0.0) & (unit < highest) { slope } else { 0.0 })
+        self.zip_with(units, |derivative, unit| if (unit > 0.0) & (unit < highest) { derivative } else { 0.0 })
     }
 
     #[inline(always)]
     pub fn sum(self) -> f32 {
-        // Unless the lanes pass through memory, the compiler works out each of them alone.
+        // Without this barrier the compiler computes each lane in scalar code, all the way back through the caller.
         let lanes = std::hint::black_box(self.0);
         let quarter = |lane: usize| (lanes[lane] + lanes[lane + 4]) + (lanes[lane + 8] + lanes[lane + 12]);
         (quarter(0) + quarter(2)) + (quarter(1) + quarter(3))

@@ -4,12 +4,12 @@ use super::floats::Floats;
 use crate::{
     eval::{
         lines::{LINE_COUNT, LINE_LENGTHS, line_length},
-        v2::shape::{Section, Ties},
+        network::shape::{Section, Ties},
     },
     platform::simd::Block,
 };
 
-const UNMET: u32 = u32::MAX;
+const NOT_CACHED: u32 = u32::MAX;
 
 pub(super) struct LineCache {
     ties: &'static Ties,
@@ -19,10 +19,10 @@ pub(super) struct LineCache {
     /// By line length and pattern, where its entries begin.
     starts: [Vec<u32>; 10],
     /// Each length and pattern that has entries.
-    met: Vec<(usize, usize)>,
-    /// For each pattern that was met, by entry and then by bank.
+    cached: Vec<(usize, usize)>,
+    /// For each pattern that is cached, by entry and then by bank.
     pub entries: Vec<Floats>,
-    pub slopes: Vec<Floats>,
+    pub gradients: Vec<Floats>,
 }
 
 impl LineCache {
@@ -32,10 +32,10 @@ impl LineCache {
             ties,
             banks: runs.rows.len() / ties.count,
             first_row: runs.rows.start,
-            starts: std::array::from_fn(|length| vec![UNMET; patterns(length)]),
-            met: Vec::new(),
+            starts: std::array::from_fn(|length| vec![NOT_CACHED; patterns(length)]),
+            cached: Vec::new(),
             entries: Vec::new(),
-            slopes: Vec::new(),
+            gradients: Vec::new(),
         }
     }
 
@@ -45,8 +45,8 @@ impl LineCache {
         let mut starts = [0; LINE_COUNT];
         for (line, start) in starts.iter_mut().enumerate() {
             let (length, pattern) = (line_length(line), patterns.0[line] as usize);
-            if self.starts[length][pattern] == UNMET {
-                self.meet(model, length, pattern);
+            if self.starts[length][pattern] == NOT_CACHED {
+                self.insert(model, length, pattern);
             }
             *start = self.starts[length][pattern] as usize;
         }
@@ -54,12 +54,12 @@ impl LineCache {
     }
 
     #[inline(always)]
-    fn meet(&mut self, model: &[Floats], length: usize, pattern: usize) {
+    fn insert(&mut self, model: &[Floats], length: usize, pattern: usize) {
         let (start, limit) = (self.entries.len(), self.limit());
         self.starts[length][pattern] = start as u32;
-        self.met.push((length, pattern));
+        self.cached.push((length, pattern));
         self.entries.resize(start + self.ties.layer.entries(length) * self.banks, Floats::ZERO);
-        self.slopes.resize(self.entries.len(), Floats::ZERO);
+        self.gradients.resize(self.entries.len(), Floats::ZERO);
         for run in self.ties.runs_of(length, pattern) {
             for (entry, &number) in self.entries[start..].chunks_exact_mut(self.banks).zip(run) {
                 for (sum, &weights) in entry.iter_mut().zip(&model[self.first_row + usize::from(number) * self.banks..])
@@ -73,22 +73,23 @@ impl LineCache {
         }
     }
 
-    /// Passes the slopes on to the runs' weights, but for those that would push an entry further past its limit.
+    /// Passes the gradients on to the runs' weights, but for those that would push an entry further past its limit.
     #[inline(always)]
-    pub fn spread_slopes(&mut self, gradient: &mut [Floats]) {
+    pub fn backpropagate(&mut self, gradient: &mut [Floats]) {
         let limit = self.limit();
-        for (slopes, &entry) in self.slopes.iter_mut().zip(&self.entries) {
-            let is_blocked = |slope: f32, weight: f32| (weight.abs() >= limit) & (weight * slope < 0.0);
-            *slopes = slopes.zip_with(entry, |slope, weight| if is_blocked(slope, weight) { 0.0 } else { slope });
+        for (gradients, &entry) in self.gradients.iter_mut().zip(&self.entries) {
+            let is_blocked = |derivative: f32, weight: f32| (weight.abs() >= limit) & (weight * derivative < 0.0);
+            *gradients = gradients
+                .zip_with(entry, |derivative, weight| if is_blocked(derivative, weight) { 0.0 } else { derivative });
         }
-        for &(length, pattern) in &self.met {
-            let slopes = &self.slopes[self.starts[length][pattern] as usize..];
+        for &(length, pattern) in &self.cached {
+            let gradients = &self.gradients[self.starts[length][pattern] as usize..];
             for run in self.ties.runs_of(length, pattern) {
-                for (entry, &number) in slopes.chunks_exact(self.banks).zip(run) {
-                    for (sum, &slopes) in
+                for (entry, &number) in gradients.chunks_exact(self.banks).zip(run) {
+                    for (sum, &gradients) in
                         gradient[self.first_row + usize::from(number) * self.banks..].iter_mut().zip(entry)
                     {
-                        sum.add(slopes);
+                        sum.add(gradients);
                     }
                 }
             }
@@ -97,11 +98,11 @@ impl LineCache {
 
     /// Forgets the entries, since the model is about to change.
     pub fn clear(&mut self) {
-        for (length, pattern) in self.met.drain(..) {
-            self.starts[length][pattern] = UNMET;
+        for (length, pattern) in self.cached.drain(..) {
+            self.starts[length][pattern] = NOT_CACHED;
         }
         self.entries.clear();
-        self.slopes.clear();
+        self.gradients.clear();
     }
 
     fn limit(&self) -> f32 {

@@ -8,7 +8,7 @@ mod value;
 
 pub(super) use floats::Floats;
 pub(crate) use pass::Loss;
-pub(super) use pass::{Example, Learning, Pass};
+pub(super) use pass::{Backprop, Example, Pass};
 
 #[cfg(test)]
 mod tests;

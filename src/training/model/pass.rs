@@ -2,12 +2,12 @@
 
 use super::{floats::Floats, policy::PolicyPass, value::ValuePass};
 use crate::{
-    eval::{lines::PATTERNS, sigmoid, v2::shape::Shape},
+    eval::{lines::PATTERNS, network::shape::Shape, sigmoid},
     platform::simd::{Simd, with_simd},
     rules::{Bitboards, Move, MoveList},
 };
 
-/// Sums over samples.
+/// The losses, summed over samples.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Loss {
     /// The cross-entropy of the predicted points, less that of a perfect prediction.
@@ -35,14 +35,14 @@ impl std::ops::Add for Loss {
 #[derive(Clone, Copy)]
 pub(crate) struct Example {
     pub board: Bitboards,
-    /// Without it, the example teaches only the value.
+    /// The policy's target. Without one, the example teaches only the value.
     pub best: Option<Move>,
     /// The points that the side to move can expect, from 0 to 1.
     pub target: f32,
 }
 
-/// Where the gradient goes.
-pub(crate) struct Learning<'a> {
+/// Asks a pass to backpropagate, and says where the gradient goes.
+pub(crate) struct Backprop<'a> {
     /// The gradient is that of the value's loss, plus this much of the policy's.
     pub policy_weight: f32,
     pub gradient: &'a mut [Floats],
@@ -60,16 +60,16 @@ impl Pass {
     }
 
     /// The loss on the examples.
-    pub fn run(&mut self, model: &[Floats], examples: &[Example], mut learning: Option<Learning>) -> Loss {
+    pub fn run(&mut self, model: &[Floats], examples: &[Example], mut backprop: Option<Backprop>) -> Loss {
         let loss = with_simd!(|simd| {
             // One network at a time keeps more of its entries in the cache.
             let of_value = simd.run(
                 #[inline(always)]
-                || self.run_value(model, examples, &mut learning),
+                || self.run_value(model, examples, &mut backprop),
             );
             let of_policy = simd.run(
                 #[inline(always)]
-                || self.run_policy(simd, model, examples, &mut learning),
+                || self.run_policy(simd, model, examples, &mut backprop),
             );
             of_value + of_policy
         });
@@ -79,18 +79,18 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn run_value(&mut self, model: &[Floats], examples: &[Example], learning: &mut Option<Learning>) -> Loss {
+    fn run_value(&mut self, model: &[Floats], examples: &[Example], backprop: &mut Option<Backprop>) -> Loss {
         let mut loss = Loss { samples: examples.len() as u64, ..Loss::default() };
         for &Example { board, target, .. } in examples {
             let predicted = sigmoid(self.value.forward(model, &PATTERNS.of(&board)[0]).clamp(-15.0, 15.0));
-            let surprise = |target: f32, predicted: f32| target * (target.max(1e-9) / predicted).ln();
-            loss.value += f64::from(surprise(target, predicted) + surprise(1.0 - target, 1.0 - predicted));
-            if let Some(learning) = learning {
-                self.value.backward(model, predicted - target, learning.gradient);
+            let log_loss = |target: f32, predicted: f32| target * (target.max(1e-9) / predicted).ln();
+            loss.value += f64::from(log_loss(target, predicted) + log_loss(1.0 - target, 1.0 - predicted));
+            if let Some(backprop) = backprop {
+                self.value.backward(model, predicted - target, backprop.gradient);
             }
         }
-        if let Some(learning) = learning {
-            self.value.lines.spread_slopes(learning.gradient);
+        if let Some(backprop) = backprop {
+            self.value.lines.backpropagate(backprop.gradient);
         }
         loss
     }
@@ -101,7 +101,7 @@ impl Pass {
         simd: impl Simd,
         model: &[Floats],
         examples: &[Example],
-        learning: &mut Option<Learning>,
+        backprop: &mut Option<Backprop>,
     ) -> Loss {
         let mut loss = Loss::default();
         for Example { board, best, .. } in examples {
@@ -111,12 +111,12 @@ impl Pass {
             let chance = self.policy.chances.iter().find(|(candidate, _)| *candidate == best);
             loss.policy -= chance.map_or(0.0, |&(_, chance)| f64::from(chance.ln()));
             loss.policy_samples += 1;
-            if let Some(learning) = learning {
-                self.policy.backward(model, best, learning.policy_weight, learning.gradient);
+            if let Some(backprop) = backprop {
+                self.policy.backward(model, best, backprop.policy_weight, backprop.gradient);
             }
         }
-        if let Some(learning) = learning {
-            self.policy.lines.spread_slopes(learning.gradient);
+        if let Some(backprop) = backprop {
+            self.policy.lines.backpropagate(backprop.gradient);
         }
         loss
     }

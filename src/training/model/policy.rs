@@ -4,13 +4,13 @@ use super::{floats::Floats, line_cache::LineCache};
 use crate::{
     eval::{
         lines::crossings,
-        v2::shape::{GEOMETRY, MOVE_CELLS, MoveInputs, Shape},
+        network::shape::{GEOMETRY, MOVE_CELLS, MoveInputs, Shape},
     },
     platform::simd::{Block, LANES},
     rules::{CELL_COUNT, Cell, Move, MoveList},
 };
 
-/// Most moves are so unlikely that their share of the gradient is lost in the noise.
+/// Moves with a lower probability than this are left out of the gradient, where their share would be lost in the noise.
 const LEAST_ERROR: f32 = 2e-3;
 
 type Features = [Floats; CELL_COUNT];
@@ -66,25 +66,25 @@ impl PolicyPass {
         self.chances.iter_mut().for_each(|(_, weight)| *weight /= total);
     }
 
-    /// Adds so much of the gradient of the best move's surprise, for the last [`PolicyPass::forward`].
+    /// Adds `share` times the gradient of the best move's cross-entropy, for the last [`PolicyPass::forward`].
     #[inline(always)]
     pub fn backward(&mut self, model: &[Floats], best: Move, share: f32, gradient: &mut [Floats]) {
         let mut of_features: Features = [Floats::ZERO; CELL_COUNT];
         // The errors must sum to zero, or all logits would drift together, out of the engine's range.
         let rivals = self.chances.iter().copied().filter(|&(other, chance)| other != best && chance > LEAST_ERROR);
         for (candidate, error) in rivals.clone().chain([(best, -rivals.map(|(_, chance)| chance).sum::<f32>())]) {
-            let (inputs, slope) = (GEOMETRY.moves[candidate.slot()], share * error);
+            let (inputs, derivative) = (GEOMETRY.moves[candidate.slot()], share * error);
             let (bias_row, lane) = self.bias(inputs);
-            gradient[bias_row].0[lane] += slope;
+            gradient[bias_row].0[lane] += derivative;
             for (cell, row) in inputs.cells.map(usize::from).into_iter().zip(self.first_weight(inputs)..) {
-                gradient[row].add_scaled(self.features[cell], slope);
-                of_features[cell].add_scaled(model[row], slope);
+                gradient[row].add_scaled(self.features[cell], derivative);
+                of_features[cell].add_scaled(model[row], derivative);
             }
         }
         for ((inputs, &features), of_features) in self.inputs.iter().zip(&self.features).zip(&of_features) {
             let of_sum = of_features.through(features, 1.0);
             for &input in inputs {
-                self.lines.slopes[input].add(of_sum);
+                self.lines.gradients[input].add(of_sum);
             }
         }
     }
@@ -94,7 +94,7 @@ impl PolicyPass {
         self.shape.moves.rows.start + usize::from(inputs.class) * MOVE_CELLS
     }
 
-    /// The row and the lane.
+    /// The row and the lane of the move's bias.
     #[inline(always)]
     fn bias(&self, inputs: MoveInputs) -> (usize, usize) {
         (self.shape.move_biases.rows.start + usize::from(inputs.class) / LANES, usize::from(inputs.class) % LANES)

@@ -7,8 +7,8 @@ use crate::{
         BUILT_IN_NETWORK, Evaluator, LOGIT,
         file::NetworkFile,
         lines::PATTERNS,
-        v2::{
-            shape::{FULL_WIDTH, HALF_BANK, Shape},
+        network::{
+            shape::{FULL_WIDTH, Shape},
             weights::Weights,
         },
     },
@@ -31,7 +31,7 @@ fn game() -> impl Iterator<Item = (Position, Example)> {
 #[test]
 fn the_gradient_matches_finite_differences() {
     check_gradient(Shape::new(FULL_WIDTH), 1);
-    check_gradient(Shape::new(HALF_BANK), 2);
+    check_gradient(Shape::new(8), 2);
 }
 
 /// The seed must leave no unit on the edge of being clipped, where the loss has no one slope.
@@ -46,7 +46,7 @@ fn check_gradient(shape: Shape, seed: u64) {
     }
     let examples: Vec<_> = game().map(|(_, example)| example).collect();
     let (mut pass, mut gradient) = (Pass::new(&shape), vec![Floats::ZERO; shape.row_count()]);
-    pass.run(&model, &examples, Some(Learning { policy_weight: POLICY_WEIGHT, gradient: &mut gradient }));
+    pass.run(&model, &examples, Some(Backprop { policy_weight: POLICY_WEIGHT, gradient: &mut gradient }));
 
     for section in shape.sections() {
         let mut weights: Vec<_> =

@@ -4,7 +4,7 @@ use super::{floats::Floats, line_cache::LineCache};
 use crate::{
     eval::{
         lines::{LINE_COUNT, SCORE_LANE},
-        v2::shape::{GEOMETRY, HIDDEN, HIDDEN_LIMIT, MAX_VALUE_BANKS, Shape},
+        network::shape::{GEOMETRY, HIDDEN, HIDDEN_LIMIT, MAX_VALUE_BANKS, Shape},
     },
     platform::simd::{Block, LANES},
     rules::Symmetry,
@@ -72,16 +72,16 @@ impl ValuePass {
         self.hidden.times(model[shape.output.rows.start]).sum()
     }
 
-    /// Adds to the gradient for the last [`ValuePass::forward`], whose logit has this slope.
+    /// Adds to the gradient for the last [`ValuePass::forward`], whose logit has this derivative.
     #[inline(always)]
-    pub fn backward(&mut self, model: &[Floats], slope: f32, gradient: &mut [Floats]) {
+    pub fn backward(&mut self, model: &[Floats], derivative: f32, gradient: &mut [Floats]) {
         let (shape, banks) = (&self.shape, self.shape.value_banks);
-        gradient[shape.output.rows.start].add_scaled(self.hidden, slope);
+        gradient[shape.output.rows.start].add_scaled(self.hidden, derivative);
         let mut of_hidden = Floats::ZERO;
         for unit in 0..HIDDEN {
             let is_clipped =
                 self.hidden.0[unit].abs() >= HIDDEN_LIMIT as f32 || (unit > 0 && self.hidden.0[unit] <= 0.0);
-            of_hidden.0[unit] = if is_clipped { 0.0 } else { slope * model[shape.output.rows.start].0[unit] };
+            of_hidden.0[unit] = if is_clipped { 0.0 } else { derivative * model[shape.output.rows.start].0[unit] };
         }
         gradient[shape.hidden_biases.rows.start + self.score].add(of_hidden);
         for bank in 0..banks {
@@ -91,12 +91,12 @@ impl ValuePass {
                 gradient[row].add_scaled(of_hidden, self.pooled[bank].0[channel]);
                 of_pooled.0[channel] = 2.0 * model[row].times(of_hidden).sum();
             }
-            let slopes = &mut self.lines.slopes[bank..];
+            let gradients = &mut self.lines.gradients[bank..];
             for (&clipped, inputs) in self.clipped[bank].iter().zip(&self.inputs) {
                 let of_sum = of_pooled.times(clipped).through(clipped, HIGHEST_UNIT);
                 gradient[shape.scores.rows.start + self.score * banks + bank].add(of_sum);
                 for &input in inputs {
-                    slopes[input as usize].add(of_sum);
+                    gradients[input as usize].add(of_sum);
                 }
             }
         }

@@ -19,11 +19,11 @@ pub(super) struct Endings {
     last_ply: usize,
     rules: Rules,
     contempt: Value,
-    /// For how long the root has been a stand-off that its side wants to end.
+    /// The number of plies for which the game has been a stand-off, or 0 if the engine is not to mind that.
     pub stale_plies: i32,
-    /// What the root's side gives up besides contempt, to play on rather than repeat.
+    /// What the side to move at the root gives up, on top of contempt, to play on rather than repeat.
     persistence: Value,
-    /// By ply. See [`Endings::table_key`].
+    /// One for each ply. See [`Endings::table_key`].
     salts: [u64; MAX_PLY],
 }
 
@@ -69,7 +69,7 @@ impl Endings {
         if self.rules.no_moves == NoMoves::Loss { loss_at(ply) } else { self.draw(ply) }
     }
 
-    /// The value of a game that the score decides here.
+    /// The value of a game that ends at this ply, and goes to the side with more ejections.
     fn by_lead(&self, board: &Bitboards, ply: usize) -> Value {
         match board.own_score.cmp(&board.foe_score) {
             Ordering::Greater => win_at(ply),
@@ -88,7 +88,7 @@ impl Endings {
         self.seen_twice.any()
     }
 
-    /// Takes a key of the game's own orientation.
+    /// `key` must be that of the position as it lies in the game, and not of the image that an analysis searches.
     #[inline(always)]
     pub fn is_third_occurrence(&self, key: u64) -> bool {
         self.seen_twice.contains(key)

@@ -3,45 +3,44 @@
 use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
 
 use super::{
-    channels::{Channels, Folded},
-    folding::{self, FOLDED_PAIRS, fold},
-    line_table::{Batch, LineTable, PAIRS, POLICY_BYTES, Place, value_bytes},
-    shape::{FULL_WIDTH, GEOMETRY, HALF_BANK, HIDDEN, HIDDEN_LIMIT, MAX_VALUE_BANKS, Shape},
+    channels::Channels,
+    line_table::{Batch, LineTable, Offset, PAIRS, POLICY_BYTES, value_bytes},
+    shape::{GEOMETRY, HIDDEN, HIDDEN_LIMIT, MAX_VALUE_BANKS, Shape},
     weights::{Row, Weights},
 };
 use crate::{
     eval::{
+        kernels::{Kernels, SQUARE_SCALE},
         lines::{LINE_COUNT, LINE_LENGTHS, SCORE_LANE, line_length},
         value::{LOGIT, MAX_EVAL, Value},
     },
-    platform::simd::{Block, LANES, Lanes, SQUARE_SCALE, Simd},
+    platform::simd::{Block, LANES, Lanes},
     rules::Symmetry,
 };
 
-/// The whole number that stands for 1 in a hidden unit, and in the weights on both sides of it.
+/// The integer that stands for 1 in a hidden unit, and in the weights on both sides of it.
 const HIDDEN_SCALE: i32 = 1024;
 const HIGHEST_HIDDEN: i32 = HIDDEN_LIMIT * HIDDEN_SCALE;
 
 /// The first layer's sums for one side's view: by vector of [`Channels`], and then by pair of images.
 pub(crate) type ValueSums = [[Block; 2]; PAIRS];
 
-/// More than there are patterns of the scores.
+/// A power of two above the number of patterns of the scores, so that masking an index replaces a bounds check.
 const SCORE_SLOTS: usize = 64;
 
-/// The longest lines have half as many entries, and leave room before them for the policy's ninth.
+/// A line of nine cells has half as many value entries as the others. They start one late, to make room for the policy's
+/// ninth entry.
 fn first_entry(length: usize) -> usize {
     usize::from(length == *LINE_LENGTHS.end())
 }
 
-/// Calls a method with the type of [`Channels`] that suits the processor, the number of them that the network fills, and
-/// the number of pairs that it has sums for.
+/// Calls a method with the type of [`Channels`] that suits the processor, and the number of those that the network fills.
 macro_rules! in_vectors {
     ($net:ident . $method:ident($simd:ident, $($argument:expr),*)) => {
-        match $net.width {
-            HALF_BANK => $net.$method::<Folded, 1, FOLDED_PAIRS>($simd, $($argument),*),
-            LANES => $net.$method::<Lanes, 1, PAIRS>($simd, $($argument),*),
-            _ if S::HOLDS_BLOCKS => $net.$method::<Block, 1, PAIRS>($simd, $($argument),*),
-            _ => $net.$method::<Lanes, MAX_VALUE_BANKS, PAIRS>($simd, $($argument),*),
+        match $net.banks {
+            1 => $net.$method::<Lanes, 1>($simd, $($argument),*),
+            _ if S::HOLDS_BLOCKS => $net.$method::<Block, 1>($simd, $($argument),*),
+            _ => $net.$method::<Lanes, MAX_VALUE_BANKS>($simd, $($argument),*),
         }
     };
 }
@@ -55,42 +54,33 @@ pub(crate) struct Change<'a> {
     pub lines: u32,
 }
 
-/// Where a line finds its entries.
+/// Where a line finds its entry for each pair of images, within the value's part of a record.
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
-struct Places {
-    /// By pair of images.
-    entries: [Place; PAIRS],
-    is_swapped: bool,
-}
+struct LineOffsets([Offset; PAIRS]);
 
-impl Places {
-    fn of(line: usize, shape: &Shape) -> Places {
-        let (mut places, placements) = (Places::default(), &GEOMETRY.placements);
-        let entries: Vec<_> = if shape.width == HALF_BANK {
-            let entries;
-            (entries, places.is_swapped) = folding::entries_of(line);
-            entries.into()
-        } else {
-            let forwards = (0..Symmetry::COUNT).filter(|&image| usize::from(placements[0][image]) < PAIRS);
-            forwards.map(|image| placements[line][image].into()).collect()
-        };
-        for (place, entry) in places.entries.iter_mut().zip(entries) {
-            *place = Place::of::<Lanes>((first_entry(line_length(line)) + entry) * shape.value_banks);
+impl LineOffsets {
+    fn of(line: usize, shape: &Shape) -> LineOffsets {
+        let (mut offsets, placements) = (LineOffsets::default(), &GEOMETRY.placements);
+        let forward_images = (0..Symmetry::COUNT).filter(|&image| usize::from(placements[0][image]) < PAIRS);
+        for (offset, image) in offsets.0.iter_mut().zip(forward_images) {
+            let entry = first_entry(line_length(line)) + usize::from(placements[line][image]);
+            *offset = Offset::of::<Lanes>(entry * shape.value_banks);
         }
-        places
+        offsets
     }
 }
 
 pub(crate) struct ValueNet {
-    width: usize,
-    /// By line.
-    places: [Places; 32],
+    banks: usize,
+    /// One for each line.
+    offsets: [LineOffsets; 32],
+    /// The first layer's biases, for each pattern of the scores.
     scores: [Block; SCORE_SLOTS],
-    /// In the order that [`Simd::dense`] takes.
+    /// In the order that [`Kernels::dense`] takes.
     dense: [[Block; LANES / 2]; MAX_VALUE_BANKS],
     hidden_biases: [Row; SCORE_SLOTS],
-    /// The least of each hidden unit. Only the first may be negative.
+    /// The lower clipping bound of each hidden unit. Only the first may be negative.
     floors: [i32; HIDDEN],
     output: Row,
 }
@@ -105,12 +95,6 @@ impl ValueNet {
                 #[inline(always)]
                 |length, entries, record| {
                     let pairs = cast_slice_mut(&mut record[POLICY_BYTES..]);
-                    if shape.width == HALF_BANK {
-                        for (nth, &[turned, mirrored]) in folding::stored(length).iter().enumerate() {
-                            pairs[first_entry(length) + nth] = fold(pair(entries, turned), pair(entries, mirrored));
-                        }
-                        return;
-                    }
                     for forwards in 0..entries.len() / 2 {
                         pairs[(first_entry(length) + forwards) * shape.value_banks + bank] = pair(entries, forwards);
                     }
@@ -121,25 +105,24 @@ impl ValueNet {
 
     pub fn new(weights: &Weights) -> ValueNet {
         let shape = &weights.shape;
-        let (mut places, is_folded) = ([Places::default(); 32], shape.width == HALF_BANK);
-        places[..LINE_COUNT].iter_mut().enumerate().for_each(|(line, places)| *places = Places::of(line, shape));
+        let mut offsets = [LineOffsets::default(); 32];
+        (0..LINE_COUNT).for_each(|line| offsets[line] = LineOffsets::of(line, shape));
+        // A network of width 8 runs as one of width 16, in which the channels that it lacks keep dense weights of zero.
         let mut dense = [[Block::zeroed(); LANES / 2]; MAX_VALUE_BANKS];
-        for lane in 0..shape.value_banks * LANES {
-            let channel = if is_folded { lane / 2 } else { lane };
-            for (unit, &weight) in weights.section(&shape.dense)[channel].iter().enumerate() {
-                dense.as_flattened_mut()[lane / 2].0[2 * unit + lane % 2] = weight;
+        for (channel, row) in weights.section(&shape.dense).iter().enumerate() {
+            for (unit, &weight) in row.iter().enumerate() {
+                dense.as_flattened_mut()[channel / 2].0[2 * unit + channel % 2] = weight;
             }
         }
         let (mut scores, mut hidden_biases) =
             ([[Lanes::zeroed(); MAX_VALUE_BANKS]; SCORE_SLOTS], [[0; LANES]; SCORE_SLOTS]);
         for (nth, &row) in weights.section(&shape.scores).iter().enumerate() {
-            scores[nth / shape.value_banks][nth % shape.value_banks] =
-                if is_folded { fold(Lanes(row), Lanes(row)) } else { Lanes(row) };
+            scores[nth / shape.value_banks][nth % shape.value_banks] = Lanes(row);
         }
         hidden_biases[..shape.hidden_biases.rows.len()].copy_from_slice(weights.section(&shape.hidden_biases));
         ValueNet {
-            width: shape.width,
-            places,
+            banks: shape.value_banks,
+            offsets,
             scores: cast(scores),
             dense,
             hidden_biases,
@@ -149,26 +132,26 @@ impl ValueNet {
     }
 
     #[inline(always)]
-    pub fn refresh<S: Simd>(&self, simd: S, table: &LineTable, records: &Block, sums: &mut ValueSums) -> Value {
+    pub fn refresh<S: Kernels>(&self, simd: S, table: &LineTable, records: &Block, sums: &mut ValueSums) -> Value {
         in_vectors!(self.refresh_in(simd, table, records, sums))
     }
 
     #[inline(always)]
-    fn refresh_in<C: Channels, const VECTORS: usize, const SUMS: usize>(
+    fn refresh_in<C: Channels, const VECTORS: usize>(
         &self,
-        simd: impl Simd,
+        simd: impl Kernels,
         table: &LineTable,
         records: &Block,
         sums: &mut ValueSums,
     ) -> Value {
         let (score, mut products) = (score_slot(records), [0; HIDDEN]);
         for vector in 0..VECTORS {
-            let (mut totals, read) = ([[C::zeroed(); 2]; SUMS], table.reader(POLICY_BYTES + vector * size_of::<C>()));
-            for (line, places) in self.places[..LINE_COUNT].iter().enumerate() {
+            let (mut totals, read) = ([[C::zeroed(); 2]; PAIRS], table.reader(POLICY_BYTES + vector * size_of::<C>()));
+            for (line, offsets) in self.offsets[..LINE_COUNT].iter().enumerate() {
                 let entries = read(records, line);
                 for (pair, total) in totals.iter_mut().enumerate() {
-                    let entry = entries.at(places.entries[pair]);
-                    *total = C::replace_pairs(simd, *total, &C::zeroed(), &entry, places.is_swapped);
+                    let entry = entries.at(offsets.0[pair]);
+                    *total = C::replace_pairs(simd, *total, &C::zeroed(), &entry);
                 }
             }
             cast_slice_mut(sums)[vector] = totals;
@@ -177,19 +160,19 @@ impl ValueNet {
         self.output(score, products)
     }
 
-    /// Starts to fetch what [`ValueNet::update`] will need of these lines.
+    /// Prefetches what [`ValueNet::update`] will need of these lines.
     #[inline(always)]
     pub fn prefetch(&self, table: &LineTable, records: &Block, lines: u32) {
-        match self.width {
-            HALF_BANK => table.prefetch(POLICY_BYTES, value_bytes(HALF_BANK), records, lines),
-            LANES => table.prefetch(POLICY_BYTES, value_bytes(LANES), records, lines),
-            _ => table.prefetch(POLICY_BYTES, value_bytes(FULL_WIDTH), records, lines),
+        match self.banks {
+            1 => table.prefetch(POLICY_BYTES, value_bytes(1), records, lines),
+            _ => table.prefetch(POLICY_BYTES, value_bytes(MAX_VALUE_BANKS), records, lines),
         }
     }
 
-    /// From the sums of the old records to those of the new, and their value. That costs nothing if it is not used.
+    /// Computes the sums of the new records from those of the old, and returns their value. If the caller ignores the
+    /// value, the compiler drops the later layers.
     #[inline(always)]
-    pub fn update<S: Simd>(
+    pub fn update<S: Kernels>(
         &self,
         simd: S,
         table: &LineTable,
@@ -200,24 +183,24 @@ impl ValueNet {
     }
 
     #[inline(always)]
-    fn update_in<C: Channels, const VECTORS: usize, const SUMS: usize>(
+    fn update_in<C: Channels, const VECTORS: usize>(
         &self,
-        simd: impl Simd,
+        simd: impl Kernels,
         table: &LineTable,
         change: Change,
         (from, to): (&ValueSums, &mut ValueSums),
     ) -> Value {
         let (score, mut products) = (score_slot(change.new), [0; HIDDEN]);
         for vector in 0..VECTORS {
-            let mut totals: [[C; 2]; SUMS] = cast_slice(from)[vector];
+            let mut totals: [[C; 2]; PAIRS] = cast_slice(from)[vector];
             let (mut lines, read) = (change.lines, table.reader(POLICY_BYTES + vector * size_of::<C>()));
             while lines != 0 {
                 let line = lines.trailing_zeros() as usize;
                 lines &= lines - 1;
-                let (old, new, places) = (read(change.old, line), read(change.new, line), &self.places[line]);
+                let (old, new, offsets) = (read(change.old, line), read(change.new, line), &self.offsets[line]);
                 for (pair, total) in totals.iter_mut().enumerate() {
-                    let place = places.entries[pair];
-                    *total = C::replace_pairs(simd, *total, &old.at(place), &new.at(place), places.is_swapped);
+                    let offset = offsets.0[pair];
+                    *total = C::replace_pairs(simd, *total, &old.at(offset), &new.at(offset));
                 }
             }
             cast_slice_mut(to)[vector] = totals;
@@ -228,13 +211,13 @@ impl ValueNet {
 
     /// Adds one vector's part of the hidden units' sums.
     #[inline(always)]
-    fn add_products<C: Channels, const SUMS: usize>(
+    fn add_products<C: Channels>(
         &self,
-        simd: impl Simd,
+        simd: impl Kernels,
         products: [i32; HIDDEN],
         score: usize,
         vector: usize,
-        sums: [[C; 2]; SUMS],
+        sums: [[C; 2]; PAIRS],
     ) -> [i32; HIDDEN] {
         let (mut pooled, bias) = (C::zeroed(), cast_slice(std::slice::from_ref(&self.scores[score]))[vector]);
         for sum in sums {
@@ -260,7 +243,8 @@ fn score_slot(records: &Block) -> usize {
     records.0[SCORE_LANE] as usize % SCORE_SLOTS
 }
 
-/// A line's entry for a placement that runs forwards, with that for the opposite line run backwards.
+/// Packs a line's entry for a forward placement with its entry in the same image turned by half a circle, where it is
+/// the opposite line, reversed.
 #[inline(always)]
 fn pair(entries: &[Row], forwards: usize) -> Lanes {
     // A line through the centre is its own opposite.

@@ -8,7 +8,7 @@ use std::io;
 use bytemuck::Pod;
 
 use super::{
-    shape::{EXTRA_BITS, FULL_WIDTH, Ties},
+    shape::{EXTRA_BITS, MAX_VALUE_BANKS, Ties},
     weights::Row,
 };
 use crate::{
@@ -20,25 +20,25 @@ use crate::{
     rules::Symmetry,
 };
 
-/// The policy's part begins each record, and takes so many bytes of all but those of the longest lines.
+/// The size of the policy's part, which begins each record. A line of nine cells borrows room from the value's part.
 pub(super) const POLICY_BYTES: usize = 8 * size_of::<Bytes>();
-/// An image in which the lines run forwards shares its lanes with itself turned by half a circle. Any line's entries for
-/// such a pair of images are a pair for every other line too, so the table keeps them together.
+/// The 12 images are summed in pairs: an image, and the same turned by half a circle. The two entries that a line needs
+/// for one such pair are also needed together by every other line, so the table packs them into the same lanes.
 pub(super) const PAIRS: usize = Symmetry::COUNT / 2;
 
 /// The size of the value's part of a record: an entry for each pair of images, with its banks side by side.
-pub(super) const fn value_bytes(width: usize) -> usize {
-    (PAIRS * width * size_of::<i16>()).next_multiple_of(CACHE_LINE)
+pub(super) const fn value_bytes(banks: usize) -> usize {
+    PAIRS * banks * size_of::<Row>()
 }
 
-/// No line has more entries.
+/// The greatest number of entries that a line has in either layer.
 const MOST_ENTRIES: usize = 12;
 const MOST_RUNS: usize = *LINE_LENGTHS.end() + 1 - RUN_LENGTH;
 /// There is room for any record that 16 bits can name, so that a look-up needs no check. The system supplies no pages for
 /// those that do not exist. WebAssembly would, and so pays for a mask instead.
 const RECORD_SLOTS: usize = if cfg!(target_family = "wasm") { RECORDS.next_power_of_two() } else { 1 << u16::BITS };
-const MOST_RECORD_BYTES: usize = POLICY_BYTES + value_bytes(FULL_WIDTH);
-/// Room for any [`Place`] in the last record.
+const MOST_RECORD_BYTES: usize = POLICY_BYTES + value_bytes(MAX_VALUE_BANKS);
+/// The table has this much spare room at its end, so that no [`Offset`] into the last record needs a bounds check.
 const SLACK_BYTES: usize = (1 << u16::BITS) + CACHE_LINE;
 const TABLE_BYTES: usize = RECORD_SLOTS * MOST_RECORD_BYTES + SLACK_BYTES;
 
@@ -81,14 +81,15 @@ impl Batch<'_> {
         weights: impl Fn(usize) -> &'a Row,
         write: impl Fn(usize, &[Row], &mut [u8]),
     ) {
-        // A batch's first pattern must renew the sums of all runs, since it has none to start from.
+        // A batch's first pattern must compute the sums of all runs, since it has no earlier pattern to reuse.
         const { assert!(MOST_RUNS <= RUN_LENGTH + 1) };
         let (length, limit) = (self.length, i16::from(ties.layer.limit()));
         with_simd!(|simd| simd.run(
             #[inline(always)]
             || {
                 let (count, runs) = (ties.layer.entries(length), length + 1 - RUN_LENGTH);
-                // The sums of the runs from each start on. Those of later starts hold for many patterns in a row.
+                // `sums[start]` is the sum of the runs from `start` on. Consecutive patterns differ mostly in their first
+                // cells, so the sums of the later runs can be reused.
                 let mut sums = [[[1_i16 << (EXTRA_BITS - 1); LANES]; MOST_ENTRIES]; MOST_RUNS + 1];
                 let mut entries = [[0; LANES]; MOST_ENTRIES];
                 for (pattern, record) in (self.first_pattern..).zip(self.records.chunks_exact_mut(self.record_bytes)) {
@@ -115,11 +116,11 @@ impl Batch<'_> {
 
 /// Where an entry is in its part of a record, in bytes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place(u16);
+pub(super) struct Offset(u16);
 
-impl Place {
-    pub const fn of<T>(entry: usize) -> Place {
-        Place((entry * size_of::<T>()) as u16)
+impl Offset {
+    pub const fn of<T>(entry: usize) -> Offset {
+        Offset((entry * size_of::<T>()) as u16)
     }
 }
 
@@ -129,15 +130,15 @@ pub(super) struct Entries<'a>(&'a [u8; SLACK_BYTES]);
 
 impl Entries<'_> {
     #[inline(always)]
-    pub fn at<T: Pod>(self, place: Place) -> T {
-        bytemuck::pod_read_unaligned(&self.0[usize::from(place.0)..][..size_of::<T>()])
+    pub fn at<T: Pod>(self, offset: Offset) -> T {
+        bytemuck::pod_read_unaligned(&self.0[usize::from(offset.0)..][..size_of::<T>()])
     }
 }
 
 impl LineTable {
-    /// For a network of this width. `fill` gets each record in one batch.
-    pub(super) fn new(width: usize, fill: impl Fn(&mut Batch) + Sync) -> io::Result<LineTable> {
-        let (mut bytes, record_bytes) = (Pages::zeroed(TABLE_BYTES)?, POLICY_BYTES + value_bytes(width));
+    /// Makes the table for a value layer with this number of banks. `fill` is called once for each batch of records.
+    pub(super) fn new(banks: usize, fill: impl Fn(&mut Batch) + Sync) -> io::Result<LineTable> {
+        let (mut bytes, record_bytes) = (Pages::zeroed(TABLE_BYTES)?, POLICY_BYTES + value_bytes(banks));
         let (mut batches, mut rest) = (Vec::new(), &mut bytes[..]);
         for length in LINE_LENGTHS {
             for first_pattern in (0..3_usize.pow(length as u32)).step_by(RUN_PATTERNS) {
@@ -150,7 +151,7 @@ impl LineTable {
         Ok(LineTable { bytes, record_bytes })
     }
 
-    /// Starts to fetch so many bytes from `start` on, of the record of each line whose bit is set.
+    /// Prefetches `bytes` from `start` on, in the record of each line whose bit is set in `lines`.
     #[inline(always)]
     pub(super) fn prefetch(&self, start: usize, bytes: usize, records: &Block, mut lines: u32) {
         let read = self.reader(start);

@@ -3,24 +3,25 @@
 use bytemuck::Zeroable;
 
 use super::{
-    line_table::{Batch, Entries, LineTable, POLICY_BYTES, Place},
+    line_table::{Batch, Entries, LineTable, Offset, POLICY_BYTES},
     shape::{GEOMETRY, Layer, MOVE_CELLS, MOVE_WEIGHT_SCALE},
     weights::{Row, Weights},
 };
 use crate::{
     eval::{
+        kernels::{Kernels, SUM_GROUP},
         lines::crossings,
         value::{LOGIT, Logits},
     },
-    platform::simd::{Block, Bytes, Lanes, SUM_GROUP, Simd},
+    platform::simd::{Block, Bytes, Lanes},
     rules::{Cell, MOVE_SLOTS, MoveList},
 };
 
-/// The whole number that stands for a feature of 1, which is the greatest.
+/// The integer that stands for a feature of 1, which is the greatest.
 const FEATURE_SCALE: i8 = Layer::Policy.scale() as i8;
-/// More than there are.
+/// A power of two above the number of classes of moves, so that a byte indexes them with no bounds check.
 const CLASSES: usize = 256;
-/// A cell's features are so many words from the last cell's. Processors can index by words, but not by features.
+/// The number of 8-byte words in a cell's features. Cells are addressed in words, which x86 can scale an index by.
 const WORDS: usize = size_of::<Bytes>() / size_of::<u64>();
 
 /// From a sum of products to [`LOGIT`] units, in 65,536ths. The sum wraps past 24 logits; trained ones stay near half of that.
@@ -29,7 +30,7 @@ const TO_LOGITS: i32 = (LOGIT << 16) / (Layer::Policy.scale() * MOVE_WEIGHT_SCAL
 #[derive(Clone, Copy, Zeroable)]
 #[repr(align(8))]
 struct MoveTerms {
-    /// The first word of each one's features.
+    /// For each of the move's cells, the word at which its features begin.
     cells: [u8; MOVE_CELLS],
     class: u8,
     bias: i16,
@@ -41,8 +42,8 @@ struct ClassWeights([Bytes; MOVE_CELLS]);
 
 pub(crate) struct PolicyNet {
     /// For each cell, its three lines and its place in each.
-    crossings: [[(u8, Place); 3]; 64],
-    /// By slot.
+    crossings: [[(u8, Offset); 3]; 64],
+    /// One for each move slot.
     moves: Box<[MoveTerms; MOVE_SLOTS]>,
     weights: Box<[ClassWeights; CLASSES]>,
 }
@@ -72,7 +73,7 @@ impl PolicyNet {
         };
         for cell in Cell::all() {
             net.crossings[cell.bit_index()] =
-                crossings(cell).map(|(line, place)| (line as u8, Place::of::<Bytes>(place)));
+                crossings(cell).map(|(line, place)| (line as u8, Offset::of::<Bytes>(place)));
         }
         for (class, rows) in weights.section(&shape.moves).as_chunks().0.iter().enumerate() {
             net.weights[class] = ClassWeights(rows.each_ref().map(narrowed));
@@ -84,7 +85,7 @@ impl PolicyNet {
         net
     }
 
-    /// Starts to fetch what [`PolicyNet::score`] will need of these lines.
+    /// Prefetches what [`PolicyNet::score`] will need of these lines.
     #[inline(always)]
     pub fn prefetch(&self, table: &LineTable, records: &Block, lines: u32) {
         table.prefetch(0, POLICY_BYTES, records, lines);
@@ -94,7 +95,7 @@ impl PolicyNet {
     #[inline(always)]
     pub fn score(
         &self,
-        simd: impl Simd,
+        simd: impl Kernels,
         (table, records): (&LineTable, &Block),
         moves: &MoveList,
         scratch: &mut CellFeatures,
@@ -113,9 +114,9 @@ impl PolicyNet {
         self.score_from_features(simd, moves, scratch, logits);
     }
 
-    /// Apart, since it needs every register.
+    /// Not inlined: its loop needs every vector register, and would spill if the caller held any.
     #[inline(never)]
-    fn score_from_features(&self, simd: impl Simd, moves: &MoveList, scratch: &CellFeatures, logits: &mut Logits) {
+    fn score_from_features(&self, simd: impl Kernels, moves: &MoveList, scratch: &CellFeatures, logits: &mut Logits) {
         simd.run(
             #[inline(always)]
             move || {
@@ -152,25 +153,25 @@ impl CellFeatures {
     #[inline(always)]
     fn set<'a>(
         &mut self,
-        simd: impl Simd,
+        simd: impl Kernels,
         cell: usize,
         lines: impl Fn(usize) -> Entries<'a>,
-        crossings: [(u8, Place); 3],
+        crossings: [(u8, Offset); 3],
     ) {
         let entry = |nth: usize| lines(crossings[nth].0.into()).at(crossings[nth].1);
         let features = simd.clipped_sum([entry(0), entry(1), entry(2)], FEATURE_SCALE);
         self.0[cell * WORDS..][..WORDS].copy_from_slice(&bytemuck::cast::<_, [u64; WORDS]>(features));
     }
 
-    /// Written out for each cell, so that its places are constants.
+    /// The loop over the cells is unrolled by a macro, so that each cell's offsets are constants.
     #[inline(always)]
-    fn set_all<'a>(&mut self, simd: impl Simd, lines: impl Fn(usize) -> Entries<'a> + Copy) {
+    fn set_all<'a>(&mut self, simd: impl Kernels, lines: impl Fn(usize) -> Entries<'a> + Copy) {
         macro_rules! cells {
             ($($row:literal)*) => { $(cells!($row: 0 1 2 3 4 5 6 7 8);)* };
             ($row:literal: $($diagonal:literal)*) => {$(
                 if let Some(cell) = const { Cell::at($row, $diagonal) } {
                     let [a, b, c] = crossings(cell);
-                    let place = |(line, place): (usize, usize)| (line as u8, Place::of::<Bytes>(place));
+                    let place = |(line, place): (usize, usize)| (line as u8, Offset::of::<Bytes>(place));
                     self.set(simd, cell.bit_index(), lines, [place(a), place(b), place(c)]);
                 }
             )*};

@@ -1,4 +1,4 @@
-//! The moves and logits of the boards that were last asked about. A search soon comes back to about one in five.
+//! A cache of recent boards' moves and logits. A search soon comes back to about one board in five.
 
 use bytemuck::Zeroable;
 
@@ -8,21 +8,21 @@ use crate::{
     rules::{Bitboards, MoveList},
 };
 
-/// More would find more boards, but lose as much by crowding the network's rows out of the processor's cache.
+/// More slots would hit more often, but lose as much time by crowding the network out of the processor's cache.
 const SLOTS: usize = 2048;
 /// Most boards have no more moves than this, and leave the rest of a slot untouched.
 const USUAL: usize = 64;
 /// Few boards have more moves, and those are not kept.
 const LONGEST: usize = 96;
 
-/// The whole board and not its hash, so that no move can come from another.
+/// The key holds the whole board and not its hash, so that a collision cannot give a board another's moves.
 #[derive(Clone, Copy, PartialEq, Zeroable)]
-pub(super) struct Subject {
+pub(super) struct CacheKey {
     pub board: Bitboards,
     pub evaluator: u64,
 }
 
-/// So many moves of a list, from the one at `FROM` on.
+/// `N` moves of a list with their logits, from the one at `FROM` on.
 #[derive(Zeroable)]
 #[repr(align(64))]
 struct Part<const FROM: usize, const N: usize> {
@@ -46,14 +46,14 @@ impl<const FROM: usize, const N: usize> Part<FROM, N> {
 
 #[derive(Zeroable)]
 struct Head {
-    subject: Subject,
+    whole_key: CacheKey,
     len: usize,
     part: Part<0, USUAL>,
 }
 
 #[derive(Zeroable)]
-pub(super) struct RecentLists {
-    /// A few bits of each board's key. They are apart from the lists, so that a miss waits for none of those.
+pub(super) struct MoveListCache {
+    /// A few bits of each board's key. They are stored apart from the lists, so that a miss reads only this array.
     tags: [u16; SLOTS],
     lists: [(Head, Part<USUAL, { LONGEST - USUAL }>); SLOTS],
 }
@@ -62,8 +62,8 @@ fn slot_and_tag(key: u64) -> (usize, u16) {
     (key as usize % SLOTS, (key >> 32) as u16)
 }
 
-impl RecentLists {
-    /// Starts to fetch a board's slot, which holds its list or soon will.
+impl MoveListCache {
+    /// Prefetches a board's slot, which holds its list or soon will.
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
         let (slot, _) = slot_and_tag(key);
@@ -71,12 +71,12 @@ impl RecentLists {
         prefetch_all(&self.lists[slot].0);
     }
 
-    /// Whether it had them. `key` is a hash of the board.
+    /// Fills `moves` and `logits` if the cache has the board, and returns whether it had. `key` is a hash of the board.
     #[inline(always)]
-    pub fn recall(&self, key: u64, subject: Subject, moves: &mut MoveList, logits: &mut Logits) -> bool {
+    pub fn probe(&self, key: u64, whole_key: CacheKey, moves: &mut MoveList, logits: &mut Logits) -> bool {
         let (slot, tag) = slot_and_tag(key);
         let (head, tail) = &self.lists[slot];
-        if self.tags[slot] != tag || head.subject != subject {
+        if self.tags[slot] != tag || head.whole_key != whole_key {
             return false;
         }
         head.part.read(head.len, moves, logits);
@@ -87,13 +87,13 @@ impl RecentLists {
     }
 
     #[inline(always)]
-    pub fn keep(&mut self, key: u64, subject: Subject, moves: &MoveList, logits: &Logits) {
+    pub fn store(&mut self, key: u64, whole_key: CacheKey, moves: &MoveList, logits: &Logits) {
         if moves.len() > LONGEST {
             return;
         }
         let (slot, tag) = slot_and_tag(key);
         let (head, tail) = &mut self.lists[slot];
-        (self.tags[slot], head.subject, head.len) = (tag, subject, moves.len());
+        (self.tags[slot], head.whole_key, head.len) = (tag, whole_key, moves.len());
         head.part.write(moves, logits);
         if moves.len() > USUAL {
             tail.write(moves, logits);

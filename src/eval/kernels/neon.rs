@@ -2,21 +2,10 @@ use std::arch::aarch64::*;
 
 use bytemuck::{cast, cast_ref, cast_slice};
 
-use super::{
-    block::{Block, Bytes, Lanes},
-    kernels::{DENSE_OUTPUTS, SUM_GROUP, Simd},
-};
+use super::portable::{DENSE_OUTPUTS, Kernels, SUM_GROUP};
+use crate::platform::simd::{Baseline128, Block, Bytes, Lanes};
 
-/// This file is compiled only for targets whose every processor has NEON.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Neon;
-
-impl Simd for Neon {
-    #[inline]
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
+impl Kernels for Baseline128 {
     #[inline(always)]
     fn nonzero_lanes(self, block: &Block) -> u32 {
         let bits: uint16x8_t = cast([1_u16, 2, 4, 8, 16, 32, 64, 128]);
@@ -101,19 +90,6 @@ impl Simd for Neon {
             let first = vpaddq_s16(vpaddq_s16(a, b), vpaddq_s16(c, d));
             cast(vpaddq_s16(first, vpaddq_s16(vpaddq_s16(e, f), vpaddq_s16(g, h))))
         }
-    }
-
-    #[inline(always)]
-    fn dots<const N: usize>(self, inputs: &[Block; N], group: &[[Block; N]; SUM_GROUP]) -> [i32; SUM_GROUP] {
-        let inputs = cast_slice::<_, [int16x8_t; 2]>(inputs);
-        // SAFETY: the target has NEON.
-        group.each_ref().map(|weights| unsafe {
-            let mut sums = [[vdupq_n_s32(0); 2]; 2];
-            for (a, b) in inputs.iter().zip(cast_slice::<_, [int16x8_t; 2]>(weights)) {
-                sums = [multiply_add(sums[0], a[0], b[0]), multiply_add(sums[1], a[1], b[1])];
-            }
-            vaddvq_s32(vaddq_s32(vaddq_s32(sums[0][0], sums[0][1]), vaddq_s32(sums[1][0], sums[1][1])))
-        })
     }
 }
 

@@ -1,30 +1,30 @@
-//! Which weights a network has, and which of them the symmetries tie together. `docs/training.md` explains the design.
+//! Which weights a network has, and which of them the symmetries tie together. `docs/network.md` explains the design.
 
 use std::{collections::HashMap, ops::Range, sync::LazyLock};
 
 use crate::{
+    eval::kernels::{DENSE_OUTPUTS, PAIR_LIMIT},
     eval::lines::{
         LINE_COUNT, LINE_LENGTHS, RUN_LENGTH, RUN_PATTERNS, SCORE_PATTERNS, line_cells, line_length, policy_moves,
         reversed,
     },
-    platform::simd::{DENSE_OUTPUTS, LANES, PAIR_LIMIT},
+    platform::simd::LANES,
     rules::{CELL_COUNT, Cell, MOVE_SLOTS, Move, MoveKind, Symmetry},
 };
 
 /// The value layer's channels come in banks of [`LANES`].
 pub(crate) const MAX_VALUE_BANKS: usize = 2;
 /// How many of those channels a network may have.
-pub(crate) const WIDTHS: [usize; 3] = [HALF_BANK, LANES, FULL_WIDTH];
-pub(crate) const HALF_BANK: usize = LANES / 2;
+pub(crate) const WIDTHS: [usize; 3] = [LANES / 2, LANES, FULL_WIDTH];
 pub(crate) const FULL_WIDTH: usize = MAX_VALUE_BANKS * LANES;
 pub(crate) const HIDDEN: usize = DENSE_OUTPUTS;
 /// Hidden units are clipped to this. The first may also be as far below zero, which makes it a linear evaluation.
 pub(crate) const HIDDEN_LIMIT: i32 = 8;
 /// The cells whose features score a move.
 pub(crate) const MOVE_CELLS: usize = 4;
-/// The whole number that stands for 1 in their weights.
+/// The integer that stands for 1 in the weights of those features.
 pub(crate) const MOVE_WEIGHT_SCALE: i32 = 32;
-/// A file has so many more bits of each run's weight than the sum for a whole line keeps.
+/// A file stores each run's weights with this number of extra fraction bits, which the sum for a whole line rounds away.
 pub(crate) const EXTRA_BITS: u32 = 4;
 
 /// A first layer. Each pattern of each line has an *entry* of weights for each sum that the line is part of.
@@ -46,7 +46,7 @@ impl Layer {
         }
     }
 
-    /// The whole number that stands for 1 in a line's entry.
+    /// The integer that stands for 1 in a line's entry.
     pub const fn scale(self) -> i32 {
         [256, 42][self as usize]
     }
@@ -94,7 +94,7 @@ impl Ties {
         ties
     }
 
-    /// The first of each number's entries.
+    /// For each number, the first of the entries that share it.
     pub fn firsts(&self) -> Vec<RunEntry> {
         let mut firsts = Vec::with_capacity(self.count);
         for length in LINE_LENGTHS {
@@ -116,7 +116,7 @@ impl Ties {
         &self.numbers[length][(start * RUN_PATTERNS + pattern) * entries..][..entries]
     }
 
-    /// Those of each run of a line with this pattern.
+    /// The numbers of the entries for each run of a line with this pattern.
     #[inline(always)]
     pub fn runs_of(&self, length: usize, mut pattern: usize) -> impl Iterator<Item = &[u16]> {
         (0..=length - RUN_LENGTH).map(move |start| {
@@ -134,7 +134,7 @@ pub(crate) struct MoveInputs {
     pub class: u16,
 }
 
-/// What follows from the board alone. Cells are given by their bits.
+/// The tables that depend only on the board's shape, and so serve every network. Cells are given by their bits.
 pub(crate) struct Geometry {
     pub value_ties: Ties,
     pub policy_ties: Ties,
@@ -157,7 +157,8 @@ pub(crate) static GEOMETRY: LazyLock<Geometry> = LazyLock::new(|| {
     }
 });
 
-/// The image's place among the lines of its length, counted from the end if the image runs backwards.
+/// A line's *placement* in an image says which line of the same length it becomes there, and in which direction. It is
+/// that line's index among those of its length, counted from the end if the direction is reversed.
 fn placement(lines: &[Vec<Cell>], line: usize, symmetry: Symmetry) -> u8 {
     let (length, first) = (line_length(line), symmetry.of_cell(lines[line][0]));
     let last = symmetry.of_cell(lines[line][length - 1]);
@@ -201,7 +202,7 @@ pub(crate) struct Section {
     pub rows: Range<usize>,
     /// How many weights of each row are in use. A file has only those.
     pub lanes: usize,
-    /// The whole number that stands for 1.
+    /// The integer that stands for 1.
     pub scale: i32,
     /// The greatest size that training gives a weight, so that no sum overflows.
     pub limit: f32,

@@ -8,30 +8,31 @@ use super::limits::Clock;
 const MOVES_EXPECTED: u32 = 26;
 /// No game is expected to have more moves to come than this.
 const LONGEST_GAME: u64 = 1000;
-/// The overhead is kept back for so many times the moves that are expected,
+/// The move overhead is kept in reserve for this multiple of the expected number of moves.
 const OVERHEAD_MARGIN: u32 = 2;
-/// but this share of the clock is there to think with, however large that is.
+/// However large that reserve is, this share of the clock may be spent on thinking.
 const LEAST_SPENDABLE: f64 = 0.25;
-/// The next iteration takes about as long as all before it, so the last one starts well before the share is spent.
+/// The next iteration takes about as long as all before it, so none starts after this part of a move's share.
 const LAST_START: f64 = 0.7;
+/// A search is cut off at this multiple of a move's share.
 const LONGEST_STRETCH: f64 = 4.0;
-/// Of the time on the clock, no move takes more than this.
+/// No move takes more than this share of the time on the clock.
 const GREATEST_SHARE: f64 = 0.6;
 
-/// Some thirty years, which keeps all arithmetic on times in range.
+/// Longer times are cut to this, some thirty years, so that arithmetic on them cannot overflow.
 const LONGEST: Duration = Duration::from_secs(1 << 30);
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Allowance {
+pub(super) struct TimeBudget {
     /// No iteration starts after this, when the best move is as steady as usual.
     soft: Duration,
     /// The search is cut off here.
     pub hard: Duration,
 }
 
-impl Allowance {
+impl TimeBudget {
     /// `plies_left` are those before the length limit, if there is one.
-    pub fn new(clock: &Clock, overhead: Duration, plies_played: u64, plies_left: Option<usize>) -> Allowance {
+    pub fn new(clock: &Clock, overhead: Duration, plies_played: u64, plies_left: Option<usize>) -> TimeBudget {
         let [remaining, increment, delay] =
             [clock.remaining, clock.increment, clock.delay].map(|time| time.min(LONGEST));
         let (charged_overhead, delay) = (overhead.saturating_sub(delay), delay.saturating_sub(overhead));
@@ -43,7 +44,7 @@ impl Allowance {
         let reserve = charged_overhead.saturating_sub(increment) * ((OVERHEAD_MARGIN * moves).min(most_moves) - 1);
         let share = bank.saturating_sub(reserve).max(bank.mul_f64(LEAST_SPENDABLE)) / moves + increment.mul_f64(0.9);
         let hard = share.mul_f64(LONGEST_STRETCH).min(bank.mul_f64(GREATEST_SHARE));
-        Allowance { soft: delay + share.min(hard).mul_f64(LAST_START), hard: delay + hard }
+        TimeBudget { soft: delay + share.min(hard).mul_f64(LAST_START), hard: delay + hard }
     }
 
     /// Whether to start another iteration. `dominance` is the best move's share of the nodes so far.

@@ -2,21 +2,10 @@ use std::arch::wasm32::*;
 
 use bytemuck::{cast, cast_ref, cast_slice};
 
-use super::{
-    block::{Block, Bytes, Lanes},
-    kernels::{DENSE_OUTPUTS, SUM_GROUP, Simd},
-};
+use super::portable::{DENSE_OUTPUTS, Kernels, SUM_GROUP};
+use crate::platform::simd::{Baseline128, Block, Bytes, Lanes};
 
-/// This file is compiled only for WebAssembly with its 128-bit vectors.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Wasm;
-
-impl Simd for Wasm {
-    #[inline]
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
+impl Kernels for Baseline128 {
     #[inline(always)]
     fn nonzero_lanes(self, block: &Block) -> u32 {
         let &[a, b, c, d] = cast_ref::<_, [v128; 4]>(block);

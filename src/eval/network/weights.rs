@@ -18,7 +18,7 @@ pub(crate) type Row = [i16; LANES];
 #[derive(Clone, PartialEq)]
 pub(crate) struct Weights {
     pub shape: Shape,
-    /// Any numbers fill the lanes that are not in use.
+    /// A network of width 8 uses half of the lanes in some sections. The other lanes hold arbitrary numbers.
     pub rows: Vec<Row>,
     pub calibration: Calibration,
 }
@@ -41,6 +41,9 @@ fn spread_out(weights: &mut [i16], shape: &Shape) {
 
 impl Weights {
     pub fn decode(file: &NetworkFile) -> Result<Weights, NetworkError> {
+        if file.version() != VERSION {
+            return Err(NetworkError::Version(file.version()));
+        }
         let named = file.shape::<SHAPE_WORDS>()?;
         let width = WIDTHS.into_iter().find(|&width| shape_words(width) == named);
         let shape = Shape::new(width.ok_or_else(|| NetworkError::Shape(named.to_vec()))?);
