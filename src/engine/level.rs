@@ -71,7 +71,8 @@ impl Handicap {
         let calibration = settings.evaluator.calibration();
         // Adding Gumbel noise and taking the best is a draw from the softmax.
         let appeal = report.lines.iter().take(self.candidates).map(|line| {
-            f64::from(calibration.centi_marbles(line.value)) - self.temperature * (-rng.random::<f64>().ln()).ln()
+            f64::from(calibration.centi_marbles(line.search_value))
+                - self.temperature * (-rng.random::<f64>().ln()).ln()
         });
         let chosen = appeal.enumerate().max_by(|left, right| left.1.total_cmp(&right.1)).map_or(0, |(nth, _)| nth);
         report.lines[..=chosen].rotate_right(1);

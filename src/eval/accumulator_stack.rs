@@ -6,6 +6,7 @@ use bytemuck::Zeroable;
 
 use super::{
     evaluator::Evaluator,
+    horizon::Horizon,
     kernels::Kernels,
     move_list_cache::{CacheKey, MoveListCache},
     network::{Accumulator, CellFeatures},
@@ -29,7 +30,7 @@ pub(crate) struct AccumulatorStack {
     accumulators: [Accumulator; AccumulatorStack::PLIES],
     values: [u64; CACHED_VALUES],
     lists: MoveListCache,
-    /// Mixed into the caches' keys, so that no evaluator finds another's entries.
+    /// Mixed into the caches' keys, so that a search finds no entry of another evaluator or horizon.
     salt: u64,
     features: CellFeatures,
 }
@@ -42,13 +43,13 @@ impl AccumulatorStack {
         Pages::one()
     }
 
-    /// Evaluates the root's board from scratch.
+    /// Evaluates the root's board from scratch. Its horizon holds for all the boards below it.
     #[inline(always)]
-    pub fn begin(&mut self, simd: impl Kernels, evaluator: &Evaluator, board: &Bitboards) -> Value {
+    pub fn begin(&mut self, simd: impl Kernels, evaluator: &Evaluator, board: &Bitboards, horizon: Horizon) -> Value {
         // The lone bit keeps the empty board's key, which is 0, from matching an empty entry.
-        self.salt = u64::from(evaluator.checksum().unwrap_or(0)) << 32 | 1 << 31;
-        let Some(network) = evaluator.network() else { return evaluator.value_from_scratch(board) };
-        network.refresh(simd, board, &mut self.accumulators[0])
+        self.salt = u64::from(evaluator.checksum().unwrap_or(0)) << 32 | 1 << 31 | (horizon.index() as u64) << 16;
+        let Some(network) = evaluator.network() else { return evaluator.value_from_scratch(board, horizon) };
+        network.refresh(simd, board, horizon, &mut self.accumulators[0])
     }
 
     /// Prefetches the board's entry in the cache of values.
@@ -69,7 +70,8 @@ impl AccumulatorStack {
     ) -> Value {
         let Some(network) = evaluator.network() else {
             cold_path();
-            return evaluator.value_from_scratch(board);
+            // Only the current network knows of horizons.
+            return evaluator.value_from_scratch(board, Horizon::OPEN);
         };
         let (entry, check) = (&mut self.values[key as usize % CACHED_VALUES], (key ^ self.salt) & !VALUE_BITS);
         let cached = (*entry & !VALUE_BITS == check).then_some((*entry as i16).into());

@@ -11,6 +11,7 @@ use bytemuck::Zeroable;
 use super::{
     classic,
     file::{self, NetworkError, NetworkFile},
+    horizon::Horizon,
     network::{Accumulator, Network, weights::Weights},
     v1,
     value::{Calibration, LOGIT, Logits, MAX_EVAL, Value},
@@ -22,9 +23,6 @@ use crate::{
 
 /// The built-in network's file.
 pub(crate) const BUILT_IN_NETWORK: &[u8] = include_bytes!("sumito.nnue");
-/// The built-in network's calibration, for a caller that converts scores and has no need to load the network.
-#[cfg(feature = "board")]
-pub(crate) const BUILT_IN_CALIBRATION: Calibration = file::calibration_in(BUILT_IN_NETWORK);
 
 /// A static evaluation: a network, or the classic hand-written terms. Clones share the network, across threads too.
 ///
@@ -112,14 +110,15 @@ impl Evaluator {
         }
     }
 
-    /// The position's worth to the side to move, where 100 is about one marble.
+    /// The position's worth to the side to move, where 100 is about one marble, in a game with no length limit in sight.
+    /// [`Engine::evaluate`](crate::Engine::evaluate) also minds the engine's rules.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        self.calibration().centi_marbles(self.value(&position.board))
+        self.calibration().centi_marbles(self.value(&position.board, Horizon::OPEN))
     }
 
     /// The chances of a win, a draw and a loss for the side to move, in play between engines, per mille.
     pub fn wdl(&self, position: &Position) -> [u32; 3] {
-        self.calibration().wdl(self.value(&position.board))
+        self.calibration().wdl(self.value(&position.board, Horizon::OPEN))
     }
 
     /// Each legal move with the chance that it is the best, in the order of [`Position::legal_moves`].
@@ -149,11 +148,11 @@ impl Evaluator {
     }
 
     /// The value of any board, even one on which the game is over.
-    pub(crate) fn value(&self, board: &Bitboards) -> Value {
+    pub(crate) fn value(&self, board: &Bitboards, horizon: Horizon) -> Value {
         if board.is_decided() {
             return board.own_score.cmp(&board.foe_score) as Value * MAX_EVAL;
         }
-        self.value_from_scratch(board)
+        self.value_from_scratch(board, horizon)
     }
 
     /// The network, if it is one that a search can update from move to move.
@@ -162,11 +161,11 @@ impl Evaluator {
         if let Backend::Network(network) = &self.backend { Some(network) } else { None }
     }
 
-    pub(super) fn value_from_scratch(&self, board: &Bitboards) -> Value {
+    pub(super) fn value_from_scratch(&self, board: &Bitboards, horizon: Horizon) -> Value {
         with_simd!(|simd| simd.run(
             #[inline(always)]
             || match &self.backend {
-                Backend::Network(network) => network.refresh(simd, board, &mut Accumulator::zeroed()),
+                Backend::Network(network) => network.refresh(simd, board, horizon, &mut Accumulator::zeroed()),
                 Backend::Version1(network) => network.evaluate(board),
                 Backend::Classic => classic::evaluate(board),
             }

@@ -26,7 +26,7 @@ pub enum NetworkError {
     #[error("it is not a Sumito network file")]
     NotANetwork,
     /// It has this format version, which is from a later release.
-    #[error("it has format version {0}, and this Sumito reads versions 1 and 2")]
+    #[error("it has format version {0}, and this Sumito reads versions 1 to 3")]
     Version(u32),
     /// It names these widths of layers, which are from a later release.
     #[error("its layers have the widths {0:?}, which this Sumito cannot run")]
@@ -63,18 +63,6 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, NetworkError> {
     Ok(bytes)
 }
 
-const fn word(bytes: &[u8], at: usize) -> u32 {
-    u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
-}
-
-pub(super) const fn calibration_in(header: &[u8]) -> Calibration {
-    Calibration {
-        marble: word(header, 12) as Value,
-        even_odds: word(header, 16) as Value,
-        spread: word(header, 20) as Value,
-    }
-}
-
 /// Bytes that begin with a network's header.
 pub(crate) struct NetworkFile<'a>(&'a [u8]);
 
@@ -109,14 +97,14 @@ impl NetworkFile<'_> {
         } else if crc32fast::hash(&self.0[..end]) != self.checksum() {
             return Err(NetworkError::Checksum);
         }
-        let calibration @ Calibration { marble, even_odds, spread } = calibration_in(self.0);
+        let [marble, even_odds, spread] = [12, 16, 20].map(|at| self.word(at) as Value);
         if !(50..=5000).contains(&marble) || !(0..=5000).contains(&even_odds) || !(1..=5000).contains(&spread) {
             return Err(NetworkError::Calibration);
         }
         for (weight, &bytes) in weights.iter_mut().zip(self.0[start..].as_chunks().0) {
             *weight = i16::from_le_bytes(bytes);
         }
-        Ok(calibration)
+        Ok(Calibration { marble, even_odds, spread })
     }
 
     pub(super) fn encode(version: u32, calibration: Calibration, shape: &[u32], weights: &[i16]) -> Vec<u8> {
@@ -130,6 +118,6 @@ impl NetworkFile<'_> {
     }
 
     fn word(&self, at: usize) -> u32 {
-        word(self.0, at)
+        u32::from_le_bytes(std::array::from_fn(|nth| self.0[at + nth]))
     }
 }

@@ -4,6 +4,7 @@ mod accumulator_stack;
 mod classic;
 mod evaluator;
 pub(crate) mod file;
+mod horizon;
 mod kernels;
 pub(crate) mod lines;
 mod move_list_cache;
@@ -12,11 +13,10 @@ mod v1;
 mod value;
 
 pub(crate) use accumulator_stack::AccumulatorStack;
-#[cfg(feature = "board")]
-pub(crate) use evaluator::BUILT_IN_CALIBRATION;
 pub(crate) use evaluator::BUILT_IN_NETWORK;
 pub use evaluator::Evaluator;
 pub use file::NetworkError;
+pub(crate) use horizon::Horizon;
 pub(crate) use kernels::{Kernels, SUM_GROUP};
 pub(crate) use value::{Calibration, LOGIT, Logits, MAX_EVAL, Value, expected_points, sigmoid};
 

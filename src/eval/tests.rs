@@ -4,7 +4,10 @@ use proptest::prelude::*;
 
 use super::{
     file::NetworkFile,
-    network::{shape::Shape, weights::Weights},
+    network::{
+        shape::{HEADS, Shape, weight_count},
+        weights::Weights,
+    },
     *,
 };
 use crate::{
@@ -15,13 +18,13 @@ use crate::{
     },
 };
 
-/// A file with random weights of up to this size, as one from elsewhere could have. Only version 2 names a width.
+/// A file with random weights of up to this size, as one from elsewhere could have. Without a width, it has version 1.
 fn random_file(width: Option<usize>, largest: i16) -> Vec<u8> {
     use rand::{Rng, SeedableRng};
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
     let (version, shape, count) = match width {
         None => (1, vec![], 23_023 * 64),
-        Some(width) => (2, vec![width as u32, 16, 16], Shape::new(width).weight_count()),
+        Some(width) => (3, vec![width as u32, 16, 16], weight_count(&Shape::new(width).sections())),
     };
     let weights: Vec<_> = (0..count).map(|_| rng.random_range(-largest..=largest)).collect();
     NetworkFile::encode(version, Calibration::PLAIN, &shape, &weights)
@@ -45,9 +48,17 @@ static TRAINED_VERSION_1: LazyLock<Evaluator> =
 static WIDENED: LazyLock<Evaluator> = LazyLock::new(|| {
     let narrow = Weights::decode(&NetworkFile::new(&random_file(Some(8), 200)).unwrap()).unwrap();
     let mut rows = narrow.rows;
+    for end in (1..=HEADS).rev().map(|heads| narrow.shape.dense_deltas.rows.start + 8 * heads) {
+        rows.splice(end..end, [[0; LANES]; 8]);
+    }
     rows.splice(narrow.shape.dense.rows.end..narrow.shape.dense.rows.end, [[0; LANES]; 8]);
     Evaluator::from_bytes(&Weights { shape: Shape::new(16), rows, ..narrow }.encode()).unwrap()
 });
+
+/// A horizon that depends on the board, so that the properties meet them all.
+fn some_horizon(position: &Position) -> Horizon {
+    Horizon::all().nth((position.board.own | position.board.foe).count_ones() as usize % Horizon::COUNT).unwrap()
+}
 
 /// The value, and for each move its logit and the value after it.
 fn outputs(simd: impl Kernels, evaluator: &Evaluator, position: &Position) -> Vec<i32> {
@@ -56,7 +67,7 @@ fn outputs(simd: impl Kernels, evaluator: &Evaluator, position: &Position) -> Ve
     simd.run(
         #[inline(always)]
         || {
-            let mut values = vec![stack.begin(simd, evaluator, &position.board)];
+            let mut values = vec![stack.begin(simd, evaluator, &position.board, some_horizon(position))];
             stack.policy_logits(simd, evaluator, (&position.board, 0), &moves, &mut logits);
             values.extend(logits[..moves.len()].iter().map(|&logit| i32::from(logit)));
             for next in moves.iter().filter(|&next| !position.board.after(next).is_decided()) {
@@ -80,8 +91,8 @@ proptest! {
         let mut stack = AccumulatorStack::new().unwrap();
         for evaluator in [&TIED[0], &TIED[1], &TIED[2], &WIDENED, &UNTIED[0]] {
             for (choices, length) in [(choices, choices[0] % choices.len()), (other, other.len()), (choices, choices.len())] {
-                let mut board = start.board;
-                stack.begin(Portable, evaluator, &board);
+                let (mut board, horizon) = (start.board, Horizon::all().nth(length % 2 * 19).unwrap());
+                stack.begin(Portable, evaluator, &board, horizon);
                 for (ply, choice) in (1..=length).zip(choices) {
                     let mut moves = Position { board, ..start }.legal_moves();
                     moves.push(Move::NONE);
@@ -92,7 +103,7 @@ proptest! {
                         break;
                     }
                     let value = stack.advance(Portable, evaluator, (&board, board.key()), played, ply);
-                    prop_assert_eq!(value, evaluator.value(&board));
+                    prop_assert_eq!(value, evaluator.value(&board, horizon));
                     // Only now and then, so that some policies follow several remembered boards.
                     if choice % 4 == 0 {
                         let (mut moves, mut logits) = (MoveList::new(), [0; _]);
@@ -117,7 +128,7 @@ proptest! {
         prop_assert!((65..=96).contains(&loose.legal_moves().len()));
         for evaluator in [&TIED[0], &classic, &TIED[1], &UNTIED[0]] {
             for Position { board, .. } in [one, one, loose, open, open, loose, loose, other, other, one] {
-                stack.begin(Portable, evaluator, &board);
+                stack.begin(Portable, evaluator, &board, Horizon::OPEN);
                 let (mut moves, mut fresh_moves) = (MoveList::new(), MoveList::new());
                 let (mut logits, mut fresh_logits) = ([0; _], [0; _]);
                 // All boards have one key here.
@@ -134,7 +145,7 @@ proptest! {
         let (mut pushes, mut logits, mut stack) = (MoveList::new(), [0; _], AccumulatorStack::new().unwrap());
         prop_assume!(!position.board.is_decided());
         position.board.list_pushes(Portable, &mut pushes);
-        stack.begin(Portable, &TIED[1], &position.board);
+        stack.begin(Portable, &TIED[1], &position.board, Horizon::OPEN);
         stack.policy_logits(Portable, &TIED[1], (&position.board, 0), &pushes, &mut logits);
         let among_all = outputs(Portable, &TIED[1], &position);
         prop_assert!(logits.iter().zip(&among_all[1..=pushes.len()]).all(|(&few, &all)| i32::from(few) == all));
@@ -178,7 +189,7 @@ fn a_marble_is_worth_about_100_at_the_start() {
     let level: Position = "belgian-daisy".parse().unwrap();
     let ahead: Position = "ss1SS/sssSSS/1ss1SS1/8/9/8/1SS1ss1/SSSsss/SS1s1 1 0 b".parse().unwrap();
     for evaluator in [Evaluator::built_in(), Evaluator::classic()] {
-        let gain = evaluator.calibration().centi_marbles(evaluator.value(&ahead.board) - evaluator.value(&level.board));
+        let gain = evaluator.evaluate(&ahead) - evaluator.evaluate(&level);
         assert!((65..=150).contains(&gain), "{gain}");
     }
 }
@@ -192,13 +203,39 @@ fn a_file_of_each_width_is_written_as_it_was_read() {
 }
 
 #[test]
+fn a_file_of_version_2_has_one_value_for_every_horizon() {
+    let old = Evaluator::named(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/network-v2-narrow.nnue")).unwrap();
+    let board = "2S2/4S1/1sSS3/3ss3/2sSSS3/1ssSS3/sssSss1/1S1ssS/5 1 2 b".parse::<Position>().unwrap().board;
+    let varies = |evaluator: &Evaluator| {
+        Horizon::all().any(|horizon| evaluator.value(&board, horizon) != evaluator.value(&board, Horizon::OPEN))
+    };
+    assert!(!varies(&old) && varies(&TIED[1]));
+}
+
+#[test]
+fn the_greatest_weights_give_the_greatest_logits_and_not_wrapped_ones() {
+    let mut weights = Weights::decode(&NetworkFile::new(&random_file(Some(16), 0)).unwrap()).unwrap();
+    let (shape, position) = (weights.shape.clone(), "standard".parse::<Position>().unwrap());
+    weights.rows[shape.policy_runs.rows].fill([1000; LANES]);
+    // Every feature is now 1, so a logit is the sum of the move's 64 weights, up to its limit.
+    for (weight, logit) in [(8, 16), (16, 32), (31, 62), (96, 64), (i16::MAX, 64), (-16, -32), (i16::MIN, -64)] {
+        weights.rows[shape.moves.rows.clone()].fill([weight; LANES]);
+        let evaluator = Evaluator::from_bytes(&weights.encode()).unwrap();
+        for path in Path::available() {
+            let first = with_simd!(path, |simd| outputs(simd, &evaluator, &position))[1];
+            assert!((first - logit * LOGIT).abs() <= 1, "{weight} gives {first} on {path:?}");
+        }
+    }
+}
+
+#[test]
 fn a_bad_network_file_is_refused_with_its_cause() {
     let good = BUILT_IN_NETWORK;
     let with_byte = |at: usize| [&good[..at], &[good[at] ^ 1], &good[at + 1..]].concat();
     for (bytes, cause) in [
         (Vec::new(), "not a Sumito network"),
         (with_byte(0), "not a Sumito network"),
-        (with_byte(8), "format version 3"),
+        (with_byte(9), "and this Sumito reads versions 1 to 3"),
         (with_byte(28), "17, 16], which this Sumito cannot run"),
         (good[..30].to_vec(), "not a Sumito network"),
         (with_byte(100_000), "checksum"),

@@ -2,7 +2,6 @@
 
 use super::{
     history::MAX_CORRECTION,
-    lead::with_lead_terms,
     table::{Bound, Entry},
     value::is_decisive,
     worker::Worker,
@@ -37,12 +36,7 @@ impl<S: Kernels> Worker<'_, S> {
         let correction = i32::from(tables[0][own]) * params.correction_own
             + i32::from(tables[1][foe]) * params.correction_foe
             + i32::from(tables[2][last]) * params.correction_move;
-        // Where a lead wins at the limit, that is reason enough to try something, and boldness only loses games.
-        let eval = match self.task.endings.plies_to_hold(ply) {
-            Some(plies_left) => with_lead_terms(eval, board, plies_left, params),
-            None => eval + self.boldness.bonus(board, ply),
-        };
-        (eval + correction / MAX_CORRECTION).clamp(-MAX_EVAL, MAX_EVAL)
+        (eval + self.boldness.bonus(board, ply) + correction / MAX_CORRECTION).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
     /// Learns from a node whose search found its evaluation too high or too low.

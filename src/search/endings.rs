@@ -8,7 +8,7 @@ use super::{
     value::{MAX_PLY, loss_at, win_at},
 };
 use crate::{
-    eval::Value,
+    eval::{Horizon, Value},
     platform::cold_path,
     rules::{AtMaxPlies, Bitboards, Color, Game, NoMoves, Repetition, Rules},
 };
@@ -18,6 +18,7 @@ pub(super) struct Endings {
     /// The ply at which the length limit ends the game.
     last_ply: usize,
     rules: Rules,
+    pub horizon: Horizon,
     contempt: Value,
     /// The number of plies for which the game has been a stand-off, or 0 if the engine is not to mind that.
     pub stale_plies: i32,
@@ -34,18 +35,22 @@ impl Endings {
             true => known.cloned().unwrap_or_else(|| Repeats::among(game.since_last_ejection())),
             false => Repeats::default(),
         };
-        let takes_risks = settings.dislikes_stand_offs && !settings.is_analysis;
+        // Reported scores leave the risk-taking out, so with it, several lines would not be in the order of their scores.
+        let takes_risks = settings.dislikes_stand_offs && !settings.is_analysis && settings.line_count == 1;
         let stale_plies = if takes_risks { (root.quiet_plies.min(1000) as i32 - params.stale_after).max(0) } else { 0 };
         let last_ply = rules.plies_left(root).unwrap_or(usize::MAX);
         let is_partial_to_white = (takes_risks || settings.contempt != 0) && root.side == Color::White;
+        let horizon = Horizon::of(&rules, root);
         let salt = |ply| {
             let plies_left = if last_ply < MAX_PLY / 2 { last_ply.saturating_sub(ply) } else { 0 };
-            (2 * plies_left as u64 + u64::from(is_partial_to_white)).wrapping_mul(0xE703_7ED1_A0B4_28DB)
+            let context = (horizon.index() * MAX_PLY + plies_left) * 2 + usize::from(is_partial_to_white);
+            (context as u64).wrapping_mul(0xE703_7ED1_A0B4_28DB)
         };
         Endings {
             seen_twice,
             last_ply,
             rules,
+            horizon,
             contempt: settings.evaluator.calibration().value(settings.contempt),
             stale_plies,
             persistence: (stale_plies * params.persistence_per_ply).min(params.persistence),
@@ -111,14 +116,8 @@ impl Endings {
         })
     }
 
-    /// The plies from here to the length limit, if a lead wins there.
-    #[inline(always)]
-    pub fn plies_to_hold(&self, ply: usize) -> Option<usize> {
-        (self.rules.at_max_plies == AtMaxPlies::Lead && self.last_ply != usize::MAX).then(|| self.last_ply - ply)
-    }
-
-    /// The key for the table. A value holds only for the same distance to the length limit, once that is in sight, and
-    /// with contempt or a dislike of stand-offs only for the same side at the root.
+    /// The key for the table. A value holds only for the same horizon, and once the length limit is in sight, only for the
+    /// same number of plies left. With contempt or a dislike of stand-offs, it holds only for the same side at the root.
     #[inline(always)]
     pub fn table_key(&self, key: u64, ply: usize) -> u64 {
         key ^ self.salts[ply % MAX_PLY]

@@ -6,7 +6,6 @@ mod endgame;
 mod endings;
 mod history;
 mod key;
-mod lead;
 mod limits;
 mod mate_prover;
 mod node;

@@ -98,18 +98,6 @@ params! {
     bold_worse = 200, 50;
     bold_better = 250, 60;
 
-    /// Where the leader wins at the length limit: what a lead of one marble is worth there, and each further marble.
-    lead_worth = 1280, 200;
-    lead_per_marble = 400, 100;
-    /// At `lead_plies` before the limit, a lead is worth half of `lead_worth`. At `lead_position_plies`, the evaluation
-    /// is halved.
-    lead_plies = 20, 4;
-    lead_position_plies = 3, 2;
-    /// A leader whose evaluation is this far below zero gains nothing from the lead.
-    lead_doubt = 256, 64;
-    /// At the limit itself, that threshold is lower by `lead_trust`.
-    lead_trust = 2048, 600;
-
     /// The most that a push which ejects nothing is expected to gain at the horizon.
     quiescence_push_margin = 414, 80;
     quiescence_push_count = 2, 1;

@@ -74,6 +74,8 @@ pub struct Line {
     /// The iteration that gave the score; 0 for a static evaluation.
     pub depth: u32,
     pub(crate) value: Value,
+    /// The value that the search chose by. Unlike `value`, it includes the engine's wish to end a stand-off.
+    pub(crate) search_value: Value,
     pub(super) calibration: Calibration,
 }
 
@@ -116,7 +118,14 @@ impl Report {
             Some(false) => (Score::Loss(0), loss_at(0)),
             None => (Score::Cp(0), 0),
         };
-        let lines = vec![Line { score, moves: Vec::new(), depth: 0, value, calibration: Calibration::PLAIN }];
+        let lines = vec![Line {
+            score,
+            moves: Vec::new(),
+            depth: 0,
+            value,
+            search_value: value,
+            calibration: Calibration::PLAIN,
+        }];
         Report { lines, nodes: 0, elapsed: Duration::ZERO, selective_depth: 0 }
     }
 

@@ -72,8 +72,11 @@ impl<S: Kernels> Worker<'_, S> {
             #[inline(always)]
             || {
                 let root = &mut self.thread.stack[0];
-                root.eval = self.thread.accumulators.begin(self.simd, task.evaluator, board);
-                self.boldness = Boldness::new(board, root.eval, task.endings.stale_plies, task.params);
+                root.eval = self.thread.accumulators.begin(self.simd, task.evaluator, board, task.endings.horizon);
+                // Where a lead wins at the limit, that is reason enough to try something, and boldness only loses games.
+                if !task.endings.horizon.leader_wins() {
+                    self.boldness = Boldness::new(board, root.eval, task.endings.stale_plies, task.params);
+                }
                 (root.key, root.repeats_from) = (search_key(board, task.root.side.index()), 1);
                 (self.thread.stack[1].moves_from, self.thread.stack[1].killer) = (0, Move::NONE);
                 let ThreadData { accumulators, moves: MoveStack { list, logits, .. }, .. } = &mut *self.thread;
@@ -211,19 +214,44 @@ impl<S: Kernels> Worker<'_, S> {
             || limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes)
     }
 
+    /// A root move's value without the bonuses that make the engine play on in a stand-off, since those are a preference
+    /// and say nothing of who is ahead. The value came from the end of the move's `line`, and so did its bonus.
+    fn impartial_value(&mut self, searched: &RootMove, line: &[Move]) -> Value {
+        if self.task.endings.stale_plies == 0 || is_decisive(searched.value) {
+            return searched.value;
+        }
+        let root = self.task.root.board;
+        let end = line.iter().enumerate().fold(root, |board, (ply, &next)| self.make_move(&board, ply, next));
+        match self.ending(&end, line.len()) {
+            Some(_) => self.task.endings.draw(0),
+            None if searched.depth == 0 => searched.value,
+            None => searched.value - self.boldness.bonus(&end, 0),
+        }
+    }
+
     fn report(&mut self, moves: &[RootMove]) -> Report {
-        let calibration = self.task.evaluator.calibration();
-        let lines_of = |searched: &RootMove| {
-            let (value, depth, score) = (searched.value, searched.depth, Score::new(searched.value, &calibration));
+        let (task, mut lines) = (self.task, Vec::new());
+        let calibration = task.evaluator.calibration();
+        for searched in moves.iter().take(task.line_count) {
             let line: Vec<_> = std::iter::once(searched.first).chain(searched.replies.iter().copied()).collect();
-            let lines = match &self.task.orientation {
+            let (value, search_value, depth) = (self.impartial_value(searched, &line), searched.value, searched.depth);
+            let score = Score::new(value, &calibration);
+            let images = match &task.orientation {
                 Some(orientation) => orientation.lines_back(&line),
                 None => vec![line],
             };
-            lines.into_iter().map(move |moves| Line { score, moves, depth, value, calibration })
-        };
+            lines.extend(images.into_iter().map(|moves| Line {
+                score,
+                moves,
+                depth,
+                value,
+                search_value,
+                calibration,
+            }));
+        }
+        lines.truncate(task.line_count);
         Report {
-            lines: moves.iter().flat_map(lines_of).take(self.task.line_count).collect(),
+            lines,
             nodes: self.share_nodes(),
             elapsed: self.task.started.elapsed(),
             selective_depth: self.selective_depth as u32,

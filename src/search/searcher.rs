@@ -15,6 +15,7 @@ use super::{
     worker::{SharedCounters, Task, ThreadData, Worker},
 };
 use crate::{
+    eval::Horizon,
     platform::{Instant, ResourceError, ThreadPool, ensure_room, simd::with_simd, thread_pool},
     rules::Game,
 };
@@ -24,6 +25,8 @@ pub(crate) struct Searcher {
     table: TranspositionTable,
     main: Box<ThreadData>,
     helpers: Option<Helpers>,
+    /// The horizon of the last search, for which the threads learnt their histories.
+    horizon: Horizon,
 }
 
 struct Helpers {
@@ -36,7 +39,7 @@ impl Searcher {
 
     pub fn new(mebibytes: usize) -> Result<Searcher, ResourceError> {
         let main = ThreadData::new().map_err(|error| ResourceError::Allocation(error.to_string()))?;
-        Ok(Searcher { table: TranspositionTable::new(mebibytes)?, main, helpers: None })
+        Ok(Searcher { table: TranspositionTable::new(mebibytes)?, main, helpers: None, horizon: Horizon::OPEN })
     }
 
     /// Replaces the table with an empty one, or keeps it on failure.
@@ -67,6 +70,10 @@ impl Searcher {
     /// Forgets everything learnt.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.clear_histories();
+    }
+
+    fn clear_histories(&mut self) {
         for thread in self.helpers.iter_mut().flat_map(|helpers| &mut helpers.threads).chain([&mut self.main]) {
             thread.forget();
         }
@@ -90,6 +97,10 @@ impl Searcher {
         limits: &Limits,
         observer: &mut dyn Observer,
     ) -> Report {
+        let horizon = Horizon::of(&settings.rules, game.position());
+        if std::mem::replace(&mut self.horizon, horizon) != horizon {
+            self.clear_histories();
+        }
         self.table.begin_search(self.helpers.is_some());
         let mut task = Task::new(game, settings, limits, &self.table);
         if settings.is_analysis {

@@ -133,7 +133,7 @@ fn the_length_of_a_stand_off_matters_only_to_a_player() {
         let apart = game(&format!("sssss/ssssss/2sss2/8/9/8/2SSS2/SSSSSS/SSSSS 0 0 b {quiet_plies} 101"), "");
         let settings =
             Settings { rules: Rules { repetition: Repetition::None, ..Rules::default() }, ..settings.clone() };
-        search(&apart, &settings, &Limits::depth(6)).best().value
+        search(&apart, &settings, &Limits::depth(6)).best().search_value
     };
     assert!(value(200, &settings()) > value(0, &settings()));
     for impartial in
@@ -141,6 +141,34 @@ fn the_length_of_a_stand_off_matters_only_to_a_player() {
     {
         assert_eq!(value(200, &impartial), value(0, &impartial));
     }
+}
+
+#[test]
+fn a_reported_score_leaves_out_the_wish_to_end_a_stand_off() {
+    let stand_off = game("sssss/ssssss/2sss2/8/9/8/2SSS2/SSSSSS/SSSSS 0 0 b 200 101", "");
+    let best = |is_analysis| {
+        search(&stand_off, &Settings { is_analysis, ..settings() }, &Limits::nodes(200_000)).best().clone()
+    };
+    let (played, analysed) = (best(false), best(true));
+    let centi_marbles = |value| settings().evaluator.calibration().centi_marbles(value);
+    assert!(centi_marbles(played.search_value - played.value) > 15, "{played:?}");
+    assert!(centi_marbles(played.value - analysed.value).abs() <= 12, "{played:?} {analysed:?}");
+}
+
+fn by_lead() -> Settings {
+    let rules =
+        Rules { max_plies: 350, at_max_plies: AtMaxPlies::Lead, repetition: Repetition::None, ..Rules::default() };
+    Settings { rules, ..settings() }
+}
+
+#[test]
+fn a_search_late_in_a_game_does_not_change_the_score_of_the_same_board_early_on() {
+    let at_move = |number| game(&format!("5/2ss2/1ssss2/2sssss1/4ss3/3SSSS1/1SSSSS1/SSSSS1/5 1 0 b 0 {number}"), "");
+    let mut searcher = Searcher::new(16).unwrap();
+    let fresh = searcher.search(&at_move(20), &by_lead(), &Limits::depth(8)).lines;
+    searcher.clear();
+    searcher.search(&at_move(143), &by_lead(), &Limits::depth(14));
+    assert_eq!(searcher.search(&at_move(20), &by_lead(), &Limits::depth(8)).lines, fresh);
 }
 
 #[test]

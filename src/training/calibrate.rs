@@ -2,8 +2,8 @@
 
 use super::game::SelfPlayGame;
 use crate::{
-    eval::{Calibration, Evaluator, LOGIT, Value},
-    rules::{Bitboards, Cell},
+    eval::{Calibration, Evaluator, Horizon, LOGIT, Value},
+    rules::{AtMaxPlies, Bitboards, Cell},
     search::is_decisive,
 };
 
@@ -34,13 +34,15 @@ pub(super) fn fit(evaluator: &Evaluator, games: &[SelfPlayGame]) -> Calibration 
 fn marble_value(evaluator: &Evaluator, games: &[SelfPlayGame]) -> Option<Value> {
     let (mut total, mut count) = (0_i64, 0);
     for board in games.iter().flat_map(|game| game.boards().take(EARLY_PLIES).step_by(5)) {
-        let before = evaluator.value(&board);
+        let before = evaluator.value(&board, Horizon::OPEN);
         if board.own_score + board.foe_score > 0 || before.abs() > LOGIT {
             continue;
         }
         for cell in Cell::all().filter(|cell| cell.ring() == 4 && board.foe & cell.bit() != 0) {
-            total +=
-                i64::from(evaluator.value(&Bitboards { foe: board.foe ^ cell.bit(), own_score: 1, ..board }) - before);
+            total += i64::from(
+                evaluator.value(&Bitboards { foe: board.foe ^ cell.bit(), own_score: 1, ..board }, Horizon::OPEN)
+                    - before,
+            );
             count += 1;
         }
     }
@@ -50,7 +52,8 @@ fn marble_value(evaluator: &Evaluator, games: &[SelfPlayGame]) -> Option<Value> 
 /// Search values with the half points that the side to move went on to get, where no random move came between.
 fn outcomes(games: &[SelfPlayGame]) -> Vec<(Value, u8)> {
     let mut outcomes = Vec::new();
-    for game in games {
+    // The model is that of the engine against itself, under rules by which a stand-off is a draw.
+    for game in games.iter().filter(|game| game.opponent.is_none() && game.rules.at_max_plies == AtMaxPlies::Draw) {
         let undisturbed = game.plies.iter().enumerate().rev().take_while(|(_, ply)| ply.played == ply.best);
         for (nth, ply) in undisturbed.filter(|(_, ply)| !is_decisive(ply.value)) {
             outcomes.push((ply.value, if nth % 2 == 0 { game.half_points } else { 2 - game.half_points }));

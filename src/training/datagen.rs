@@ -4,17 +4,10 @@ use parking_lot::Mutex;
 
 use super::{
     mix::GameMix,
-    selfplay::play_on_each_thread,
+    selfplay::{label_limits, play_on_each_thread},
     writer::{GameWriter, WriteError},
 };
-use crate::{
-    platform::ThreadPool,
-    search::{Limits, Settings},
-    shard::Shard,
-};
-
-/// A search is cut off at this multiple of [`Datagen::nodes`].
-const NODE_OVERRUN: u64 = 3;
+use crate::{platform::ThreadPool, search::Settings, shard::Shard};
 
 pub(crate) struct Datagen {
     pub settings: Settings,
@@ -37,7 +30,7 @@ impl Datagen {
     ) -> Result<u64, WriteError> {
         let earlier_games = std::mem::take(&mut writer.earlier_games);
         let writer = Mutex::new(writer);
-        let limits = Limits { soft_nodes: Some(self.nodes), ..Limits::nodes(self.nodes.saturating_mul(NODE_OVERRUN)) };
+        let limits = label_limits(self.nodes);
         // A label is the position's worth to either side, whichever is to move.
         let settings = Settings { dislikes_stand_offs: false, ..self.settings.clone() };
         play_on_each_thread(pool, self.games, (&self.mix, &limits), self.seed, |self_play, number| {

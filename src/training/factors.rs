@@ -5,11 +5,34 @@ use std::collections::HashMap;
 
 use crate::{
     eval::{
+        Horizon,
         lines::{LINE_COUNT, RUN_LENGTH, SCORE_BASE, line_cells, line_length, reversed},
-        network::shape::{GEOMETRY, Layer, RunEntry, Section, Shape, Ties},
+        network::shape::{GEOMETRY, Layer, RunEntry, Section, Shape, Ties, heads},
     },
     rules::Symmetry,
 };
+
+/// A head shares a factor with all heads of its ending that are within each of these distances of the limit, in plies.
+const SHARED_DISTANCES: [usize; 5] = [128, 64, 32, 16, 8];
+
+/// What a head's delta is added to, in the order of [`Shape::delta_sections`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum HeadLayer {
+    FirstBiases,
+    Dense,
+    HiddenBiases,
+    Output,
+}
+
+impl HeadLayer {
+    /// A hidden unit sums 32 dense weights, so those must move more slowly than its one bias.
+    fn rate_share(self) -> f32 {
+        if self == HeadLayer::Dense { 0.1 } else { 1.0 }
+    }
+}
+
+const HEAD_LAYERS: [HeadLayer; 4] =
+    [HeadLayer::FirstBiases, HeadLayer::Dense, HeadLayer::HiddenBiases, HeadLayer::Output];
 
 /// What a row of parameters stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +71,16 @@ pub(super) enum Part {
     Dense,
     Output,
     Move,
+    /// One head's own delta.
+    Delta(HeadLayer),
+    /// A delta for all heads of one ending that have at most `within` plies left, and a lead of at least `lead` in its
+    /// direction. `None` sets no such condition.
+    SharedDelta {
+        layer: HeadLayer,
+        leader_wins: bool,
+        within: Option<usize>,
+        lead: Option<i32>,
+    },
 }
 
 impl Part {
@@ -59,11 +92,19 @@ impl Part {
             Part::Run(Layer::Policy) | Part::Stretch { .. } | Part::Bias { .. } | Part::Scores | Part::Dense => 0.5,
             Part::Neighbour { .. } | Part::Surroundings { .. } | Part::Output => 1.0,
             Part::Move => 4.0,
+            Part::Delta(layer) => layer.rate_share() / 4.0,
+            Part::SharedDelta { layer, leader_wins: true, .. } => layer.rate_share(),
+            // The weights that all heads share already suit draw rules, so these heads have little to add.
+            Part::SharedDelta { layer, leader_wins: false, .. } => layer.rate_share() / 8.0,
         }
     }
 
     pub fn decays(self) -> bool {
-        matches!(self, Part::Run(_) | Part::Stretch { .. } | Part::Dense)
+        matches!(self, Part::Run(_) | Part::Stretch { .. } | Part::Dense | Part::Delta(_))
+    }
+
+    pub fn is_delta(self) -> bool {
+        matches!(self, Part::Delta(_) | Part::SharedDelta { .. })
     }
 
     /// The middle and the spread of a lane's first weight. Units start within their range, where they learn.
@@ -103,8 +144,11 @@ impl Factorisation {
             Part::Move,
             Part::Move,
         ];
-        let parts =
-            shape.sections().into_iter().zip(own).flat_map(|(section, part)| section.rows.clone().map(move |_| part));
+        let parts = shape
+            .sections()
+            .into_iter()
+            .zip(own.into_iter().chain(HEAD_LAYERS.map(Part::Delta)))
+            .flat_map(|(section, part)| section.rows.clone().map(move |_| part));
         let mut all = Factorisation {
             parts: parts.collect(),
             factors_of: vec![Vec::new(); shape.row_count()],
@@ -118,6 +162,10 @@ impl Factorisation {
                 sides.map(|side_and_score| Part::Bias { is_hidden, side_and_score }).to_vec()
             });
             all.add(section, biases);
+        }
+        for (section, layer) in shape.delta_sections().into_iter().zip(HEAD_LAYERS) {
+            let lists: Vec<_> = heads().map(|(horizon, lead)| shared_deltas(layer, horizon, lead)).collect();
+            all.add(section, lists.into_iter());
         }
         all
     }
@@ -140,6 +188,16 @@ impl Factorisation {
             }
         }
     }
+}
+
+/// A head's factors. Most heads see few examples, so each learns with those of a similar distance and lead.
+fn shared_deltas(layer: HeadLayer, horizon: Horizon, lead: i32) -> Vec<Part> {
+    let (leader_wins, plies_left) = (horizon.leader_wins(), horizon.most_plies_left().unwrap_or(usize::MAX));
+    let distances = SHARED_DISTANCES.into_iter().filter(|&most| plies_left <= most).map(Some).chain([None]);
+    let mut leads = vec![None, Some(lead.signum()), Some(lead)];
+    leads.dedup();
+    let with_each_lead = |within| leads.iter().map(move |&lead| Part::SharedDelta { layer, leader_wins, within, lead });
+    distances.flat_map(with_each_lead).collect()
 }
 
 /// A run's factors. Runs overlap, so each stretch of the line is a factor only of the run whose middle is nearest.

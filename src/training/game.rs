@@ -1,4 +1,4 @@
-//! One self-play game, and its record in a file. `docs/training.md` describes the record.
+//! One self-play game, and its record in a file. `docs/network.md` describes the record.
 
 use crate::{
     eval::{Value, expected_points},
@@ -90,6 +90,11 @@ impl SelfPlayGame {
     pub fn positions(&self) -> impl Iterator<Item = Position> {
         let start = first_position(self.start);
         self.plies.iter().scan(start, |position, ply| Some(std::mem::replace(position, position.after(ply.played))))
+    }
+
+    /// Whether the game was played all the way to its length limit.
+    pub(super) fn reached_length_limit(&self) -> bool {
+        self.plies.len() == self.rules.max_plies as usize
     }
 
     /// The board before each ply.

@@ -3,14 +3,16 @@
 mod calibrate;
 mod checkpoint;
 pub(crate) mod datagen;
+mod dataset;
 mod factors;
 pub(crate) mod game;
+pub(crate) mod labelling;
 pub(crate) mod mix;
 mod model;
 mod optimiser;
 pub(crate) mod reader;
 mod samples;
-mod selfplay;
+pub(crate) mod selfplay;
 pub(crate) mod starts;
 pub(crate) mod trainer;
 #[cfg(feature = "tune")]

@@ -3,7 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use rand::Rng;
 
-use super::{factors::Factorisation, model::Floats};
+use super::{
+    factors::{Factorisation, Part},
+    model::Floats,
+};
 use crate::{
     eval::{
         Calibration,
@@ -30,12 +33,14 @@ pub(super) struct Parameter {
 #[derive(Clone, Copy)]
 pub(super) struct Hyperparameters {
     pub rate: f32,
+    /// The learning rate of the heads' deltas.
+    pub delta_rate: f32,
     pub weight_decay: f32,
 }
 
 impl Parameter {
     #[inline(always)]
-    fn update(&mut self, gradient: Floats, step: Hyperparameters) {
+    fn update(&mut self, gradient: Floats, rate: f32, weight_decay: f32) {
         // Tiny numbers are flushed, since arithmetic on subnormal ones is slow.
         let mean = self.mean.zip_with(gradient, |mean, derivative| MOMENTUM * mean + (1.0 - MOMENTUM) * derivative);
         self.mean = mean.zip_with(mean, |mean, _| if mean.abs() < 1e-15 { 0.0 } else { mean });
@@ -43,8 +48,7 @@ impl Parameter {
             VARIANCE_MOMENTUM * variance + (1.0 - VARIANCE_MOMENTUM) * derivative * derivative + 1e-24
         });
         let pull = self.mean.zip_with(self.variance, |mean, variance| mean / (variance.sqrt() + EPSILON));
-        self.weights =
-            self.weights.zip_with(pull, |weight, pull| weight - step.rate * (pull + step.weight_decay * weight));
+        self.weights = self.weights.zip_with(pull, |weight, pull| weight - rate * (pull + weight_decay * weight));
     }
 }
 
@@ -85,6 +89,11 @@ impl Optimiser {
         Optimiser { model: vec![Floats::ZERO; shape.row_count()], parameters, factorisation, shape }
     }
 
+    /// Each row of parameters, with what it stands for. [`Optimiser::fold`] must follow a change.
+    pub fn parameters_mut(&mut self) -> impl Iterator<Item = (Part, &mut Parameter)> {
+        self.factorisation.parts.iter().copied().zip(&mut self.parameters)
+    }
+
     /// Room for one thread's gradient.
     pub fn new_gradient(&self) -> Vec<Floats> {
         vec![Floats::ZERO; self.parameters.len()]
@@ -110,8 +119,8 @@ impl Optimiser {
                     self.parameters.iter_mut().zip(&self.factorisation.parts).zip(gradient)
                 {
                     let weight_decay = if part.decays() { step.weight_decay } else { 0.0 };
-                    let step = Hyperparameters { rate: step.rate * part.rate_share(), weight_decay };
-                    parameter.update(std::mem::replace(total, Floats::ZERO), step);
+                    let rate = part.rate_share() * if part.is_delta() { step.delta_rate } else { step.rate };
+                    parameter.update(std::mem::replace(total, Floats::ZERO), rate, weight_decay);
                 }
             }
         ));

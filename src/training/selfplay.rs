@@ -32,6 +32,11 @@ const LONGEST_QUIET_SPELL: u32 = 100;
 const LEVEL_QUIET_SPELL: u32 = 50;
 const LEVEL: Value = LOGIT / 6;
 
+/// The limits of a search for a label. It ends between iterations once it has `nodes`, or is cut off at three times that.
+pub(crate) fn label_limits(nodes: u64) -> Limits {
+    Limits { soft_nodes: Some(nodes), ..Limits::nodes(nodes.saturating_mul(3)) }
+}
+
 /// Hands out the numbers below `count` to the pool's threads, each of which has a player of its own.
 pub(super) fn play_on_each_thread<E: From<ResourceError> + Send>(
     pool: &ThreadPool,

@@ -6,7 +6,7 @@ use rand::{Rng, seq::IndexedRandom};
 
 use super::game::first_position;
 use crate::{
-    eval::Evaluator,
+    eval::{Evaluator, Horizon},
     rules::{Layout, Position},
 };
 
@@ -94,5 +94,5 @@ fn after_random_move(position: Position, rng: &mut impl Rng) -> Position {
 fn after_huddling(position: Position) -> Position {
     let quiet = position.legal_moves().into_iter().filter(|candidate| !candidate.ejects());
     let children = quiet.map(|candidate| position.after(candidate));
-    children.min_by_key(|child| Evaluator::classic().value(&child.board)).unwrap_or(position)
+    children.min_by_key(|child| Evaluator::classic().value(&child.board, Horizon::OPEN)).unwrap_or(position)
 }

@@ -7,34 +7,37 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::{
-    calibrate, checkpoint,
-    game::SelfPlayGame,
+    calibrate,
+    checkpoint::{self, RunId},
     model::{Backprop, Example, Floats, Pass},
     optimiser::{Hyperparameters, Optimiser},
     samples::Sample,
 };
 pub(crate) use super::{
+    dataset::Dataset,
     model::Loss,
     samples::{Anchor, Targets},
 };
 use crate::eval::{
-    Calibration, Evaluator, NetworkError, expected_points,
+    BUILT_IN_NETWORK, Calibration, Evaluator, NetworkError, expected_points,
     file::NetworkFile,
     network::{
-        self,
         shape::{FULL_WIDTH, Shape},
         weights::Weights,
     },
 };
 
-/// A game is held out if its number is a multiple of this. Positions of one game are too alike to be split between the two sets.
-const VALIDATION_STRIDE: u64 = 50;
-const MOST_VALIDATION_GAMES: usize = 3000;
 /// Adam's variances start at zero, and need some steps to mean anything.
 const WARM_UP_STEPS: f32 = 100.0;
 /// The policy costs as much to train as all the rest, so it learns from only every third position.
 const POLICY_STRIDE: usize = 3;
+/// The heads' deltas may have far to go where the shared weights have not, so they learn at this multiple of the rate,
+const DELTA_RATE_FACTOR: f32 = 10.0;
+/// up to this rate.
+const HIGHEST_DELTA_RATE: f32 = 0.004;
 const FINAL_RATE_SHARE: f32 = 0.01;
+/// The checksum of the network that `built-in` named in the runs that left checkpoints of version 1.
+const BUILT_IN_OF_CHECKPOINT_1: u32 = 0xcba8_aae6;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Recipe {
@@ -48,49 +51,23 @@ pub(crate) struct Recipe {
     pub seed: u64,
 }
 
-/// The games to learn from, and those held out to judge by.
-pub(crate) struct Dataset {
-    targets: Targets,
-    holds_out_all: bool,
-    training: Vec<Sample>,
-    validation: Vec<Sample>,
-    held_out: Vec<SelfPlayGame>,
-    checksum: crc32fast::Hasher,
+/// The network that a run starts from.
+pub(crate) struct Parent {
+    pub evaluator: Evaluator,
+    /// `None` if its weights do not fit the model. The run then starts from random ones, and its first epoch learns the
+    /// parent's values.
+    pub weights: Option<Weights>,
 }
 
-impl Dataset {
-    pub fn new(targets: Targets) -> Dataset {
-        Dataset {
-            targets,
-            holds_out_all: false,
-            training: Vec::new(),
-            validation: Vec::new(),
-            held_out: Vec::new(),
-            checksum: Default::default(),
-        }
-    }
-
-    /// Holds out every game, for a run that only calibrates.
-    pub fn holding_out_all(self) -> Dataset {
-        Dataset { holds_out_all: true, ..self }
-    }
-
-    pub fn add(&mut self, game: SelfPlayGame) {
-        // A record ends with its own CRC, and the CRC of such bytes is a constant, so only that end is hashed.
-        self.checksum.update(game.encode().last_chunk::<4>().unwrap_or(&[0; 4]));
-        let samples = self.targets.samples(&game);
-        let is_due = game.number.is_multiple_of(VALIDATION_STRIDE) && self.held_out.len() < MOST_VALIDATION_GAMES;
-        if is_due || self.holds_out_all {
-            self.validation.extend(samples);
-            self.held_out.push(game);
-        } else {
-            self.training.extend(samples);
-        }
-    }
-
-    /// The numbers of positions for training and for validation.
-    pub fn sizes(&self) -> (usize, usize) {
-        (self.training.len(), self.validation.len())
+impl Parent {
+    /// Takes the bytes of a network file, and the width that the run asks for, if any.
+    pub fn new(bytes: &[u8], width: Option<usize>) -> Result<Parent, NetworkError> {
+        let (evaluator, file) = (Evaluator::from_bytes(bytes)?, NetworkFile::new(bytes)?);
+        let weights = (file.version() > 1).then(|| Weights::decode(&file)).transpose()?;
+        Ok(Parent {
+            evaluator,
+            weights: weights.filter(|weights| width.is_none_or(|width| width == weights.shape.width)),
+        })
     }
 }
 
@@ -99,50 +76,40 @@ pub(crate) struct Trainer {
     recipe: Recipe,
     rng: ChaCha8Rng,
     optimiser: Optimiser,
-    /// A network to start from whose weights do not fit the model. The first epoch learns its values instead.
-    teacher: Option<Evaluator>,
+    parent: Option<Parent>,
     /// Each thread has a pass and a gradient.
     passes: Vec<Pass>,
     gradients: Vec<Vec<Floats>>,
-    /// A checksum of the data and the flags, which tells this run's checkpoint from another's.
-    run: u32,
+    run: RunId,
     pub epochs_done: u32,
 }
 
 impl Trainer {
-    /// Starts from the network file with these bytes, or else from random weights.
-    pub fn new(data: Dataset, recipe: Recipe, start: Option<&[u8]>) -> Result<Trainer, NetworkError> {
-        let file = start.map(NetworkFile::new).transpose()?;
-        let weights = file
-            .as_ref()
-            .filter(|file| file.version() == network::weights::VERSION)
-            .map(Weights::decode)
-            .transpose()?;
+    pub fn new(data: Dataset, recipe: Recipe, parent: Option<Parent>) -> Result<Trainer, NetworkError> {
         let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
-        let (optimiser, teacher) =
-            match weights.filter(|weights| recipe.width.is_none_or(|width| width == weights.shape.width)) {
-                Some(weights) => (Optimiser::continuing(&weights), None),
-                None => (
-                    Optimiser::random(Shape::new(recipe.width.unwrap_or(FULL_WIDTH)), &mut rng),
-                    start.map(Evaluator::from_bytes).transpose()?,
-                ),
-            };
-        let mut run = data.checksum.clone();
-        run.update(format!("{recipe:?} {} {:?}", data.targets.lambda, file.map(|file| file.checksum())).as_bytes());
-        if let Some(Anchor { evaluator, share }) = &data.targets.anchor {
-            run.update(format!("{} {share}", evaluator.fingerprint()).as_bytes());
-        }
+        let optimiser = match parent.as_ref().and_then(|parent| parent.weights.as_ref()) {
+            Some(weights) => Optimiser::continuing(weights),
+            None => Optimiser::random(Shape::new(recipe.width.unwrap_or(FULL_WIDTH)), &mut rng),
+        };
+        let built_in = NetworkFile::new(BUILT_IN_NETWORK)?.checksum();
+        let start = parent.as_ref().and_then(|parent| parent.evaluator.checksum());
+        let run = RunId {
+            current: run_checksum(&data, &recipe, start, |checksum| checksum),
+            in_version_1: run_checksum(&data, &recipe, start, |checksum| {
+                if checksum == built_in { BUILT_IN_OF_CHECKPOINT_1 } else { checksum }
+            }),
+        };
         let threads = 0..rayon::current_num_threads();
         Ok(Trainer {
             passes: threads.clone().map(|_| Pass::new(&optimiser.shape)).collect(),
             gradients: threads.map(|_| optimiser.new_gradient()).collect(),
-            run: run.finalize(),
+            run,
             epochs_done: 0,
             data,
             recipe,
             rng,
             optimiser,
-            teacher,
+            parent,
         })
     }
 
@@ -152,15 +119,15 @@ impl Trainer {
 
     /// Goes on from the checkpoint, if there is one, exactly as the run that saved it would have.
     pub fn resume(&mut self, path: &Path) -> io::Result<()> {
-        self.epochs_done = checkpoint::load(path, self.run, &mut self.optimiser.parameters)?;
-        self.optimiser.fold();
+        self.epochs_done = checkpoint::load(path, self.run, &mut self.optimiser)?;
         (0..self.epochs_done).for_each(|_| self.data.training.shuffle(&mut self.rng));
         Ok(())
     }
 
     /// Learns from every position once, and tells `on_batch` each batch's size.
     pub fn run_epoch(&mut self, on_batch: impl Fn(usize)) -> Loss {
-        let (recipe, teacher) = (self.recipe, self.teacher.as_ref().filter(|_| self.epochs_done == 0));
+        let teacher = self.parent.as_ref().filter(|parent| parent.weights.is_none() && self.epochs_done == 0);
+        let (recipe, teacher) = (self.recipe, teacher.map(|parent| &parent.evaluator));
         let steps = self.data.training.len().div_ceil(recipe.batch);
         self.data.training.shuffle(&mut self.rng);
         let mut loss = Loss::default();
@@ -175,8 +142,13 @@ impl Trainer {
 
             let cosine = (1.0 + (PI * step as f32 / (steps * recipe.epochs as usize) as f32).cos()) / 2.0;
             let warmth = (step as f32 / WARM_UP_STEPS).min(1.0);
-            let rate = recipe.rate * warmth * (FINAL_RATE_SHARE + (1.0 - FINAL_RATE_SHARE) * cosine);
-            self.optimiser.step(&mut self.gradients, Hyperparameters { rate, weight_decay: recipe.weight_decay });
+            let schedule = warmth * (FINAL_RATE_SHARE + (1.0 - FINAL_RATE_SHARE) * cosine);
+            let hyperparameters = Hyperparameters {
+                rate: schedule * recipe.rate,
+                delta_rate: schedule * (DELTA_RATE_FACTOR * recipe.rate).min(HIGHEST_DELTA_RATE),
+                weight_decay: recipe.weight_decay,
+            };
+            self.optimiser.step(&mut self.gradients, hyperparameters);
             on_batch(batch.len());
         }
         self.epochs_done += 1;
@@ -191,17 +163,32 @@ impl Trainer {
         losses.reduce(Loss::default, |left, right| left + right)
     }
 
-    /// The quantised network, calibrated on the games that were held out.
+    /// The quantised network. One that went on from its parent's weights keeps the parent's calibration, which was fitted
+    /// to deeper searches than self-play's. Any other is calibrated on the games that were held out.
     pub fn finish(&self) -> Result<Weights, NetworkError> {
         let mut weights = self.optimiser.quantise(Calibration::PLAIN);
-        weights.calibration = calibrate::fit(&Evaluator::from_bytes(&weights.encode())?, &self.data.held_out);
+        weights.calibration = match &self.parent {
+            Some(Parent { weights: Some(parent), .. }) if self.recipe.epochs > 0 => parent.calibration,
+            _ => calibrate::fit(&Evaluator::from_bytes(&weights.encode())?, &self.data.held_out),
+        };
         Ok(weights)
     }
 }
 
+/// A checksum of a run's data and flags. `identify` gives the number that stands for a network with a given checksum.
+fn run_checksum(data: &Dataset, recipe: &Recipe, start: Option<u32>, identify: impl Fn(u32) -> u32) -> u32 {
+    let mut run = data.checksum.clone();
+    run.update(format!("{recipe:?} {} {:?}", data.targets.lambda, start.map(&identify)).as_bytes());
+    if let Some(Anchor { evaluator, share }) = &data.targets.anchor {
+        run.update(format!("{:08x} {share}", evaluator.checksum().map_or(0, &identify)).as_bytes());
+    }
+    run.finalize()
+}
+
 fn examples(samples: &[Sample], teacher: Option<&Evaluator>) -> Vec<Example> {
     let examples = samples.iter().enumerate().map(|(nth, sample)| sample.example(nth.is_multiple_of(POLICY_STRIDE)));
-    let target =
-        |example: &Example| teacher.map_or(example.target, |teacher| expected_points(teacher.value(&example.board)));
+    let target = |example: &Example| {
+        teacher.map_or(example.target, |teacher| expected_points(teacher.value(&example.board, example.horizon)))
+    };
     examples.map(|example| Example { target: target(&example), ..example }).collect()
 }

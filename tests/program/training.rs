@@ -1,112 +1,14 @@
-use sumito::self_play::{GameReader, SelfPlayGame};
+//! `sumito train`.
+
+use std::collections::HashSet;
+
+use sumito::self_play::SelfPlayGame;
 
 use crate::harness::*;
 
-fn datagen(file: &str, flags: &[&str]) -> Finished {
-    run(&[&["datagen", "--out", file, "--nodes", "100", "--jobs", "1"], flags].concat(), "")
-}
+mod self_play;
 
-fn bytes(file: &str) -> Vec<u8> {
-    std::fs::read(file).unwrap()
-}
-
-#[test]
-fn datagen_continues_a_file_that_was_cut_short() {
-    let scratch = Scratch::new();
-    let whole = scratch.path("whole.games");
-    datagen(&whole, &["--games", "6"]).succeeded();
-    let cut = scratch.write("cut.games", &bytes(&whole)[..bytes(&whole).len() / 2]);
-    datagen(&cut, &["--games", "6"]).succeeded();
-    assert_eq!(bytes(&cut), bytes(&whole));
-    datagen(&cut, &["--seed", "2"]).failed_with("begun with seed 1");
-}
-
-#[test]
-fn shards_hold_the_games_of_the_whole() {
-    let scratch = Scratch::new();
-    let [whole, first, second] = ["1/1", "1/2", "2/2"].map(|shard| {
-        let file = scratch.path(&shard.replace('/', "-"));
-        datagen(&file, &["--games", "2", "--shard", shard]).succeeded();
-        bytes(&file)
-    });
-    assert_eq!(whole, [&first, &second[20..]].concat());
-}
-
-#[test]
-fn other_files_are_refused_and_left_alone() {
-    let scratch = Scratch::new();
-    let notes = scratch.write("notes.txt", "these are no games of any kind");
-    datagen(&notes, &[]).failed_with("not a file of Sumito's self-play games");
-    assert_eq!(read(&notes), "these are no games of any kind");
-}
-
-const GAMES_V1: &[u8] = include_bytes!("../data/v1.games");
-
-fn games_in(bytes: &[u8]) -> (Vec<SelfPlayGame>, Vec<std::ops::Range<u64>>) {
-    let mut reader = GameReader::new(bytes).unwrap();
-    (reader.by_ref().map(Result::unwrap).collect(), reader.damage().to_vec())
-}
-
-#[test]
-fn a_damaged_game_costs_only_itself() {
-    let ((whole, damage), end) = (games_in(GAMES_V1), GAMES_V1.len() as u64);
-    assert!(whole.len() > 3 && damage.is_empty());
-    for game in &whole {
-        assert!(game.positions().zip(game.plies()).all(|(position, ply)| position.play(ply.played).is_ok()));
-    }
-    let first_record = 20..53 + 6 * whole[0].plies().len() as u64;
-    // Its length, made greater and made impossible; its start; and a ply.
-    for (at, flipped) in [(21, 2), (21, 128), (32, 1), (60, 1)] {
-        let mut damaged = GAMES_V1.to_vec();
-        damaged[at] ^= flipped;
-        assert_eq!(games_in(&damaged), (whole[1..].to_vec(), vec![first_record.clone()]));
-    }
-    let zeros = end..end + 300_000;
-    assert_eq!(games_in(&[GAMES_V1, &[0; 300_000]].concat()), (whole.clone(), vec![zeros.clone()]));
-    assert_eq!(
-        games_in(&[GAMES_V1, &[0; 300_000], &GAMES_V1[20..]].concat()),
-        ([&whole[..], &whole].concat(), vec![zeros])
-    );
-    assert_eq!(games_in(&GAMES_V1[..GAMES_V1.len() - 1]), (whole[..whole.len() - 1].to_vec(), vec![]));
-}
-
-#[test]
-fn a_tail_of_zeros_is_skipped_with_a_warning() {
-    let scratch = Scratch::new();
-    let whole = scratch.path("whole.games");
-    datagen(&whole, &["--games", "3"]).succeeded();
-    let padded = scratch.write("padded.games", [bytes(&whole), vec![0; 4096]].concat());
-    let warning = format!("is damaged at byte {}: 4096 bytes are skipped", bytes(&whole).len());
-    for finished in [
-        run(&["train", &padded, "--out", &scratch.path("net"), "--epochs", "1"], ""),
-        datagen(&padded, &["--games", "3"]),
-    ] {
-        assert!(finished.stderr.contains(&warning), "{}", finished.stderr);
-        finished.succeeded();
-    }
-    assert_eq!(bytes(&padded), bytes(&whole));
-}
-
-#[test]
-fn continuing_with_other_settings_is_recorded() {
-    let scratch = Scratch::new();
-    let file = scratch.path("mixed.games");
-    for (games, options, warns) in
-        [("1", "Contempt=0", false), ("2", "Contempt=0", false), ("3", "EvalFile=classic", true)]
-    {
-        let finished = datagen(&file, &["--games", games, "--option", options]);
-        assert_eq!(finished.stderr.contains("played with other settings"), warns);
-        finished.succeeded();
-    }
-    let history: serde_json::Value = serde_json::from_str(&read(file + ".json")).unwrap();
-    let runs: Vec<_> = history["runs"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|run| (&run["games_before"], run["network"] == "classic"))
-        .collect();
-    assert_eq!(runs, [(&0.into(), false), (&2.into(), true)]);
-}
+use self_play::{GAMES_V1, bytes, games_in};
 
 #[test]
 fn training_writes_its_network_though_nobody_reads_its_lines() {
@@ -150,7 +52,7 @@ fn training_that_is_killed_goes_on_to_the_same_network() {
     let (games, [whole, resumed]) =
         (scratch.write("v1.games", GAMES_V1), ["whole", "resumed"].map(|name| scratch.path(name)));
     let flags =
-        |out, seed| ["train", &games, "--out", out, "--epochs", "30", "--batch", "512", "-j", "1", "--seed", seed];
+        |out, seed| ["train", &games, "--out", out, "--epochs", "12", "--batch", "512", "-j", "1", "--seed", seed];
     run(&flags(&whole, "1"), "").succeeded();
     Live::start(&flags(&resumed, "1")).until("epoch 1:");
 
@@ -187,7 +89,8 @@ fn a_network_is_already_trained_if_it_is_its_own_whole_anchor() {
         run(&[&["train", &games, "--from", "built-in", "--out", &net, "--epochs", "1"], flags].concat(), "")
     };
     let loss = |flags| field(train(flags).succeeded().lines().nth(1).unwrap(), "loss").parse::<f64>().unwrap();
-    assert!(loss(&["--anchor", "built-in", "--anchor-share", "1"]) < loss(&[]) / 10.0);
+    assert!(loss(&["--anchor", "built-in", "--anchor-share", "1"]) < loss(&["--anchor", "none"]) / 10.0);
+    assert_eq!(loss(&["--anchor", "built-in"]), loss(&[]));
     train(&["--anchor", &games]).failed_with(&format!("cannot anchor to {games}"));
 }
 
@@ -196,9 +99,48 @@ fn no_epochs_leave_the_weights_and_fit_the_scale_to_every_game() {
     let scratch = Scratch::new();
     let (games, net) = (scratch.write("v1.games", GAMES_V1), scratch.path("net"));
     let log = run(&["train", &games, "--from", "built-in", "--epochs", "0", "--out", &net], "").succeeded();
-    let positions: usize = games_in(GAMES_V1).0.iter().map(|game| game.plies().len()).sum();
+    let distinct = |game: &SelfPlayGame| game.positions().map(|position| position.key()).collect::<HashSet<_>>().len();
+    let positions: usize = games_in(GAMES_V1).0.iter().map(distinct).sum();
     assert!(log.starts_with(&format!("0 positions for training, {positions} for validation")), "{log}");
     let (old, new) = (include_bytes!("../../src/eval/sumito.nnue"), bytes(&net));
     let (calibration, weights) = (12..24, 24..old.len() - 4);
     assert!(old[weights.clone()] == new[weights] && old[calibration.clone()] != new[calibration]);
+}
+
+#[test]
+fn the_network_never_replaces_games() {
+    let scratch = Scratch::new();
+    let [first, second] = ["1.games", "2.games"].map(|name| scratch.write(name, GAMES_V1));
+    for data in [&first, &second] {
+        run(&["train", "--out", &first, data], "").failed_with("1.games");
+        assert!(bytes(&first) == GAMES_V1);
+    }
+}
+
+#[test]
+fn match_folders_and_files_of_games_are_searched_and_learnt() {
+    let scratch = Scratch::new();
+    let (folder, net) = (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/match-v1"), scratch.path("net"));
+    let train = |data: &str| run(&["train", data, "--from", "built-in", "--nodes", "100", "--out", &net], "");
+    // The folder's four games end at its length limit, 20 plies, so their last positions are not searched.
+    assert!(train(folder).succeeded().starts_with("50 positions for training"));
+    let from_folder = bytes(&net);
+    assert!(train(&format!("{folder}/games.apgn")).succeeded().starts_with("54 positions for training"));
+    assert!(bytes(&net) != from_folder && sumito::Evaluator::named(&net).is_ok());
+    train(&scratch.write("bad.txt", "[Variant \"standard\"]\n1. a1b2 e5e6")).failed_with("bad.txt: line 2");
+}
+
+#[test]
+fn a_checkpoint_of_version_1_gives_the_weights_that_it_gave() {
+    let scratch = Scratch::new();
+    // The run's checksum, the count of numbers and the weights' checksum are those of release 0.1.0 for this command.
+    let mut checkpoint =
+        [*b"SUMI", *b"TOCP", 1_u32.to_le_bytes(), 0x1012_2623_u32.to_le_bytes(), 300_u32.to_le_bytes()].concat();
+    checkpoint.extend((0..62_273 * 48).flat_map(|nth| ((nth % 101 - 50) as f32 / 1024.0).to_le_bytes()));
+    checkpoint.extend(crc32fast::hash(&checkpoint).to_le_bytes());
+    scratch.write("net.checkpoint", checkpoint);
+    let (games, net) = (scratch.write("v1.games", GAMES_V1), scratch.path("net"));
+    let flags = ["--from", "built-in", "--epochs", "300", "--rate", "0.0004", "--anchor", "none"];
+    run(&[&["train", &games, "--out", &net], &flags[..]].concat(), "").succeeded();
+    assert_eq!(crc32fast::hash(&bytes(&net)[36..1_647_332]), 0xde4d_5e51);
 }

@@ -18,8 +18,7 @@ use super::{
 };
 use crate::{
     analysis::judgement::{DEFAULT_NODES, limits_for_played_move},
-    eval::{BUILT_IN_CALIBRATION, expected_points},
-    protocol::{Info, MoveDescription, ReportedScore},
+    protocol::{Info, MoveDescription},
     rules::Move,
     search::Limits,
 };
@@ -164,7 +163,7 @@ impl Task {
             rank: info.rank,
             depth: info.depth,
             score: info.score?,
-            chances: for_white(info.points.or(info.score.map(points_of_score))?, position.side_to_move()),
+            chances: for_white(info.points?, position.side_to_move()),
             moves: describe_line(position, &info.pv[..info.pv.len().min(ANALYSIS_LINE_PLIES)]),
         }))
     }
@@ -212,14 +211,6 @@ impl Task {
                 }
             }
         })
-    }
-}
-
-/// For an engine that gives no expected points.
-fn points_of_score(score: ReportedScore) -> f32 {
-    match score {
-        ReportedScore::Cp(cp) => expected_points(BUILT_IN_CALIBRATION.value(cp.clamp(-10_000, 10_000))),
-        ReportedScore::Mate(moves) => f32::from(moves > 0),
     }
 }
 

@@ -1,5 +1,6 @@
 //! The subcommands that make the engine stronger.
 
+mod data;
 mod datagen;
 mod flags;
 mod train;

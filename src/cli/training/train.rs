@@ -6,35 +6,40 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::flags::fraction;
-use crate::cli::{
-    files,
-    shared::{Jobs, progress_bar},
+use super::{
+    data::{DataReader, games_file},
+    flags::fraction,
 };
 use crate::{
-    eval::{
-        BUILT_IN_NETWORK, Evaluator, NetworkError, file,
-        network::{shape::WIDTHS, weights::Weights},
+    cli::{
+        files::{FileKind, cannot_write, check_output},
+        shared::{Jobs, progress_bar},
     },
+    eval::{BUILT_IN_NETWORK, Evaluator, file, network::shape::WIDTHS},
     platform::atomic_file::{self, AtomicFile},
+    search::Settings,
     training::{
-        reader::{DataError, GameReader},
-        trainer::{Anchor, Dataset, Loss, Recipe, Targets, Trainer},
+        selfplay::label_limits,
+        trainer::{Anchor, Dataset, Loss, Parent, Recipe, Targets, Trainer},
     },
 };
+
+/// The default epochs and learning rate. A trained network forgets what it knew at the rate that random weights need.
+const FROM_RANDOM_WEIGHTS: (u32, f32) = (5, 0.004);
+const FROM_TRAINED_WEIGHTS: (u32, f32) = (1, 0.0004);
 
 fn width_parser() -> impl TypedValueParser<Value = usize> {
     PossibleValuesParser::new(WIDTHS.map(|width| width.to_string())).try_map(|width| width.parse::<usize>())
 }
 
-/// Trains a network on the games of `sumito datagen`.
+/// Trains a network on the games of `sumito datagen`, of matches, or of any file of games.
 ///
 /// The same data, flags and number of jobs give the same network. After each epoch it saves OUT.checkpoint, so it is safe
 /// to kill: run the same command again to continue.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito train data/*.games --from built-in --out new.nnue")]
 pub(crate) struct Arguments {
-    /// Files of self-play games; - is stdin
+    /// Files of self-play games, match folders, or files of games or positions; - is self-play games on stdin
     #[arg(required = true, value_name = "DATA")]
     data: Vec<PathBuf>,
     /// The network file to write, for the EvalFile option
@@ -46,30 +51,35 @@ pub(crate) struct Arguments {
     /// The value network's channels [default: those of --from, or else 32]
     #[arg(long, value_name = "N", value_parser = width_parser())]
     width: Option<usize>,
-    /// Passes over the data; 0 only fits the scale of scores and `wdl` to all of its games
-    #[arg(long, value_name = "N", default_value_t = 5)]
-    epochs: u32,
+    /// Passes over the data; 0 only fits the scale of scores and `wdl` to all of its games [default: 1 from a
+    /// network's weights, and else 5]
+    #[arg(long, value_name = "N")]
+    epochs: Option<u32>,
     /// Positions for each step
     #[arg(long, value_name = "N", default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..))]
     batch: u32,
-    /// The first learning rate, which falls along a cosine
-    #[arg(long, value_name = "R", default_value_t = 0.004, value_parser = fraction::<f32>)]
-    rate: f32,
+    /// The first learning rate, which falls along a cosine [default: 0.0004 from a network's weights, and else 0.004]
+    #[arg(long, value_name = "R", value_parser = fraction::<f32>)]
+    rate: Option<f32>,
     /// How strongly weights are drawn towards zero
     #[arg(long, value_name = "D", default_value_t = 0.05, value_parser = fraction::<f32>)]
     weight_decay: f32,
     /// How much of a position's target comes from the next position's, and not from its own search
     #[arg(long, value_name = "L", default_value_t = 0.985, value_parser = fraction::<f32>)]
     lambda: f32,
-    /// Another network file, or `built-in`, which judges the end of each drawn game and has a share of each target
+    /// A network file, `built-in` or `none`. Where a stand-off is a draw, it judges the end of each drawn game and has
+    /// a share of each target [default: the network of --from]
     #[arg(long, value_name = "FILE")]
     anchor: Option<PathBuf>,
-    /// That network's share
-    #[arg(long, value_name = "S", default_value_t = 0.25, value_parser = fraction::<f32>, requires = "anchor")]
+    /// The anchor's share of each target
+    #[arg(long, value_name = "S", default_value_t = 0.25, value_parser = fraction::<f32>)]
     anchor_share: f32,
     /// What the policy's gradient is multiplied by; 0 leaves the policy as it is
     #[arg(long, value_name = "W", default_value_t = 0.03, value_parser = fraction::<f32>)]
     policy_weight: f32,
+    /// Search each position that is not from self-play for about N nodes, with the network of --from or the built-in one
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
     /// Decides the first weights and the order of the positions
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
@@ -80,75 +90,82 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         atomic_file::remove_drafts_on_signals();
-        let cannot_write = || files::cannot_write(&self.out);
-        // Better to learn now than after the training that the output has nowhere to go.
-        AtomicFile::create(&self.out).with_context(cannot_write)?;
-        let start = self.from.as_deref().map(starting_network).transpose()?;
-        let anchor = self.anchor.as_deref().map(|path| anchor(path, self.anchor_share)).transpose()?;
-        let mut data = Dataset::new(Targets { lambda: self.lambda, anchor });
-        if self.epochs == 0 {
-            data = data.holding_out_all();
-        }
-        for path in &self.data {
-            read_games(path, &mut data).with_context(|| format!("cannot read {}", path.display()))?;
-        }
-        let (training, validation) = data.sizes();
-        ensure!(if self.epochs == 0 { validation } else { training } > 0, "the data has no positions to train on");
-        tell(format_args!("{training} positions for training, {validation} for validation"));
-
-        let Arguments { width, epochs, batch, rate, weight_decay, policy_weight, seed, .. } = self;
-        let recipe = Recipe { width, epochs, batch: batch as usize, rate, weight_decay, policy_weight, seed };
         let mut checkpoint = self.out.clone();
         checkpoint.as_mut_os_string().push(".checkpoint");
-        let bar = progress_bar(Some(training as u64 * u64::from(epochs)), "positions");
-        let weights = self.jobs.pool()?.install(|| -> Result<Weights> {
-            let mut trainer = Trainer::new(data, recipe, start.as_deref())?;
+        let inputs: Vec<_> =
+            self.data.iter().chain(&self.from).chain(&self.anchor).map(|path| games_file(path)).collect();
+        check_output(&self.out, FileKind::Network, &inputs)?;
+        // It is better to learn now than after the training that the output has nowhere to go.
+        AtomicFile::create(&self.out).with_context(|| cannot_write(&self.out))?;
+
+        let parent = self.from.as_deref().map(|path| self.parent(path)).transpose()?;
+        let has_weights = parent.as_ref().is_some_and(|parent| parent.weights.is_some());
+        let (epochs, rate) = if has_weights { FROM_TRAINED_WEIGHTS } else { FROM_RANDOM_WEIGHTS };
+        let (epochs, rate) = (self.epochs.unwrap_or(epochs), self.rate.unwrap_or(rate));
+        let Arguments { width, batch, weight_decay, policy_weight, seed, .. } = self;
+        let recipe = Recipe { width, epochs, batch: batch as usize, rate, weight_decay, policy_weight, seed };
+
+        let network = self.jobs.pool()?.install(|| -> Result<_> {
+            let data = self.read_data(parent.as_ref().map(|parent| &parent.evaluator), epochs)?;
+            let (training, validation) = data.sizes();
+            ensure!(if epochs == 0 { validation } else { training } > 0, "the data has no positions to train on");
+            tell(format_args!("{training} positions for training, {validation} for validation"));
+
+            let mut trainer = Trainer::new(data, recipe, parent)?;
             trainer.resume(&checkpoint).with_context(|| format!("cannot continue from {}", checkpoint.display()))?;
+            let bar = progress_bar(Some(training as u64 * u64::from(epochs)), "positions");
             bar.inc(training as u64 * u64::from(trainer.epochs_done));
             for epoch in trainer.epochs_done + 1..=epochs {
                 let training = describe(trainer.run_epoch(|positions| bar.inc(positions as u64)));
                 let validation = describe(trainer.validation_loss());
-                trainer.save_checkpoint(&checkpoint).with_context(|| files::cannot_write(&checkpoint))?;
+                trainer.save_checkpoint(&checkpoint).with_context(|| cannot_write(&checkpoint))?;
                 bar.suspend(|| tell(format_args!("epoch {epoch}: training {training}; validation {validation}")));
             }
             Ok(trainer.finish()?)
         })?;
-        bar.finish_and_clear();
-        atomic_file::write(&self.out, &weights.encode()).with_context(cannot_write)?;
-        // With no epochs there is none.
+        atomic_file::write(&self.out, &network.encode()).with_context(|| cannot_write(&self.out))?;
+        // A run of no epochs has written no checkpoint.
         let _ = std::fs::remove_file(&checkpoint);
-        log::info!("{:?}", weights.calibration);
+        log::info!("{:?}", network.calibration);
         tell(format_args!("wrote {}", self.out.display()));
         Ok(())
     }
+
+    fn parent(&self, path: &Path) -> Result<Parent> {
+        let parent = network_bytes(path).and_then(|bytes| Parent::new(&bytes, self.width));
+        parent.with_context(|| format!("cannot start from {}", path.display()))
+    }
+
+    fn read_data(&self, parent: Option<&Evaluator>, epochs: u32) -> Result<Dataset> {
+        let anchor = match self.anchor.as_deref() {
+            None => parent.cloned(),
+            Some(path) if path == Path::new("none") => None,
+            Some(path) => {
+                let anchor = network_bytes(path).and_then(|bytes| Evaluator::from_bytes(&bytes));
+                Some(anchor.with_context(|| format!("cannot anchor to {}", path.display()))?)
+            }
+        };
+        let anchor = anchor.map(|evaluator| Anchor { evaluator, share: self.anchor_share });
+        let mut data = Dataset::new(Targets { lambda: self.lambda, anchor }, epochs == 0);
+        let settings = Settings::new(parent.cloned().unwrap_or_else(Evaluator::built_in));
+        let mut reader = DataReader {
+            settings: Settings { dislikes_stand_offs: false, ..settings },
+            limits: label_limits(self.nodes),
+            needs_self_play: epochs == 0,
+            games_labelled: 0,
+        };
+        self.data.iter().try_for_each(|path| reader.read(path, &mut data))?;
+        Ok(data)
+    }
 }
 
-/// The network is the result, so training goes on if nobody reads these lines.
+/// Prints a line of progress. The network is the result, so training goes on if nobody reads these lines.
 fn tell(line: std::fmt::Arguments) {
     let _ = writeln!(io::stdout(), "{line}");
 }
 
-fn network_bytes(path: &Path) -> Result<Vec<u8>, NetworkError> {
+fn network_bytes(path: &Path) -> Result<Vec<u8>, file::NetworkError> {
     if path == Path::new("built-in") { Ok(BUILT_IN_NETWORK.to_vec()) } else { file::read(path) }
-}
-
-fn starting_network(path: &Path) -> Result<Vec<u8>> {
-    let checked = network_bytes(path).and_then(|bytes| Evaluator::from_bytes(&bytes).map(|_| bytes));
-    checked.with_context(|| format!("cannot start from {}", path.display()))
-}
-
-fn anchor(path: &Path, share: f32) -> Result<Anchor> {
-    let evaluator = network_bytes(path).and_then(|bytes| Evaluator::from_bytes(&bytes));
-    Ok(Anchor { evaluator: evaluator.with_context(|| format!("cannot anchor to {}", path.display()))?, share })
-}
-
-fn read_games(path: &Path, data: &mut Dataset) -> Result<(), DataError> {
-    let mut reader = GameReader::new(files::open(path)?)?;
-    for game in &mut reader {
-        data.add(game?);
-    }
-    reader.warn_of_damage(path.display());
-    Ok(())
 }
 
 fn describe(loss: Loss) -> String {

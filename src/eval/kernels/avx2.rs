@@ -80,21 +80,22 @@ impl Kernels for Avx2 {
     }
 
     #[inline(always)]
-    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i16; SUM_GROUP] {
+    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i32; SUM_GROUP] {
         let [a, b, c, d, e, f, g, h]: [__m256i; SUM_GROUP] = cast(group);
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
-            // Each round interleaves twice as many sums, with half as many terms each.
+            // Each round interleaves twice as many sums, with half as many terms each. The first also widens them.
+            let ones = _mm256_set1_epi16(1);
             let [ab, cd, ef, gh] = [
-                _mm256_add_epi16(_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)),
-                _mm256_add_epi16(_mm256_unpacklo_epi16(c, d), _mm256_unpackhi_epi16(c, d)),
-                _mm256_add_epi16(_mm256_unpacklo_epi16(e, f), _mm256_unpackhi_epi16(e, f)),
-                _mm256_add_epi16(_mm256_unpacklo_epi16(g, h), _mm256_unpackhi_epi16(g, h)),
+                _mm256_madd_epi16(_mm256_add_epi16(_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)), ones),
+                _mm256_madd_epi16(_mm256_add_epi16(_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d)), ones),
+                _mm256_madd_epi16(_mm256_add_epi16(_mm256_unpacklo_epi32(e, f), _mm256_unpackhi_epi32(e, f)), ones),
+                _mm256_madd_epi16(_mm256_add_epi16(_mm256_unpacklo_epi32(g, h), _mm256_unpackhi_epi32(g, h)), ones),
             ];
-            let first = _mm256_add_epi16(_mm256_unpacklo_epi32(ab, cd), _mm256_unpackhi_epi32(ab, cd));
-            let second = _mm256_add_epi16(_mm256_unpacklo_epi32(ef, gh), _mm256_unpackhi_epi32(ef, gh));
-            let all = _mm256_add_epi16(_mm256_unpacklo_epi64(first, second), _mm256_unpackhi_epi64(first, second));
-            cast(_mm_add_epi16(_mm256_castsi256_si128(all), _mm256_extracti128_si256::<1>(all)))
+            let first = _mm256_add_epi32(_mm256_unpacklo_epi64(ab, cd), _mm256_unpackhi_epi64(ab, cd));
+            let second = _mm256_add_epi32(_mm256_unpacklo_epi64(ef, gh), _mm256_unpackhi_epi64(ef, gh));
+            let crossed = _mm256_permute2x128_si256::<0x21>(first, second);
+            cast(_mm256_add_epi32(_mm256_blend_epi32::<0xF0>(first, second), crossed))
         }
     }
 }

@@ -76,7 +76,7 @@ impl Kernels for Avx512 {
     }
 
     #[inline(always)]
-    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i16; SUM_GROUP] {
+    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i32; SUM_GROUP] {
         self.0.sum_lanes(group)
     }
 }

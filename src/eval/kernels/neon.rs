@@ -82,13 +82,12 @@ impl Kernels for Baseline128 {
     }
 
     #[inline(always)]
-    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i16; SUM_GROUP] {
+    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i32; SUM_GROUP] {
         let halves: [[int16x8_t; 2]; SUM_GROUP] = cast(group);
         // SAFETY: the target has NEON.
         unsafe {
-            let [a, b, c, d, e, f, g, h] = halves.map(|[low, high]| vaddq_s16(low, high));
-            let first = vpaddq_s16(vpaddq_s16(a, b), vpaddq_s16(c, d));
-            cast(vpaddq_s16(first, vpaddq_s16(vpaddq_s16(e, f), vpaddq_s16(g, h))))
+            let [a, b, c, d, e, f, g, h] = halves.map(|[low, high]| vpaddlq_s16(vaddq_s16(low, high)));
+            cast([vpaddq_s32(vpaddq_s32(a, b), vpaddq_s32(c, d)), vpaddq_s32(vpaddq_s32(e, f), vpaddq_s32(g, h))])
         }
     }
 }

@@ -100,12 +100,12 @@ pub(crate) trait Kernels: Simd {
         Lanes(sums)
     }
 
-    /// For each vector of the group, the wrapping sum of its lanes.
+    /// For each vector of the group, the sum of its lanes. The sum of any two lanes must fit 16 bits.
     #[inline(always)]
-    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i16; SUM_GROUP] {
+    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i32; SUM_GROUP] {
         let mut sums = [0; SUM_GROUP];
         for (sum, lanes) in sums.iter_mut().zip(group) {
-            *sum = lanes.0.into_iter().fold(0, i16::wrapping_add);
+            *sum = lanes.0.into_iter().map(i32::from).sum();
         }
         sums
     }

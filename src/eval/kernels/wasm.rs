@@ -70,18 +70,12 @@ impl Kernels for Baseline128 {
     }
 
     #[inline(always)]
-    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i16; SUM_GROUP] {
+    fn sum_lanes(self, group: [Lanes; SUM_GROUP]) -> [i32; SUM_GROUP] {
         let halves: [[v128; 2]; SUM_GROUP] = cast(group);
-        let of = |nth: usize| i16x8_add(halves[nth][0], halves[nth][1]);
+        let of = |nth: usize| i32x4_extadd_pairwise_i16x8(i16x8_add(halves[nth][0], halves[nth][1]));
         // Each round interleaves twice as many sums, with half as many terms each.
-        let two = |a, b| {
-            i16x8_add(
-                i16x8_shuffle::<0, 8, 1, 9, 2, 10, 3, 11>(a, b),
-                i16x8_shuffle::<4, 12, 5, 13, 6, 14, 7, 15>(a, b),
-            )
-        };
-        let four = |a, b| i16x8_add(i32x4_shuffle::<0, 4, 1, 5>(a, b), i32x4_shuffle::<2, 6, 3, 7>(a, b));
-        let (first, second) = (four(two(of(0), of(1)), two(of(2), of(3))), four(two(of(4), of(5)), two(of(6), of(7))));
-        cast(i16x8_add(i64x2_shuffle::<0, 2>(first, second), i64x2_shuffle::<1, 3>(first, second)))
+        let two = |a, b| i32x4_add(i32x4_shuffle::<0, 4, 1, 5>(a, b), i32x4_shuffle::<2, 6, 3, 7>(a, b));
+        let four = |a, b| i32x4_add(i64x2_shuffle::<0, 2>(a, b), i64x2_shuffle::<1, 3>(a, b));
+        cast([four(two(of(0), of(1)), two(of(2), of(3))), four(two(of(4), of(5)), two(of(6), of(7)))])
     }
 }

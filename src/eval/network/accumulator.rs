@@ -5,6 +5,7 @@ use std::io;
 use bytemuck::Zeroable;
 
 use super::{
+    heads::score_lane_offset,
     line_table::{FIRST_RECORDS, LineTable},
     policy_net::{CellFeatures, PolicyNet},
     value_net::{Change, ValueNet, ValueSums},
@@ -12,6 +13,7 @@ use super::{
 };
 use crate::{
     eval::{
+        horizon::Horizon,
         kernels::Kernels,
         lines::{PATTERNS, Patterns, SCORE_LANE},
         value::{Logits, Value},
@@ -23,7 +25,7 @@ use crate::{
 /// The network's state for one board. Each pair has the view of the side to move, and then the other side's.
 #[derive(Clone, Zeroable)]
 pub(crate) struct Accumulator {
-    /// The number of each line's record in the [`LineTable`], followed by the pattern of the scores.
+    /// The number of each line's record in the [`LineTable`], followed by a lane for the horizon and the scores.
     records: [Block; 2],
     /// A bit for each line that the last move changed.
     changed_lines: u32,
@@ -58,8 +60,15 @@ impl Network {
 
     /// Fills the accumulator from scratch, and returns the board's value.
     #[inline(always)]
-    pub fn refresh(&self, simd: impl Kernels, board: &Bitboards, accumulator: &mut Accumulator) -> Value {
+    pub fn refresh(
+        &self,
+        simd: impl Kernels,
+        board: &Bitboards,
+        horizon: Horizon,
+        accumulator: &mut Accumulator,
+    ) -> Value {
         self.read_board(board, accumulator);
+        accumulator.records.iter_mut().for_each(|view| view.0[SCORE_LANE] += score_lane_offset(horizon));
         accumulator.has_sums[0] = true;
         self.value.refresh(simd, &self.table, &accumulator.records[0], &mut accumulator.sums[0])
     }

@@ -4,6 +4,7 @@
 
 mod accumulator;
 mod channels;
+mod heads;
 mod line_table;
 mod policy_net;
 pub(crate) mod shape;

@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::{
     line_table::{Batch, Entries, LineTable, Offset, POLICY_BYTES},
-    shape::{GEOMETRY, Layer, MOVE_CELLS, MOVE_WEIGHT_SCALE},
+    shape::{GEOMETRY, Layer, MOVE_CELLS, MOVE_WEIGHT_LIMIT, MOVE_WEIGHT_SCALE},
     weights::{Row, Weights},
 };
 use crate::{
@@ -24,8 +24,13 @@ const CLASSES: usize = 256;
 /// The number of 8-byte words in a cell's features. Cells are addressed in words, which x86 can scale an index by.
 const WORDS: usize = size_of::<Bytes>() / size_of::<u64>();
 
-/// From a sum of products to [`LOGIT`] units, in 65,536ths. The sum wraps past 24 logits; trained ones stay near half of that.
+/// [`Kernels::sum_lanes`] needs any eight products of a feature and a weight to fit 16 bits together.
+const _: () = assert!(8 * FEATURE_SCALE as i32 * MOVE_WEIGHT_LIMIT as i32 <= i16::MAX as i32);
+/// From a sum of products to [`LOGIT`] units, in 65,536ths.
 const TO_LOGITS: i32 = (LOGIT << 16) / (Layer::Policy.scale() * MOVE_WEIGHT_SCALE);
+/// A sum is clamped to 64 logits, and a bias to 32. That leaves room in 16 bits for the bonuses of move ordering.
+const SUM_LIMIT: i32 = 64 * Layer::Policy.scale() * MOVE_WEIGHT_SCALE;
+const BIAS_LIMIT: i16 = 32 * LOGIT as i16;
 
 #[derive(Clone, Copy, Zeroable)]
 #[repr(align(8))]
@@ -65,7 +70,7 @@ impl PolicyNet {
 
     pub fn new(weights: &Weights) -> PolicyNet {
         let shape = &weights.shape;
-        let narrowed = |row: &Row| Bytes(row.map(|weight| weight.clamp(-127, 127) as i8));
+        let narrowed = |row: &Row| Bytes(row.map(|weight| weight.clamp(-MOVE_WEIGHT_LIMIT, MOVE_WEIGHT_LIMIT) as i8));
         let mut net = PolicyNet {
             crossings: [Default::default(); 64],
             moves: bytemuck::zeroed_box(),
@@ -80,6 +85,7 @@ impl PolicyNet {
         }
         for (terms, inputs) in net.moves.iter_mut().zip(&GEOMETRY.moves) {
             let bias = weights.section(&shape.move_biases).as_flattened()[usize::from(inputs.class)];
+            let bias = bias.clamp(-BIAS_LIMIT, BIAS_LIMIT);
             *terms = MoveTerms { cells: inputs.cells.map(|cell| cell * WORDS as u8), class: inputs.class as u8, bias };
         }
         net
@@ -131,7 +137,7 @@ impl PolicyNet {
                     }
                     let sums = simd.sum_lanes(products);
                     for nth in 0..SUM_GROUP {
-                        logits[nth] = (((i32::from(sums[nth]) * TO_LOGITS) >> 16) as i16).wrapping_add(biases[nth]);
+                        logits[nth] = ((sums[nth].clamp(-SUM_LIMIT, SUM_LIMIT) * TO_LOGITS) >> 16) as i16 + biases[nth];
                     }
                 }
             },

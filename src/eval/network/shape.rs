@@ -3,10 +3,11 @@
 use std::{collections::HashMap, ops::Range, sync::LazyLock};
 
 use crate::{
+    eval::horizon::Horizon,
     eval::kernels::{DENSE_OUTPUTS, PAIR_LIMIT},
     eval::lines::{
-        LINE_COUNT, LINE_LENGTHS, RUN_LENGTH, RUN_PATTERNS, SCORE_PATTERNS, line_cells, line_length, policy_moves,
-        reversed,
+        LINE_COUNT, LINE_LENGTHS, RUN_LENGTH, RUN_PATTERNS, SCORE_BASE, SCORE_PATTERNS, line_cells, line_length,
+        policy_moves, reversed,
     },
     platform::simd::LANES,
     rules::{CELL_COUNT, Cell, MOVE_SLOTS, Move, MoveKind, Symmetry},
@@ -24,8 +25,27 @@ pub(crate) const HIDDEN_LIMIT: i32 = 8;
 pub(crate) const MOVE_CELLS: usize = 4;
 /// The integer that stands for 1 in the weights of those features.
 pub(crate) const MOVE_WEIGHT_SCALE: i32 = 32;
+/// The greatest magnitude of those weights, as an integer.
+pub(crate) const MOVE_WEIGHT_LIMIT: i16 = 96;
 /// A file stores each run's weights with this number of extra fraction bits, which the sum for a whole line rounds away.
 pub(crate) const EXTRA_BITS: u32 = 4;
+
+/// A lead of more marbles than this, for either side, shares the head of this lead.
+const GREATEST_LEAD: i32 = 2;
+const LEADS: usize = 2 * GREATEST_LEAD as usize + 1;
+/// A *head* is a set of the value network's biases and later layers. There is one for each horizon and each lead.
+pub(crate) const HEADS: usize = Horizon::COUNT * LEADS;
+
+/// The horizon and the mover's lead of each head, in order.
+pub(crate) fn heads() -> impl Iterator<Item = (Horizon, i32)> {
+    Horizon::all().flat_map(|horizon| (-GREATEST_LEAD..=GREATEST_LEAD).map(move |lead| (horizon, lead)))
+}
+
+/// The head for a board with this pattern of the scores.
+pub(crate) fn head_index(horizon: Horizon, scores: usize) -> usize {
+    let lead = (scores % SCORE_BASE) as i32 - (scores / SCORE_BASE) as i32;
+    horizon.index() * LEADS + (lead.clamp(-GREATEST_LEAD, GREATEST_LEAD) + GREATEST_LEAD) as usize
+}
 
 /// A first layer. Each pattern of each line has an *entry* of weights for each sum that the line is part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -233,6 +253,11 @@ pub(crate) struct Shape {
     pub moves: Section,
     /// One for each class.
     pub move_biases: Section,
+    /// The last four sections hold what each head adds to `scores`, `dense`, `hidden_biases` and `output`.
+    pub score_deltas: Section,
+    pub dense_deltas: Section,
+    pub hidden_bias_deltas: Section,
+    pub output_deltas: Section,
 }
 
 impl Shape {
@@ -246,22 +271,52 @@ impl Shape {
         let hidden_biases = dense.then(SCORE_PATTERNS, 1024, 7.9);
         let output = hidden_biases.then(1, 1024, 7.9);
         let policy_runs = output.then(policy_ties.count, Layer::Policy.scale() << EXTRA_BITS, 4.0);
-        let moves = policy_runs.then(move_classes * MOVE_CELLS, MOVE_WEIGHT_SCALE, 3.0);
+        let move_limit = f32::from(MOVE_WEIGHT_LIMIT) / MOVE_WEIGHT_SCALE as f32;
+        let moves = policy_runs.then(move_classes * MOVE_CELLS, MOVE_WEIGHT_SCALE, move_limit);
         let move_biases = moves.then(move_classes.div_ceil(LANES), 256, 31.0);
-        Shape { width, value_banks, value_runs, scores, dense, hidden_biases, output, policy_runs, moves, move_biases }
+        let score_deltas = Section { lanes, ..move_biases.then(HEADS * value_banks, scores.scale, 7.9) };
+        let dense_deltas = score_deltas.then(HEADS * width, dense.scale, 0.6);
+        let hidden_bias_deltas = dense_deltas.then(HEADS, hidden_biases.scale, 7.9);
+        let output_deltas = hidden_bias_deltas.then(HEADS, output.scale, 7.9);
+        Shape {
+            width,
+            value_banks,
+            value_runs,
+            scores,
+            dense,
+            hidden_biases,
+            output,
+            policy_runs,
+            moves,
+            move_biases,
+            score_deltas,
+            dense_deltas,
+            hidden_bias_deltas,
+            output_deltas,
+        }
     }
 
-    pub fn sections(&self) -> [&Section; 8] {
+    /// The sections that all heads share. A file of version 2 has only these.
+    pub fn shared_sections(&self) -> [&Section; 8] {
         let Shape { value_runs, scores, dense, hidden_biases, output, policy_runs, moves, move_biases, .. } = self;
         [value_runs, scores, dense, hidden_biases, output, policy_runs, moves, move_biases]
     }
 
-    /// The number of weights in a file.
-    pub fn weight_count(&self) -> usize {
-        self.sections().iter().map(|section| section.rows.len() * section.lanes).sum()
+    pub fn delta_sections(&self) -> [&Section; 4] {
+        [&self.score_deltas, &self.dense_deltas, &self.hidden_bias_deltas, &self.output_deltas]
+    }
+
+    /// Every section, in the file's order.
+    pub fn sections(&self) -> Vec<&Section> {
+        self.shared_sections().into_iter().chain(self.delta_sections()).collect()
     }
 
     pub fn row_count(&self) -> usize {
-        self.move_biases.rows.end
+        self.output_deltas.rows.end
     }
+}
+
+/// The number of weights that these sections have in a file.
+pub(crate) fn weight_count(sections: &[&Section]) -> usize {
+    sections.iter().map(|section| section.rows.len() * section.lanes).sum()
 }

@@ -1,9 +1,10 @@
 //! The value: one small network looks at each of the board's 12 images, and a second layer takes the sum of what they see.
 
-use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::{
     channels::Channels,
+    heads::{Biases, Head, Heads},
     line_table::{Batch, LineTable, Offset, PAIRS, POLICY_BYTES, value_bytes},
     shape::{GEOMETRY, HIDDEN, HIDDEN_LIMIT, MAX_VALUE_BANKS, Shape},
     weights::{Row, Weights},
@@ -11,10 +12,10 @@ use super::{
 use crate::{
     eval::{
         kernels::{Kernels, SQUARE_SCALE},
-        lines::{LINE_COUNT, LINE_LENGTHS, SCORE_LANE, line_length},
+        lines::{LINE_COUNT, LINE_LENGTHS, line_length},
         value::{LOGIT, MAX_EVAL, Value},
     },
-    platform::simd::{Block, LANES, Lanes},
+    platform::simd::{Block, Lanes},
     rules::Symmetry,
 };
 
@@ -24,9 +25,6 @@ const HIGHEST_HIDDEN: i32 = HIDDEN_LIMIT * HIDDEN_SCALE;
 
 /// The first layer's sums for one side's view: by vector of [`Channels`], and then by pair of images.
 pub(crate) type ValueSums = [[Block; 2]; PAIRS];
-
-/// A power of two above the number of patterns of the scores, so that masking an index replaces a bounds check.
-const SCORE_SLOTS: usize = 64;
 
 /// A line of nine cells has half as many value entries as the others. They start one late, to make room for the policy's
 /// ninth entry.
@@ -75,14 +73,9 @@ pub(crate) struct ValueNet {
     banks: usize,
     /// One for each line.
     offsets: [LineOffsets; 32],
-    /// The first layer's biases, for each pattern of the scores.
-    scores: [Block; SCORE_SLOTS],
-    /// In the order that [`Kernels::dense`] takes.
-    dense: [[Block; LANES / 2]; MAX_VALUE_BANKS],
-    hidden_biases: [Row; SCORE_SLOTS],
+    heads: Heads,
     /// The lower clipping bound of each hidden unit. Only the first may be negative.
     floors: [i32; HIDDEN],
-    output: Row,
 }
 
 impl ValueNet {
@@ -107,27 +100,11 @@ impl ValueNet {
         let shape = &weights.shape;
         let mut offsets = [LineOffsets::default(); 32];
         (0..LINE_COUNT).for_each(|line| offsets[line] = LineOffsets::of(line, shape));
-        // A network of width 8 runs as one of width 16, in which the channels that it lacks keep dense weights of zero.
-        let mut dense = [[Block::zeroed(); LANES / 2]; MAX_VALUE_BANKS];
-        for (channel, row) in weights.section(&shape.dense).iter().enumerate() {
-            for (unit, &weight) in row.iter().enumerate() {
-                dense.as_flattened_mut()[channel / 2].0[2 * unit + channel % 2] = weight;
-            }
-        }
-        let (mut scores, mut hidden_biases) =
-            ([[Lanes::zeroed(); MAX_VALUE_BANKS]; SCORE_SLOTS], [[0; LANES]; SCORE_SLOTS]);
-        for (nth, &row) in weights.section(&shape.scores).iter().enumerate() {
-            scores[nth / shape.value_banks][nth % shape.value_banks] = Lanes(row);
-        }
-        hidden_biases[..shape.hidden_biases.rows.len()].copy_from_slice(weights.section(&shape.hidden_biases));
         ValueNet {
             banks: shape.value_banks,
             offsets,
-            scores: cast(scores),
-            dense,
-            hidden_biases,
+            heads: Heads::new(weights),
             floors: std::array::from_fn(|unit| if unit == 0 { -HIGHEST_HIDDEN } else { 0 }),
-            output: weights.section(&shape.output)[0],
         }
     }
 
@@ -144,7 +121,7 @@ impl ValueNet {
         records: &Block,
         sums: &mut ValueSums,
     ) -> Value {
-        let (score, mut products) = (score_slot(records), [0; HIDDEN]);
+        let (head, mut products) = (self.heads.of(records), [0; HIDDEN]);
         for vector in 0..VECTORS {
             let (mut totals, read) = ([[C::zeroed(); 2]; PAIRS], table.reader(POLICY_BYTES + vector * size_of::<C>()));
             for (line, offsets) in self.offsets[..LINE_COUNT].iter().enumerate() {
@@ -155,9 +132,9 @@ impl ValueNet {
                 }
             }
             cast_slice_mut(sums)[vector] = totals;
-            products = self.add_products(simd, products, score, vector, totals);
+            products = self.add_products(simd, products, head, vector, totals);
         }
-        self.output(score, products)
+        self.output(head, products)
     }
 
     /// Prefetches what [`ValueNet::update`] will need of these lines.
@@ -190,7 +167,7 @@ impl ValueNet {
         change: Change,
         (from, to): (&ValueSums, &mut ValueSums),
     ) -> Value {
-        let (score, mut products) = (score_slot(change.new), [0; HIDDEN]);
+        let (head, mut products) = (self.heads.of(change.new), [0; HIDDEN]);
         for vector in 0..VECTORS {
             let mut totals: [[C; 2]; PAIRS] = cast_slice(from)[vector];
             let (mut lines, read) = (change.lines, table.reader(POLICY_BYTES + vector * size_of::<C>()));
@@ -204,9 +181,9 @@ impl ValueNet {
                 }
             }
             cast_slice_mut(to)[vector] = totals;
-            products = self.add_products(simd, products, score, vector, totals);
+            products = self.add_products(simd, products, head, vector, totals);
         }
-        self.output(score, products)
+        self.output(head, products)
     }
 
     /// Adds one vector's part of the hidden units' sums.
@@ -215,32 +192,27 @@ impl ValueNet {
         &self,
         simd: impl Kernels,
         products: [i32; HIDDEN],
-        score: usize,
+        (biases, head): (&Biases, &Head),
         vector: usize,
         sums: [[C; 2]; PAIRS],
     ) -> [i32; HIDDEN] {
-        let (mut pooled, bias) = (C::zeroed(), cast_slice(std::slice::from_ref(&self.scores[score]))[vector]);
+        let (mut pooled, bias) = (C::zeroed(), cast_slice(std::slice::from_ref(&biases.first_layer))[vector]);
         for sum in sums {
             pooled = C::add_squares(simd, pooled, sum, bias);
         }
-        simd.dense(products, cast_slice(&[pooled]), self.dense[vector..][..C::BANKS].as_flattened())
+        simd.dense(products, cast_slice(&[pooled]), head.dense[vector..][..C::BANKS].as_flattened())
     }
 
     #[inline(always)]
-    fn output(&self, score: usize, products: [i32; HIDDEN]) -> Value {
-        let (biases, mut total) = (&self.hidden_biases[score], 0_i32);
-        for unit in 0..HIDDEN {
-            let sum = (products[unit] >> SQUARE_SCALE.ilog2()) + i32::from(biases[unit]);
+    fn output(&self, (biases, head): (&Biases, &Head), products: [i32; HIDDEN]) -> Value {
+        let mut total = 0_i32;
+        for (unit, product) in products.into_iter().enumerate() {
+            let sum = (product >> SQUARE_SCALE.ilog2()) + i32::from(biases.hidden[unit]);
             let hidden = sum.max(self.floors[unit]).min(HIGHEST_HIDDEN);
-            total = total.wrapping_add(hidden * i32::from(self.output[unit]));
+            total = total.wrapping_add(hidden * i32::from(head.output[unit]));
         }
         (total / (HIDDEN_SCALE * HIDDEN_SCALE / LOGIT)).clamp(-MAX_EVAL, MAX_EVAL)
     }
-}
-
-#[inline(always)]
-fn score_slot(records: &Block) -> usize {
-    records.0[SCORE_LANE] as usize % SCORE_SLOTS
 }
 
 /// Packs a line's entry for a forward placement with its entry in the same image turned by half a circle, where it is

@@ -1,6 +1,6 @@
 //! A network's quantised weights, to and from the body of its file.
 
-use super::shape::{HIDDEN, Section, Shape, WIDTHS};
+use super::shape::{HIDDEN, Section, Shape, WIDTHS, weight_count};
 use crate::{
     eval::{
         file::{NetworkError, NetworkFile},
@@ -9,7 +9,7 @@ use crate::{
     platform::simd::LANES,
 };
 
-pub(crate) const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// The value layer's channels, the hidden units, and the policy layer's channels.
 const SHAPE_WORDS: usize = 3;
 
@@ -28,10 +28,10 @@ fn shape_words(width: usize) -> [u32; SHAPE_WORDS] {
 }
 
 /// Moves a file's weights, which lie end to end, to the starts of their rows.
-fn spread_out(weights: &mut [i16], shape: &Shape) {
+fn spread_out(weights: &mut [i16], sections: &[&Section]) {
     // From the end, so as to overwrite no row that has yet to move.
-    let mut end = shape.weight_count();
-    for section in shape.sections().into_iter().rev() {
+    let mut end = weight_count(sections);
+    for section in sections.iter().rev() {
         for row in section.rows.clone().rev() {
             weights.copy_within(end - section.lanes..end, row * LANES);
             end -= section.lanes;
@@ -41,16 +41,18 @@ fn spread_out(weights: &mut [i16], shape: &Shape) {
 
 impl Weights {
     pub fn decode(file: &NetworkFile) -> Result<Weights, NetworkError> {
-        if file.version() != VERSION {
+        if !(2..=VERSION).contains(&file.version()) {
             return Err(NetworkError::Version(file.version()));
         }
         let named = file.shape::<SHAPE_WORDS>()?;
         let width = WIDTHS.into_iter().find(|&width| shape_words(width) == named);
         let shape = Shape::new(width.ok_or_else(|| NetworkError::Shape(named.to_vec()))?);
+        // Version 2 has no heads. With deltas of zero, every horizon gets exactly the values that the file always gave.
+        let sections = if file.version() == 2 { shape.shared_sections().into() } else { shape.sections() };
         let mut rows = vec![[0; LANES]; shape.row_count()];
-        let calibration = file.read_weights(SHAPE_WORDS, &mut rows.as_flattened_mut()[..shape.weight_count()])?;
+        let calibration = file.read_weights(SHAPE_WORDS, &mut rows.as_flattened_mut()[..weight_count(&sections)])?;
         if shape.width < LANES {
-            spread_out(rows.as_flattened_mut(), &shape);
+            spread_out(rows.as_flattened_mut(), &sections);
         }
         Ok(Weights { shape, rows, calibration })
     }

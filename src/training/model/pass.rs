@@ -2,7 +2,7 @@
 
 use super::{floats::Floats, policy::PolicyPass, value::ValuePass};
 use crate::{
-    eval::{lines::PATTERNS, network::shape::Shape, sigmoid},
+    eval::{Horizon, lines::PATTERNS, network::shape::Shape, sigmoid},
     platform::simd::{Simd, with_simd},
     rules::{Bitboards, Move, MoveList},
 };
@@ -35,6 +35,7 @@ impl std::ops::Add for Loss {
 #[derive(Clone, Copy)]
 pub(crate) struct Example {
     pub board: Bitboards,
+    pub horizon: Horizon,
     /// The policy's target. Without one, the example teaches only the value.
     pub best: Option<Move>,
     /// The points that the side to move can expect, from 0 to 1.
@@ -81,8 +82,8 @@ impl Pass {
     #[inline(always)]
     fn run_value(&mut self, model: &[Floats], examples: &[Example], backprop: &mut Option<Backprop>) -> Loss {
         let mut loss = Loss { samples: examples.len() as u64, ..Loss::default() };
-        for &Example { board, target, .. } in examples {
-            let predicted = sigmoid(self.value.forward(model, &PATTERNS.of(&board)[0]).clamp(-15.0, 15.0));
+        for &Example { board, horizon, target, .. } in examples {
+            let predicted = sigmoid(self.value.forward(model, &PATTERNS.of(&board)[0], horizon).clamp(-15.0, 15.0));
             let log_loss = |target: f32, predicted: f32| target * (target.max(1e-9) / predicted).ln();
             loss.value += f64::from(log_loss(target, predicted) + log_loss(1.0 - target, 1.0 - predicted));
             if let Some(backprop) = backprop {

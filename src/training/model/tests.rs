@@ -4,7 +4,7 @@ use rand_chacha::ChaCha8Rng;
 use super::*;
 use crate::{
     eval::{
-        BUILT_IN_NETWORK, Evaluator, LOGIT,
+        BUILT_IN_NETWORK, Evaluator, Horizon, LOGIT,
         file::NetworkFile,
         lines::PATTERNS,
         network::{
@@ -24,7 +24,8 @@ fn game() -> impl Iterator<Item = (Position, Example)> {
         let (before, moves) = (position, position.legal_moves());
         let best = moves[nth * 7 % moves.len()];
         position = position.after(best);
-        (before, Example { board: before.board, best: Some(best), target: [0.1, 0.8, 0.5][nth % 3] })
+        let horizon = Horizon::all().nth(nth % 2 * 17).unwrap();
+        (before, Example { board: before.board, horizon, best: Some(best), target: [0.1, 0.8, 0.5][nth % 3] })
     })
 }
 
@@ -81,12 +82,12 @@ fn compare_with_engine(file: &[u8]) {
     let (weights, engine) =
         (Weights::decode(&NetworkFile::new(file).unwrap()).unwrap(), Evaluator::from_bytes(file).unwrap());
     let optimiser = Optimiser::continuing(&weights);
-    assert!(optimiser.quantise(weights.calibration).encode() == file);
+    assert!(optimiser.quantise(weights.calibration).encode() == weights.encode());
     let (mut pass, mut moves) = (Pass::new(&weights.shape), MoveList::new());
-    for (position, _) in game() {
+    for (position, Example { horizon, .. }) in game() {
         let patterns = PATTERNS.of(&position.board)[0];
-        let in_floats = pass.value.forward(&optimiser.model, &patterns) * LOGIT as f32;
-        let in_integers = engine.value(&position.board) as f32;
+        let in_floats = pass.value.forward(&optimiser.model, &patterns, horizon) * LOGIT as f32;
+        let in_integers = engine.value(&position.board, horizon) as f32;
         assert!((in_floats - in_integers).abs() < 24.0, "{in_floats} and {in_integers}");
 
         position.list_moves(&mut moves);
