@@ -10,7 +10,15 @@ from . import symmetry
 from ._batch import analyse_many
 from ._board import Board
 from ._engine import Engine
-from ._errors import EngineError, EngineTerminatedError, EngineTimeoutError, IllegalMoveError, ReadError, ReadWarning
+from ._errors import (
+    EngineError,
+    EngineTerminatedError,
+    EngineTimeoutError,
+    IllegalMoveError,
+    ReadError,
+    ReadWarning,
+    WriteWarning,
+)
 from ._files import read_games, write_games
 from ._game import Game, Node
 from ._live import LiveAnalysis
@@ -49,6 +57,7 @@ __all__ = [
     "Solution",
     "VectorEnv",
     "Wdl",
+    "WriteWarning",
     "analyse_many",
     "load_samples",
     "read_games",

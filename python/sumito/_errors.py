@@ -26,3 +26,7 @@ class ReadError(ValueError):
 
 class ReadWarning(UserWarning):
     """Something in a file is doubtful, or was skipped."""
+
+
+class WriteWarning(UserWarning):
+    """Part of a game will not read back from its file as it was."""

@@ -13,7 +13,7 @@ from typing import IO, Literal
 
 from . import _native
 from ._board import Board, Notation
-from ._errors import ReadError, ReadWarning
+from ._errors import ReadError, ReadWarning, WriteWarning
 from ._game import Game
 from ._types import Color
 
@@ -87,10 +87,21 @@ def warn(message: str) -> None:
 
 
 def write_games(path: str | os.PathLike[str], games: Iterable[Game | Board], notation: Notation = "abapro") -> None:
-    """Writes APGN. A file that exists is replaced only by a whole one, so `games` may still be reading from it."""
+    """Writes APGN. A file that exists is replaced only by a whole one, so `games` may still be reading from it.
+
+    A game that `read_games` would refuse raises `ValueError`, and one that it would read otherwise gives a
+    `WriteWarning`.
+    """
     with _replacing(Path(path)) as file:
-        for game in games:
-            file.write((game if isinstance(game, Game) else Game(game)).apgn(notation).encode())
+        for number, given in enumerate(games, 1):
+            game = given if isinstance(given, Game) else Game(given)
+            try:
+                text, changes = game._record.checked_apgn(game._tag_list(), notation)
+            except ValueError as error:
+                raise ValueError(f"{path}: game {number} cannot be written: {error}") from None
+            for change in changes:
+                warnings.warn(f"{path}: game {number}: APGN does not keep {change}", WriteWarning, stacklevel=2)
+            file.write(text.encode())
 
 
 @contextlib.contextmanager

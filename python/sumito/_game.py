@@ -133,7 +133,10 @@ class Game:
         return self.end.board()
 
     def apgn(self, notation: Notation = "abapro") -> str:
-        return self._record.apgn([(name, str(value)) for name, value in self.tags.items()], notation)
+        return self._record.apgn(self._tag_list(), notation)
+
+    def _tag_list(self) -> list[tuple[str, str]]:
+        return [(name, str(value)) for name, value in self.tags.items()]
 
     def __str__(self) -> str:
         return self.apgn()

@@ -4,7 +4,9 @@ import io
 import itertools
 import os
 import pickle
+import random
 import subprocess
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -103,6 +105,52 @@ def test_boards_and_any_text_in_a_tag_come_back(tmp_path):
         "3",
         "0-1",
     )
+
+
+@pytest.mark.parametrize(
+    ("comment", "tags", "cause"),
+    [
+        ("x" * 2**21, {}, "comment is longer"),
+        ("", {f"Tag{nth}": nth for nth in range(1000)}, "1000 tags"),
+        ("", {"Event": "x" * 2**23}, "line is longer"),
+    ],
+    ids=["comment", "tags", "line"],
+)
+def test_a_game_that_would_be_refused_is_not_written(tmp_path, comment, tags, cause):
+    game, path = Game(Position().play("a1b2"), tags), tmp_path / "games.apgn"
+    game.end.comment = comment
+    path.write_text(ANNOTATED)
+    with pytest.raises(ValueError, match=f"game 2 cannot be written: .*{cause}"):
+        write_games(path, [Board(), game])
+    assert path.read_text() == ANNOTATED
+
+
+@pytest.mark.filterwarnings("ignore::sumito.ReadWarning")
+def test_whatever_is_written_reads_back_the_same_or_was_warned_of(tmp_path):
+    chance, path = random.Random(1), tmp_path / "games.apgn"
+    pieces = [*'{}()[]";%\\\n\r\0\x1a\ufeffé ', '[Event "x"]', "1-0", "a1b2", "1", "standard", "nacre", "$6"]
+    names = ["Black", "Plies", "Layout", "SetUp", "Position", "FEN", "Variant", "Notation", "Termination", "a b", ""]
+    warned = 0
+    for _ in range(1000):
+        comment, mark, value = ("".join(chance.choices(pieces, k=chance.randrange(4))) for _ in range(3))
+        game = Game(Position(chance.choice(["alien", WIN_IN_ONE])), {chance.choice(names): value})
+        node = chance.choice([game.root, game.root.play(game.board().legal_moves[0])])
+        node.comment, node.marks = comment, [mark] * chance.randrange(2)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            write_games(path, [game, game])
+        first, second = read_games(path)
+        assert first.board().position() == second.board().position() == game.board().position()
+        assert caught or contents(first)[1:] == contents(game)[1:]
+        warned += bool(caught)
+    assert 0 < warned < 1000
+
+
+def test_deep_variations_are_warned_of_and_no_games_read_back_as_none(tmp_path):
+    with pytest.warns(sumito.WriteWarning, match="game 1: APGN does not keep .*variations"):
+        write_games(tmp_path / "deep.apgn", [nested_game(100)[0]])
+    write_games(tmp_path / "none.apgn", [])
+    assert list(read_games(tmp_path / "none.apgn")) == []
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

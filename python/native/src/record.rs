@@ -101,6 +101,14 @@ impl Record {
         Ok(Writer::apgn(notation.parse().map_err(value_error)?).text(&self.0))
     }
 
+    /// The APGN, and the parts of the game that will not read back the same. It fails if the text will not read at all.
+    fn checked_apgn(&mut self, tags: Vec<(String, String)>, notation: &str) -> PyResult<(String, Vec<String>)> {
+        self.0.tags = tags;
+        let (text, changes) =
+            Writer::apgn(notation.parse().map_err(value_error)?).checked_text(&self.0).map_err(value_error)?;
+        Ok((text, changes.iter().map(ToString::to_string).collect()))
+    }
+
     fn main_line(&self) -> Vec<usize> {
         self.0.tree.main_line().iter().map(|node| node.index()).collect()
     }
