@@ -204,9 +204,9 @@ class Board:
         """The whole game, seen through one of the 12 symmetries."""
         return self._with(self._game.transformed(whole("symmetry", symmetry, 0, 11)))
 
-    def svg(self) -> str:
-        """A picture, which is also what Jupyter shows."""
-        return self._game.svg()
+    def svg(self, arrows: Iterable[str] = ()) -> str:
+        """A picture, which is also what Jupyter shows. `arrows` are legal moves to draw."""
+        return self._game.svg(arrows.split() if isinstance(arrows, str) else list(arrows))
 
     def _with(self: _Board, game: _native.Game) -> _Board:
         board = object.__new__(type(self))

@@ -232,3 +232,13 @@ def test_a_signal_stops_a_proof():
     with pytest.raises(KeyboardInterrupt):
         Board("ss1SS/sssSSS/1ss1SS1/8/9/8/1SS1ss1/SSSsss/SS1ss 4 4 b").solve(32)
     signal.signal(signal.SIGALRM, previous)
+
+
+def test_a_picture_has_an_arrow_on_each_marble_of_the_given_moves():
+    board = Board("belgian")
+    counts = [
+        board.svg(arrows).count("<polygon") - board.svg().count("<polygon") for arrows in ("a1b2", ["a1b2", "c2d2"])
+    ]
+    assert counts == [3, 4]
+    with pytest.raises(sumito.IllegalMoveError):
+        board.svg(["e5e6"])

@@ -172,7 +172,8 @@ impl Game {
         self.game.position().diagram().to_string()
     }
 
-    fn svg(&self) -> String {
-        records::svg(self.game.position(), None)
+    fn svg(&self, arrows: Vec<String>) -> PyResult<String> {
+        let moves = arrows.iter().map(|text| self.parse_move(text)).collect::<PyResult<Vec<_>>>()?;
+        Ok(records::svg(self.game.position(), moves))
     }
 }
