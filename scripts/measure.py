@@ -228,6 +228,19 @@ def research(folder: Path) -> None:
         print(f"Python's legal_moves: {30_000 / (time.perf_counter() - started):.0f} a second")
 
 
+def queries(_: Path) -> None:
+    """How soon a query with a position of its own is answered, during a search on all cores."""
+    engine = Pipe()
+    engine.ask(f"setoption name Threads value {len(os.sched_getaffinity(0))}\ngo infinite", "info depth 8")
+    for query, last in ("legalmoves", "legalmoves"), ("eval", "eval"), ("enumerate", "enumerateok"):
+        waits = []
+        for _round in range(200):
+            waits.append(engine.milliseconds(f"{query} position layout belgian moves a1b2", last))
+            time.sleep(0.01)
+        print(f"ms for {query} during a search: {spread(waits)}")
+    engine.close()
+
+
 def referee(folder: Path) -> None:
     flags = ["--engine=cmd=self"] * 2 + ["--nodes=1", "--games=200", "--max-plies=200", f"--out={folder}/referee"]
     started, child = time.perf_counter(), subprocess.Popen([SUMITO, "match", *flags], stdout=subprocess.DEVNULL)
@@ -239,7 +252,17 @@ def referee(folder: Path) -> None:
     print(f"ms a move: {1000 * own / plies:.3f} of the referee's CPU; {1000 * whole / plies:.3f} with the engines")
 
 
-BENCHMARKS: list[Callable[[Path], None]] = [speed, searches, threads, latency, clock, memory, research, referee]
+BENCHMARKS: list[Callable[[Path], None]] = [
+    speed,
+    searches,
+    threads,
+    latency,
+    queries,
+    clock,
+    memory,
+    research,
+    referee,
+]
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
