@@ -16,7 +16,7 @@ from ._checks import whole
 from ._errors import ReadError
 from ._files import Errors, Source, check_errors, complain, opened, records, warn
 from ._rules import PLANES_SHAPE
-from ._types import ACTION_COUNT
+from ._types import ACTION_COUNT, Color
 
 _SELF_PLAY_MARK = b"SUMITOSP"
 _BLACKS_RESULTS = {"1-0": 1, "0-1": -1, "1/2-1/2": 0, "*": math.nan, "black": 1, "white": -1, None: 0}
@@ -42,6 +42,12 @@ class Samples:
     """The moves of the game before this position."""
     masks: NDArray[np.bool_] | None
     """The legal actions, if they were asked for."""
+    plies_left: NDArray[np.int32]
+    """The plies until the game's length limit, or -1 if it has none or the file does not say."""
+    leader_wins: NDArray[np.bool_]
+    """Whether the side with more ejections wins at that limit, which is otherwise a draw."""
+    by_opponent: NDArray[np.bool_]
+    """Whether a weaker opponent made the move in self-play. `values` and `best_actions` are then as in a record."""
 
     def __len__(self) -> int:
         return len(self.actions)
@@ -53,6 +59,9 @@ class _Played:
     blacks_result: float
     best_actions: Sequence[int] | None = None
     expected_points: Sequence[float] | None = None
+    max_plies: int = 0
+    leader_wins: bool = False
+    opponent: Color | None = None
 
 
 def stream_samples(
@@ -85,7 +94,7 @@ def stream_samples(
 def load_samples(
     *sources: Source, masks: bool = False, format: str | None = None, start: str | None = None, errors: Errors = "raise"
 ) -> Samples:
-    """All that `stream_samples` gives, at once. A row takes 526 bytes, and 1,734 more with `masks`."""
+    """All that `stream_samples` gives, at once. A row takes 532 bytes, and 1,734 more with `masks`."""
     parts = [_encode([], 0, masks), *stream_samples(*sources, masks=masks, format=format, start=start, errors=errors)]
     names = [field.name for field in dataclasses.fields(Samples) if getattr(parts[0], field.name) is not None]
     return dataclasses.replace(
@@ -112,8 +121,8 @@ def _read(source: Source, format: str | None, start: str | None, errors: Errors)
 def _self_play(name: str, read: Callable[[], bytes], errors: Errors) -> Iterator[_Played]:
     try:
         reader = _native.SelfPlayReader(read)
-        for game, winner, best_actions, points in iter(reader.next, None):
-            yield _Played(game, _BLACKS_RESULTS[winner], best_actions, points)
+        for game, winner, best_actions, points, max_plies, leader_wins, opponent in iter(reader.next, None):
+            yield _Played(game, _BLACKS_RESULTS[winner], best_actions, points, max_plies, leader_wins, opponent)
         if damaged := reader.damaged_bytes():
             raise ReadError(f"{damaged} of its bytes are damaged, and hold no game", is_final=False)
     except ReadError as error:
@@ -127,7 +136,7 @@ def _encode(part: list[_Played], first: int, with_masks: bool) -> Samples:
     masks = np.empty((count, ACTION_COUNT), np.bool_) if with_masks else None
     _native.encode([played.game for played in part], planes, actions, None if masks is None else masks.view(np.uint8))
     best_actions, points = actions.copy(), np.full(count, np.nan, np.float32)
-    results = np.empty(count, np.float32)
+    results, by_opponent = np.empty(count, np.float32), np.zeros(count, np.bool_)
     for played, begin, length in zip(part, begins, lengths, strict=True):
         rows = slice(begin, begin + length)
         # The last mover is the one whose turn it is not, and from there the sides alternate.
@@ -135,6 +144,23 @@ def _encode(part: list[_Played], first: int, with_masks: bool) -> Samples:
         results[rows][::-2], results[rows][-2::-2] = last, -last
         if played.best_actions is not None:
             best_actions[rows], points[rows] = played.best_actions, played.expected_points
+        if played.opponent is not None:
+            # Black moves first in every self-play game.
+            by_opponent[rows][int(played.opponent == "white") :: 2] = True
+    best_actions[by_opponent], points[by_opponent] = actions[by_opponent], np.nan
     games = np.repeat(np.arange(first, first + len(part), dtype=np.int64), lengths)
     plies = np.arange(count, dtype=np.int64) - np.repeat(begins, lengths)
-    return Samples(planes, actions, best_actions, results, (2 * points - 1).astype(np.float32), games, plies, masks)
+    limits = np.repeat(np.array([played.max_plies for played in part], np.int64), lengths)
+    return Samples(
+        planes=planes,
+        actions=actions,
+        best_actions=best_actions,
+        results=results,
+        values=(2 * points - 1).astype(np.float32),
+        games=games,
+        plies=plies,
+        masks=masks,
+        plies_left=np.where(limits > 0, limits - plies, -1).astype(np.int32),
+        leader_wins=np.repeat(np.array([played.leader_wins for played in part], np.bool_), lengths),
+        by_opponent=by_opponent,
+    )

@@ -5,6 +5,7 @@ import itertools
 import os
 import pickle
 import random
+import struct
 import subprocess
 import warnings
 from pathlib import Path
@@ -203,6 +204,7 @@ def test_records_become_samples():
     samples = load_samples(io.StringIO("".join(map(str, games))), io.StringIO(ANNOTATED), masks=True)
     np.testing.assert_equal(samples.results, [0] * 8 + [-1, 1, np.nan, -1, 1, -1])
     assert samples.games.tolist() == [0] * 8 + [1, 1, 2, 3, 3, 3] and np.isnan(samples.values).all()
+    assert (samples.plies_left == -1).all() and not (samples.leader_wins | samples.by_opponent).any()
     assert samples.plies.tolist() == [*range(8), 0, 1, 0, 0, 1, 2]
     nodes = [node for game in [*games, *read_games(io.StringIO(ANNOTATED))] for node in game.main_line()]
     assert len(nodes) == len(samples)
@@ -217,20 +219,28 @@ def test_records_become_samples():
 @pytest.fixture(scope="module")
 def self_play(tmp_path_factory):
     path = tmp_path_factory.mktemp("data") / "1.games"
-    subprocess.check_call([SUMITO, "datagen", "--games=12", "--nodes=100", "--jobs=1", f"--out={path}"])
+    subprocess.check_call(
+        [SUMITO, "datagen", "--games=12", "--nodes=100", "--jobs=1", "--opponent-share=0.5", f"--out={path}"]
+    )
     return path
 
 
 def test_self_play_games_become_samples(self_play):
     samples, rows = load_samples(self_play, masks=True), []
     content, at = self_play.read_bytes(), 20
-    # The layout of docs/training.md.
+    # The layout of docs/network.md.
     while at < len(content):
         has_rules, length = divmod(int.from_bytes(content[at : at + 2], "little"), 1 << 15)
         plies = np.frombuffer(content, "<i2", 3 * length, at + 29 + 6 * has_rules).reshape(-1, 3)
-        rows += [(*ply, (content[at + 28] - 1) * (-1) ** nth) for nth, ply in enumerate(plies)]
+        limit, flags, opponent = struct.unpack_from("<IBB", content, at + 29) if has_rules else (1000, 0, 0)
+        for nth, ply in enumerate(plies):
+            left = limit - nth if limit else -1
+            rows.append((*ply, (content[at + 28] - 1) * (-1) ** nth, left, flags & 1, opponent == 1 + nth % 2))
         at += 33 + 6 * has_rules + 6 * length
-    best, played, value, result = np.array(rows).T
+    best, played, value, result, left, leader_wins, by_opponent = np.array(rows).T
+    assert (samples.plies_left == left).all() and (samples.leader_wins == leader_wins).all() and leader_wins.any()
+    assert (samples.by_opponent == by_opponent).all() and by_opponent.any()
+    best, value = np.where(by_opponent, played, best), np.where(by_opponent, np.nan, value)
     assert (samples.best_actions == best).all() and (samples.actions == played).all() and (best != played).any()
     assert (samples.results == result).all() and result.any() and samples.games[-1] == 11
     np.testing.assert_allclose(samples.values, np.tanh(value / 512), atol=1e-5)

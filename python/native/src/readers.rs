@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use pyo3::{import_exception, prelude::*};
 use sumito::{
-    Color, Notation, Rules,
+    AtMaxPlies, Color, Notation,
     records::{Hint, ReadOptions, Reader},
     self_play::GameReader,
 };
@@ -82,8 +82,9 @@ pub struct SelfPlayReader {
     raised: Raised,
 }
 
-/// The game, its winner, and for each ply the best action and the points expected.
-type SelfPlayParts = (Game, Option<&'static str>, Vec<usize>, Vec<f32>);
+/// The game and its winner; for each ply, the best action and the expected points; the length limit, and whether the leader
+/// wins there; and the side that an opponent played.
+type SelfPlayParts = (Game, Option<&'static str>, Vec<usize>, Vec<f32>, u32, bool, Option<&'static str>);
 
 #[pymethods]
 impl SelfPlayReader {
@@ -106,8 +107,18 @@ impl SelfPlayReader {
             let Some(mut game) = read.positions().next().map(sumito::Game::new) else { continue };
             read.plies().iter().try_for_each(|ply| game.play(ply.played)).map_err(illegal_move)?;
             let (best, points) = read.plies().iter().map(|ply| (ply.best.action(), ply.expected_points())).unzip();
-            let game = Game { game, rules: Rules::default(), notation: Notation::AbaPro };
-            return Ok(Some((game, read.winner().map(color_word), best, points)));
+            let (rules, [winner, opponent]) =
+                (read.rules(), [read.winner(), read.opponent()].map(|side| side.map(color_word)));
+            let game = Game { game, rules, notation: Notation::AbaPro };
+            return Ok(Some((
+                game,
+                winner,
+                best,
+                points,
+                rules.max_plies,
+                rules.at_max_plies == AtMaxPlies::Lead,
+                opponent,
+            )));
         }
     }
 
