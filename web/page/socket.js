@@ -16,7 +16,8 @@ export class GameSocket {
   #missed = 0;
   /** @type {Map<string, { request: Request, resolve: () => void, reject: (error: Error) => void }>} */
   #unconfirmed = new Map();
-  #isOver = false;
+  /** Why no more requests are taken, once that is so. @type {Error | undefined} */
+  #ending;
   #address;
   #greeting;
   #listener;
@@ -34,7 +35,8 @@ export class GameSocket {
     const heartbeat = setInterval(() => this.#beat(), PING_MILLISECONDS);
     leaving.addEventListener("abort", () => {
       clearInterval(heartbeat);
-      this.#end();
+      this.#ending ??= new Error("The game has been left.");
+      this.#drop();
     });
     this.#open();
   }
@@ -48,18 +50,20 @@ export class GameSocket {
   }
 
   /**
-   * Sends a request on each connection until the server answers it, so it must be one that is harmless to repeat.
+   * Sends an action on each connection until the server answers it or refuses the connection. The server knows a repeat
+   * by its `ref`.
    * @param {Request} request
    * @param {string} ref
    * @returns {Promise<void>}
    */
   deliver(request, ref) {
+    if (this.#ending) return Promise.reject(this.#ending);
     this.send({ ...request, ref });
     return new Promise((resolve, reject) => this.#unconfirmed.set(ref, { request, resolve, reject }));
   }
 
   #open() {
-    if (this.#isOver) return;
+    if (this.#ending) return;
     const socket = (this.#socket = new WebSocket(this.#address));
     this.#missed = 0;
     socket.onopen = () => {
@@ -73,7 +77,7 @@ export class GameSocket {
   /** @param {Reply} reply */
   #receive(reply) {
     this.#missed = 0;
-    if (reply.type === "refused") this.#end();
+    if (reply.type === "refused") this.#refuse(new Error(reply.message));
     if ((reply.type === "done" || reply.type === "error") && reply.ref) {
       const waiting = this.#unconfirmed.get(reply.ref);
       this.#unconfirmed.delete(reply.ref);
@@ -94,9 +98,11 @@ export class GameSocket {
     setTimeout(() => this.#open(), RETRY_MILLISECONDS);
   }
 
-  #end() {
-    this.#isOver = true;
+  /** @param {Error} error */
+  #refuse(error) {
+    this.#ending = error;
     this.#drop();
+    for (const { reject } of this.#unconfirmed.values()) reject(error);
   }
 
   /** A silent socket can take minutes to close, so it is not waited for. */

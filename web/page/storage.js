@@ -1,5 +1,7 @@
 // What this browser remembers. If its storage is full or refused, things are remembered only until the page is left.
 
+/** @import { Action } from "./messages.js" */
+
 /** @type {Map<string, string>} */
 const unstored = new Map();
 
@@ -36,6 +38,7 @@ export function remember(name, value) {
  * @property {string} [tab]
  * @property {number} [read] How many remarks have been seen.
  * @property {{ ref: string, text: string }[]} [unsent] Remarks that the server has not confirmed.
+ * @property {{ ref: string, action: Action }[]} [unconfirmed] Other actions that it has not confirmed.
  */
 
 /** The name carries the format's version. */

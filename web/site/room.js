@@ -25,6 +25,8 @@ let queue = Promise.resolve();
 
 export class RoomHost {
   #closing = new AbortController();
+  /** Why the room has closed, if the page did not leave it. @type {Error | undefined} */
+  #refusal;
   #revision = 0;
   /** @type {Map<number, AbortController>} */
   #searches = new Map();
@@ -68,6 +70,7 @@ export class RoomHost {
    * @returns {Promise<void>}
    */
   deliver(request, ref) {
+    if (this.#refusal) return Promise.reject(this.#refusal);
     this.send({ ...request, ref });
     return new Promise((resolve, reject) => this.#waiting.set(ref, (error) => (error ? reject(error) : resolve())));
   }
@@ -140,7 +143,10 @@ export class RoomHost {
 
   /** @param {string} message */
   #refuse(message) {
-    if (!this.#closing.signal.aborted) this.#onReply({ type: "refused", message });
+    if (this.#closing.signal.aborted) return;
+    this.#refusal = new Error(message);
+    for (const settle of this.#waiting.values()) settle(this.#refusal);
+    this.#onReply({ type: "refused", message });
     this.#close();
   }
 

@@ -36,8 +36,12 @@ export class Relay {
     this.#isSilent = false;
   }
 
-  close() {
+  dropConnections() {
     for (const socket of this.#sockets) socket.destroy();
+  }
+
+  close() {
+    this.dropConnections();
     this.listener.close();
   }
 }

@@ -1,11 +1,12 @@
 //! Every change to a game is an [`Event`], which [`GameState::after`] applies.
 
 use super::{
+    limits,
     moves::Judgement,
     refusal::{Refusal, require},
     requests::Action,
     state::GameState,
-    types::{Ending, Key, Mode, Role, Timestamp},
+    types::{Ending, Key, Mode, Role, Timestamp, plain_text},
 };
 
 /// The computer's move.
@@ -104,6 +105,16 @@ impl GameState {
 
     fn act(&mut self, role: Role, action: Action, reference: Option<String>) -> Result<(), Refusal> {
         require(role != Role::Watcher, "You are watching this game, and have no seat in it.")?;
+        // A page sends an action again if its connection was lost before the answer came, and it must count once.
+        let reference = reference.map(|text| plain_text(&text, "ref", limits::NAME_LENGTH)).transpose()?;
+        if let Some(reference) = &reference {
+            let recent = &mut self.meta.recent_refs;
+            if recent.contains(reference) {
+                return Ok(());
+            }
+            recent.push_back(reference.clone());
+            recent.drain(..recent.len().saturating_sub(limits::REMEMBERED_ACTIONS));
+        }
         self.transient.is_draft &= matches!(action, Action::Review);
         match action {
             Action::Move { at, text } => self.play(role, at, &text)?,

@@ -14,6 +14,8 @@ pub(crate) const COMMENT_BYTES: usize = 1 << 20;
 pub(crate) const NAME_LENGTH: usize = 40;
 pub(crate) const CHAT_LENGTH: usize = 500;
 pub(crate) const CHAT_MESSAGES: usize = 1000;
+/// How many of the latest actions are recognised if they are sent again.
+pub(crate) const REMEMBERED_ACTIONS: usize = 64;
 pub(crate) const GAMES_IN_FILE: usize = 1000;
 /// The longest clock, in milliseconds.
 pub(crate) const CLOCK: u32 = 24 * 60 * 60 * 1000;

@@ -117,6 +117,7 @@ impl GameState {
             offers_made: 0,
             paused: false,
             chat: Vec::new(),
+            recent_refs: Default::default(),
             copy: false,
             next_game: None,
             updated,

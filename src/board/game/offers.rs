@@ -87,7 +87,6 @@ impl GameState {
 
     pub(super) fn say(&mut self, role: Role, text: &str, reference: Option<String>) -> Result<(), Refusal> {
         let side = self.side_of(role)?;
-        let reference = reference.map(|text| plain_text(&text, "ref", limits::NAME_LENGTH)).transpose()?;
         let chat = &mut self.meta.chat;
         if reference.is_some() && chat.iter().any(|said| said.side == side && said.reference == reference) {
             return Ok(());

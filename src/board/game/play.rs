@@ -9,22 +9,11 @@ use crate::{notation::NodeId, rules::Color};
 
 impl GameState {
     pub(super) fn play(&mut self, role: Role, at: Key, text: &str) -> Result<(), Refusal> {
-        let from = self.moves.node(at);
-        // A page sends a move again if its connection was lost before the answer came.
-        if from.as_ref().is_ok_and(|&from| self.was_played(from, text)) {
-            return Ok(());
-        }
         require(self.meta.mode != Mode::Analysis, "In an analysis, a move is added as a variation.")?;
         require(self.is_in_play(), "The game is over.")?;
         require(self.player_of(self.turn()) == Some(role), "It is not your turn.")?;
-        require(from == Ok(self.head), "The position has changed since you chose that move.")?;
+        require(at == self.head_key(), "The position has changed since you chose that move.")?;
         self.advance(text)
-    }
-
-    fn was_played(&self, from: NodeId, text: &str) -> bool {
-        let line = self.moves.tree.line_to(self.head);
-        let next = line.iter().skip_while(|&&node| node != from).nth(1);
-        next.and_then(|&next| self.moves.describe(next)).is_some_and(|played| played.text == text)
     }
 
     /// Makes the next move of the game.

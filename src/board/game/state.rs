@@ -1,5 +1,7 @@
 //! The state of a game, and the questions that can be asked of it.
 
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -41,6 +43,9 @@ pub(super) struct Metadata {
     pub offers_made: u32,
     pub paused: bool,
     pub chat: Vec<ChatMessage>,
+    /// The `ref`s of the latest actions, oldest first.
+    #[serde(default)]
+    pub recent_refs: VecDeque<String>,
     pub copy: bool,
     pub next_game: Option<String>,
     pub updated: u64,

@@ -1,6 +1,6 @@
 // The buttons that do something to the game, or go to another game of its file.
 
-/** @import { Request } from "../messages.js" */
+/** @import { Action } from "../messages.js" */
 /** @import { Origin } from "../navigation.js" */
 /** @import { Session } from "./session.js" */
 import { isHost, openedFile } from "../api.js";
@@ -9,12 +9,12 @@ import { button, div, say } from "../dom.js";
 import { openGameOf, openPicker } from "../open.js";
 import { titled } from "../words.js";
 
-/** A button, whether it is shown, and whether it can be pressed. @typedef {[HTMLButtonElement, () => unknown, () => unknown]} Action */
+/** A button, whether it is shown, and whether it can be pressed. @typedef {[HTMLButtonElement, () => unknown, () => unknown]} Control */
 
 export class Actions {
   #session;
   #pause;
-  /** @type {Action[]} */
+  /** @type {Control[]} */
   #actions;
 
   /**
@@ -24,10 +24,10 @@ export class Actions {
    */
   constructor(session, origin, onReview) {
     this.#session = session;
-    const send = (/** @type {Request} */ request) => () => session.link.send(request);
-    /** @type {(question: () => string, verb: string, request: Request) => () => unknown} */
-    const confirm = (question, verb, request) => async () =>
-      (await isConfirmed(question(), verb)) && session.link.send(request);
+    const send = (/** @type {Action} */ action) => () => session.act(action);
+    /** @type {(question: () => string, verb: string, action: Action) => () => unknown} */
+    const confirm = (question, verb, action) => async () =>
+      (await isConfirmed(question(), verb)) && session.act(action);
     const { mode } = session.game;
     const isPlaying = () => !session.isStudy;
     const isOver = () => session.isStudy && mode !== "analysis";
@@ -41,7 +41,7 @@ export class Actions {
       mode === "hotseat" ? `Does ${titled(session.game.now.turn)} resign?` : "Resign this game?";
     const draw = /** @type {const} */ ({ type: "offer", kind: "draw" });
     const offerDraw = mode === "hotseat" ? confirm(() => "Do both players agree to a draw?", "Draw", draw) : send(draw);
-    this.#pause = button("Pause", () => session.link.send({ type: "pause", paused: !session.game.paused }));
+    this.#pause = button("Pause", () => session.act({ type: "pause", paused: !session.game.paused }));
     this.#actions = [
       [button("Undo", send({ type: "undo" })), () => isLocal, () => session.game.can_undo],
       [button("Redo", send({ type: "redo" })), () => isLocal && isPlaying(), () => session.game.can_redo],
@@ -77,7 +77,7 @@ export class Actions {
 
 /**
  * @param {Origin} origin
- * @returns {Action[]}
+ * @returns {Control[]}
  */
 function fileActions({ file, nth }) {
   const opened = openedFile(file);

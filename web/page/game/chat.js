@@ -34,7 +34,7 @@ export class Chat {
       this.#deliver(remark);
     };
     this.#name.onchange = () =>
-      session.link.deliver({ type: "name", name: this.#name.value }, newRef()).catch((error) => {
+      session.act({ type: "name", name: this.#name.value }).catch((error) => {
         toast(messageOf(error));
         this.#name.value = this.#ownName();
       });

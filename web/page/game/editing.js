@@ -5,7 +5,6 @@
 import { dialog, isConfirmed } from "../dialogs.js";
 import { button, div, html, messageOf, say } from "../dom.js";
 import { counted } from "../words.js";
-import { newRef } from "./session.js";
 import { numbered } from "./tree.js";
 
 /** @param {Node} node */
@@ -17,7 +16,7 @@ function movesFrom(node) {
 
 export class Editing {
   #comment = button("Comment", () => this.#openComment());
-  #promote = button("Promote", () => this.#session.link.send({ type: "promote", at: this.#session.node.key }), {
+  #promote = button("Promote", () => this.#session.act({ type: "promote", at: this.#session.node.key }), {
     title: "Put this variation in place of the line that it leaves",
   });
   #delete = button("Delete", () => this.#confirmDeletion(), { title: "Delete this move and all that follows it" });
@@ -43,13 +42,13 @@ export class Editing {
   }
 
   async #confirmDeletion() {
-    const { node, link } = this.#session;
+    const { node } = this.#session;
     const question = `Delete ${counted(movesFrom(node), "move")}, from ${numbered(node)} on?`;
-    if (await isConfirmed(question, "Delete")) link.send({ type: "delete", at: node.key });
+    if (await isConfirmed(question, "Delete")) await this.#session.act({ type: "delete", at: node.key });
   }
 
   #openComment() {
-    const { node, link } = this.#session;
+    const { node } = this.#session;
     const text = html("textarea", {
       value: node.comment,
       rows: 5,
@@ -61,12 +60,12 @@ export class Editing {
     // The window stays until the server has the comment, so that what was typed is not lost.
     const save = () => {
       [note.textContent, note.className] = [
-        this.#session.isConnected ? "" : "It will be saved when the connection is back.",
+        this.#session.isConnected ? "" : "It will be sent when the connection is back.",
         "quiet",
       ];
-      link.deliver({ type: "comment", at: node.key, text: text.value }, newRef()).then(
+      this.#session.act({ type: "comment", at: node.key, text: text.value }).then(
         () => editor.close(),
-        (error) => ([note.textContent, note.className] = [messageOf(error), "problem"]),
+        (error) => ([note.textContent, note.className] = [`Not saved. ${messageOf(error)}`, "problem"]),
       );
     };
     const editor = dialog(

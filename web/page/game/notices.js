@@ -55,10 +55,10 @@ export class Notices {
 
   /**
    * @param {string} label
-   * @param {import("../messages.js").Request} request
+   * @param {import("../messages.js").Action} action
    */
-  #sender(label, request, className = "") {
-    return button(label, () => this.#session.link.send(request), { className });
+  #sender(label, action, className = "") {
+    return button(label, () => this.#session.act(action), { className });
   }
 
   /**

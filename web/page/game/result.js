@@ -34,7 +34,7 @@ export class ResultCard {
 
   /** @param {Ending} ending */
   #announce(ending) {
-    const { game, ownSide, link, tree, canEdit } = this.#session;
+    const { game, ownSide, tree, canEdit } = this.#session;
     const { winner } = ending;
     const outcome = !winner ? "draw" : ownSide && ownSide !== winner ? "loss" : "win";
     const win = ownSide ? "You won!" : `${game.players[SIDES.indexOf(winner ?? "black")].name} wins`;
@@ -51,7 +51,7 @@ export class ResultCard {
       canEdit &&
         div(
           "row tight",
-          button("Rematch", () => link.send({ type: "offer", kind: "rematch" }), { className: "primary" }),
+          button("Rematch", () => this.#session.act({ type: "offer", kind: "rematch" }), { className: "primary" }),
           tree.end.ply > 0 && button("Review", this.#onReview),
         ),
     );

@@ -40,12 +40,12 @@ export class Review {
   }
 
   show() {
-    const { game, tree, link, isConnected, isStudy } = this.#session;
+    const { game, tree, isConnected, isStudy } = this.#session;
     const { review } = game;
     const [done, total] = [review?.done ?? 0, tree.end.ply];
     if (this.#changed.progress(done, total, review?.running, review?.error, isConnected, isStudy)) {
       const canStart = isStudy && game.role !== "watcher" && !review?.running && done < total;
-      const start = () => link.send({ type: "review" });
+      const start = () => this.#session.act({ type: "review" });
       fill(
         this.#progress,
         review?.running && html("progress", { max: total, value: done, ariaLabel: "The review" }),

@@ -1,10 +1,10 @@
 // One visit to a game: the game as the server last told it, and the place in it that is on show.
 
-/** @import { GameView, MoveDescription as Move, Request, PositionView } from "../messages.js" */
+/** @import { Action, GameView, MoveDescription as Move, PositionView } from "../messages.js" */
 /** @import { GameSocket } from "../socket.js" */
 /** @import { Bookmark } from "../storage.js" */
 /** @import { Node } from "./tree.js" */
-import { messageOf, toast } from "../dom.js";
+import { attempt } from "../dom.js";
 import { SIDES, readFen } from "../geometry.js";
 import { bookmark, bookmarkOf } from "../storage.js";
 import { Tree } from "./tree.js";
@@ -30,6 +30,8 @@ export class Session {
   pending;
   /** While a mistake is tried again, this takes the player's moves. @type {((move: Move) => void) | undefined} */
   quiz;
+  /** How many actions wait for the server's answer. */
+  unconfirmed = 0;
   /** The legal moves and the ending of one node. @type {{ key: number, position: PositionView } | undefined} */
   #described;
 
@@ -48,6 +50,7 @@ export class Session {
     this.node = this.tree.nodes.get(this.bookmark.at ?? NaN) ?? this.tree.end;
     if (!this.isStudy) this.node = this.tree.end;
     this.#askForMoves();
+    for (const { ref, action } of this.bookmark.unconfirmed ?? []) attempt(() => this.#confirm(action, ref));
   }
 
   get bookmark() {
@@ -151,6 +154,35 @@ export class Session {
     this.onChange();
   }
 
+  /**
+   * Sends an action, and sends it again after a lost connection or a reload, until it is confirmed or refused.
+   * @param {Action} action
+   */
+  act(action) {
+    const ref = newRef();
+    // It is sent first, so that storing and drawing cost no time on the clock.
+    const answered = this.#confirm(action, ref);
+    this.remember({ unconfirmed: [...(this.bookmark.unconfirmed ?? []), { ref, action }] });
+    this.onChange();
+    return answered;
+  }
+
+  /**
+   * @param {Action} action
+   * @param {string} ref
+   */
+  async #confirm(action, ref) {
+    this.unconfirmed++;
+    try {
+      await this.link.deliver(action, ref);
+    } finally {
+      this.unconfirmed--;
+      this.remember({ unconfirmed: this.bookmark.unconfirmed?.filter((other) => other.ref !== ref) });
+      // The caller goes on first, so that what it changes is drawn in the same step.
+      setTimeout(this.onChange);
+    }
+  }
+
   /** @param {Move} move */
   play(move) {
     if (this.quiz) return this.quiz(move);
@@ -173,14 +205,11 @@ export class Session {
   /**
    * Shows a move at once, until the server has answered.
    * @param {Move} move
-   * @param {Request} request
+   * @param {Action} action
    */
-  async #deliver(move, request, redraws = true) {
+  async #deliver(move, action, redraws = true) {
     [this.pending, this.preview] = [{ from: this.node.key, move }, undefined];
-    // It is sent first, so that drawing costs no time on the clock.
-    const answered = this.link.deliver(request, newRef()).catch((error) => toast(messageOf(error)));
-    this.onChange();
-    await answered;
+    await attempt(() => this.act(action));
     this.pending = undefined;
     if (redraws) this.onChange();
   }

@@ -14,6 +14,7 @@ function words(session) {
   if (session.quiz) return "Find a better move.";
   if (preview?.isPinned) return "The engine’s line.";
   if (session.pending && !session.isStudy) return "Sending your move…";
+  if (session.unconfirmed && !session.isStudy) return "Sending…";
   if (node === tree.end && game.result) return endingWords(game.result);
   if (position?.ending) return endingWords(position.ending);
   if (!tree.isMain(node)) return `Variation. ${turn} to move.`;

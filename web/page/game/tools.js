@@ -9,7 +9,6 @@ import { editorLink, gameLink, newGameLink, startGame } from "../navigation.js";
 import { saveGame, written } from "../save.js";
 import { openShare } from "../share.js";
 import { invitation, outsideLink } from "./invitation.js";
-import { newRef } from "./session.js";
 
 export class Tools {
   /** Each with whether it is shown. @type {[HTMLElement, () => unknown][]} */
@@ -24,11 +23,11 @@ export class Tools {
    */
   constructor(session, token, signal) {
     this.#session = session;
-    const { id, link } = session;
+    const { id } = session;
     /** @type {(label: string, action: () => unknown) => HTMLElement} */
     const tool = (label, action) => button(label, action, { className: "link" });
     const go = (/** @type {() => string} */ address) => () => (location.hash = address());
-    const keep = () => link.deliver({ type: "keep" }, newRef()).then(() => toast("It is kept under “Games”."));
+    const keep = () => session.act({ type: "keep" }).then(() => toast("It is kept under “Games”."));
     const analyse = async () =>
       startGame({ mode: "analysis", start: await written(id, "apgn", session.game.end), copy: true, draft: true });
     const share = async () => openShare(session.shown.fen, await written(id, "apgn", session.game.end));

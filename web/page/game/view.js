@@ -49,8 +49,8 @@ export class View {
       this.show();
     });
     const review = () => {
-      session.link.send({ type: "review" });
       panels.choose("Review");
+      return session.act({ type: "review" });
     };
     const parts = (this.#parts = {
       status: new Status(session),

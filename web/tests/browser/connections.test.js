@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Relay } from "../relay.js";
 import { PATIENT_ENGINE, movesOf } from "../server.js";
-import { click, control, inBrowser, press, says, sees, shows } from "./harness.js";
+import { click, confirm, control, inBrowser, press, says, sees, shows } from "./harness.js";
 
 const HOUR = { base: 3_600_000, increment: 0 };
 
@@ -37,6 +37,43 @@ inBrowser("connections", (world) => {
     await say(page, "Good.");
     const game = await guest.until("game", ({ chat }) => chat.at(-1)?.text === "Good.");
     assert.deepEqual([movesOf(game).length, game.chat.map(({ text }) => text)], [1, ["Are you there?", "Good."]]);
+  });
+
+  test("a move and a resignation in a silence arrive when the page is reopened", async (context) => {
+    const { id, token, guest } = await world.server.pair();
+    const relay = await new Relay().start(world.server.port);
+    context.after(() => relay.close());
+    const page = await world.visit(`${relay.origin}/#game=${id}&seat=${token}`);
+    await says(page, "Your move");
+    // With its timers cleared, the page does not notice the silence.
+    await page.evaluate(() => Array.from({ length: setTimeout(() => {}) }, (_, timer) => clearInterval(timer)));
+    relay.silence();
+    await click(page, "a1", "d4");
+    await press(page, "Resign");
+    await confirm(page, "Resign");
+    await page.waitForFunction(() => localStorage["sumito-bookmarks-1"].includes("resign"));
+    const address = page.url();
+    await page.goto("about:blank");
+    relay.dropConnections();
+    relay.resume();
+    await page.goto(address);
+    const game = await guest.until("game", ({ result }) => result);
+    assert.deepEqual([movesOf(game), game.result.winner], [["a1b2"], "white"]);
+  });
+
+  test("an answer that is given while the server is down arrives, and a comment on a lost draft is refused", async () => {
+    const page = await world.openGame({ mode: "hotseat" });
+    await press(page, "Draw");
+    const draft = await world.sit(await world.server.create({ mode: "analysis", draft: true }));
+    await press(draft, "Comment");
+    await draft.getByLabel("Comment", { exact: true }).fill("Keep this");
+    await world.server.kill();
+    await confirm(page, "Draw");
+    await confirm(draft, "Save");
+    await world.server.start();
+    await says(page, "Draw: both sides agreed.");
+    await sees(draft.getByRole("dialog"), "Not saved. There is no such game.");
+    assert.equal(await draft.getByLabel("Comment", { exact: true }).inputValue(), "Keep this");
   });
 
   test("kill -9 of the server stops the clocks, and loses no move and no remark", async () => {

@@ -119,6 +119,18 @@ inBrowser("the static site", (world) => {
     await sees(second, "has been deleted");
   });
 
+  test("a comment that is saved after another tab took the game is refused, and its text is kept", async () => {
+    const first = await world.openGame({ mode: "analysis" });
+    await press(first, "Comment");
+    await first.getByLabel("Comment", { exact: true }).fill("Keep this");
+    await anotherTab(first);
+    await first.bringToFront();
+    await sees(first, "opened in another tab");
+    await confirm(first, "Save");
+    await sees(first.getByRole("dialog"), "Not saved. The game has been opened in another tab");
+    assert.equal(await first.getByLabel("Comment", { exact: true }).inputValue(), "Keep this");
+  });
+
   test("a reload keeps the moves and the time that was used", async () => {
     const page = await world.openGame({ mode: "hotseat", clock: { base: 3_600_000, increment: 0 } });
     await click(page, "a1", "d4", "i5", "f5");

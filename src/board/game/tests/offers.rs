@@ -84,7 +84,8 @@ fn a_request_that_is_sent_again_counts_once() {
     let mut driver = Driver::new(json!({ "mode": "remote" }));
     for _ in 0..2 {
         driver.host(json!({ "type": "chat", "text": "Hello", "ref": "one" }));
-        driver.host(json!({ "type": "move", "at": 0, "move": "a1b2" }));
+        driver.host(json!({ "type": "move", "at": 0, "move": "a1b2", "ref": "move" }));
+        driver.restart();
     }
     driver.host(json!({ "type": "chat", "text": "Hello", "ref": "two" }));
     assert_eq!(["chat", "tree"].map(|list| driver.view()[list].as_array().unwrap().len()), [2, 2]);
