@@ -1,14 +1,13 @@
 // Shows the screen that the address names.
 
-import { createGame, isHost, signIn } from "./api.js";
+import { isHost, signIn } from "./api.js";
 import { attempt, fill, html, messageOf } from "./dom.js";
 import { editorScreen } from "./editor.js";
 import { GameScreen } from "./game/screen.js";
 import { openHelp } from "./help.js";
-import { gameLink } from "./navigation.js";
 import { openImport } from "./open.js";
 import { applyLook, openPreferences } from "./preferences.js";
-import { sharedIn } from "./share.js";
+import { createShared } from "./share.js";
 import { welcomeScreen } from "./welcome.js";
 
 let visit = new AbortController();
@@ -27,12 +26,9 @@ async function screenFor(address, leaving) {
       { className: "card" },
       "To start games, open the link that “sumito board” printed in its terminal. To join one, open your invitation.",
     );
-  const shared = await sharedIn(address);
-  if (shared !== null) {
-    const { id, token } = await createGame({ mode: "analysis", start: shared, draft: true });
-    // Back must not lead to the link, which would open it again.
-    if (!leaving.aborted) location.replace(gameLink(id, token));
-    return html("p", { className: "card" }, "Opening…");
+  if (address.has("record") || address.has("position")) {
+    const { id, token } = await createShared(address);
+    return new GameScreen({ id, token }, leaving).element;
   }
   return address.has("editor") ? editorScreen(address.get("fen")) : welcomeScreen(address.get("fen"));
 }
@@ -61,6 +57,10 @@ async function route() {
 }
 
 addEventListener("hashchange", route);
+// A page in the back/forward cache is frozen, and its game's clock must not run on. So it closes its game, and opens it again.
+const hasGame = () => /[#&]game=/.test(location.hash);
+addEventListener("pagehide", () => hasGame() && visit.abort());
+addEventListener("pageshow", () => visit.signal.aborted && route());
 addEventListener("paste", (event) => {
   const text = event.clipboardData?.getData("text");
   const isTaken = event.target instanceof Element && event.target.closest("input, textarea, dialog");

@@ -1,12 +1,14 @@
 // Links that carry a whole position or game, so that they need no server. docs/web.md has their format.
 
+import { createGame } from "./api.js";
 import { copy, dialog } from "./dialogs.js";
-import { button, div, html, labelled } from "./dom.js";
+import { button, div, html, labelled, messageOf } from "./dom.js";
 
 const VERSION = "1";
 const MOST_BYTES = 2 << 20;
 /** Some programs cut a longer link short. */
 const LONG_LINK = 2000;
+const DAMAGED = "This link is damaged. It may have been cut short.";
 
 /** @param {string} text */
 async function packed(text) {
@@ -30,20 +32,24 @@ async function unpacked(link) {
     return await new Response(stream.pipeThrough(limit)).text();
   } catch {
     throw new Error(
-      size > MOST_BYTES
-        ? `The game in this link is larger than the limit of ${MOST_BYTES >> 20} MiB.`
-        : "This link is damaged. It may have been cut short.",
+      size > MOST_BYTES ? `The game in this link is larger than the limit of ${MOST_BYTES >> 20} MiB.` : DAMAGED,
     );
   }
 }
 
 /**
- * The position or the game that an address carries, if it has one.
+ * Makes a draft of the position or the game that an address carries.
  * @param {URLSearchParams} address
  */
-export async function sharedIn(address) {
-  const game = address.get("record");
-  return game === null ? address.get("position") : unpacked(game);
+export async function createShared(address) {
+  const record = address.get("record");
+  const start = record === null ? (address.get("position") ?? "") : await unpacked(record);
+  // A FEN that ends before its side to move would be read with Black to move.
+  if (record === null && /^(\w+\/){8}\w+( \d+){0,2} ?$/.test(start))
+    throw new Error(`${DAMAGED} It does not say whose move it is. If it is whole, paste its position into the editor.`);
+  return createGame({ mode: "analysis", start, draft: true }).catch((error) => {
+    throw new Error(`${DAMAGED} (${messageOf(error)})`);
+  });
 }
 
 /**
@@ -64,7 +70,7 @@ export async function openShare(fen, apgn) {
   };
   dialog(
     "Share a link",
-    row("The position on show", `position=${fen.replaceAll(" ", "+")}`),
+    row("The position on show", `position=${fen.replaceAll(" ", "%20")}`),
     row("The game", `record=${await packed(apgn)}`),
     div("quiet", "A link holds all that it shows: the game’s has the names, the variations and the comments too."),
   );

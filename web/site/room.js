@@ -6,10 +6,11 @@
 import { messageOf } from "../page/dom.js";
 import { withEngine } from "./engines.js";
 import { logic } from "./logic.js";
-import { create, get, newId, put } from "./store.js";
+import { create, get, isUnstored, newId, put } from "./store.js";
 
 /** The page is the room's only client. */
 const CLIENT = 1;
+const ANSWER_MILLISECONDS = 500;
 
 const otherTabs = new BroadcastChannel("sumito-games-1");
 
@@ -19,6 +20,12 @@ const otherTabs = new BroadcastChannel("sumito-games-1");
  * @param {string} message
  */
 export const announce = (id, message) => otherTabs.postMessage({ id, message });
+
+// A tab that has the only copy of a game keeps it, whether or not the game is on its screen.
+otherTabs.addEventListener("message", ({ data: { id, isOpening } }) => {
+  if (isOpening && isUnstored(id))
+    announce(id, "The game stays in another tab, which has moves that could not be stored.");
+});
 
 /** The logic holds one room, and a save must end before its next input, so all work is queued. @type {Promise<unknown>} */
 let queue = Promise.resolve();
@@ -46,12 +53,18 @@ export class RoomHost {
     this.#id = id;
     this.#onReply = onReply;
     leaving.addEventListener("abort", () => this.#close());
-    otherTabs.addEventListener("message", ({ data }) => data.id === id && this.#refuse(data.message), {
-      signal: this.#closing.signal,
+    const onMessage = (/** @type {MessageEvent} */ { data }) =>
+      data.id === id && !(data.isOpening && isUnstored(id)) && this.#refuse(data.message);
+    otherTabs.addEventListener("message", onMessage, { signal: this.#closing.signal });
+    otherTabs.postMessage({
+      id,
+      message: "The game has been opened in another tab, and goes on there.",
+      isOpening: true,
     });
-    announce(id, "The game has been opened in another tab, and goes on there.");
     this.#enqueue(async (call) => {
       const entry = await get("games", id);
+      // Another tab may be about to say that it has the game.
+      if (!entry) await new Promise((done) => setTimeout(done, ANSWER_MILLISECONDS));
       if (!entry) throw new Error("There is no such game in this browser. To show one to somebody else, use “Share…”.");
       this.#revision = entry.revision;
       call("open", { game: entry.game, draft: Boolean(entry.draft) });

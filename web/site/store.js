@@ -127,6 +127,9 @@ export async function put(store, entry) {
   }
 }
 
+/** Whether this tab has the only copy of a game's latest changes. @param {string} id */
+export const isUnstored = (id) => unstored.games.has(id);
+
 export const newId = () =>
   [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 

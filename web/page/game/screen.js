@@ -68,6 +68,9 @@ export class GameScreen {
 
   /** @param {GameView} game */
   #update(game) {
+    // A shared link stays in the address bar, where it can be passed on, until its game has been changed.
+    if (!game.draft && /[#&](record|position)=/.test(location.hash))
+      history.replaceState(null, "", gameLink(this.#address.id, this.#address.token));
     if (this.#open) {
       const isRematch = game.next_game && !this.#open.session.game.next_game;
       this.#open.session.update(game);

@@ -27,10 +27,16 @@ const DISABLED_FEATURES = `WebUIOmniboxPopup WebUIOmniboxAimPopup PreloadTopChro
   AimEnabled AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose DialMediaRouteProvider HttpsUpgrades
   MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding Translate`.split(/\s+/);
 
-export function launch() {
+export function launch(hasPageCache = false) {
   // The channel makes Playwright drive an unpatched Firefox, over WebDriver BiDi.
   if (IS_FIREFOX) return firefox.launch({ executablePath, channel: "moz-firefox" });
-  return chromium.launch({ executablePath, args: ["--disable-gpu", `--disable-features=${DISABLED_FEATURES}`] });
+  const args = ["--disable-gpu", `--disable-features=${DISABLED_FEATURES}`];
+  // People have the back/forward cache, which Playwright would turn off.
+  return chromium.launch({
+    executablePath,
+    args,
+    ignoreDefaultArgs: hasPageCache ? ["--disable-back-forward-cache"] : [],
+  });
 }
 
 /** Stands in for the server. The games are those of the browser that was opened last. */
@@ -108,10 +114,10 @@ class World {
   }
 }
 
-export function inBrowser(title, define) {
+export function inBrowser(title, define, { hasPageCache } = {}) {
   describe(title, { timeout: 900_000 }, () => {
     const world = new World();
-    before(async () => (world.browser = await launch()));
+    before(async () => (world.browser = await launch(hasPageCache)));
     after(() => world.browser.close());
     beforeEach(async () => (world.server = await new (IS_SITE ? Site : Server)().start()));
     afterEach(async () => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { click, confirm, fenOf, inBrowser, listed, press, says, sees, shows } from "../browser/harness.js";
+import { IS_FIREFOX, click, confirm, fenOf, inBrowser, listed, press, says, sees, shows } from "../browser/harness.js";
 
 const STUDY = '[Variant "standard"]\n[Black "Åsa <b>"]\n\n1. a1b2 {Sound} i5h5 (1... i6h6) *';
 
@@ -36,11 +36,14 @@ inBrowser("the static site", (world) => {
     await shows(await world.visit(position), await fenOf(page));
     const other = await world.visit(game);
     for (const text of ["Åsa <b>", "Sound", "i6h6"]) await sees(other, text);
-    assert.deepEqual(await world.server.games(), []);
+    assert.deepEqual([await world.server.games(), other.url()], [[], game]);
+    await click(other, "a2", "d5");
+    await other.waitForURL(/#game=/);
     for (const [link, cause] of [
       [game.slice(0, -9), "may have been cut short"],
       [game.replace("record=1", "record=2"), "a later release"],
-      [position.replace("=", "=s"), "expected 5"],
+      [position.split("%20")[0], "does not say whose move it is"],
+      [position.replace("=", "=s"), /link is damaged.*expected 5/],
       [page.url(), "no such game in this browser"],
     ]) {
       await other.goto(link);
@@ -90,6 +93,10 @@ inBrowser("the static site", (world) => {
       await click(page, "a1", "d4", "i5", "f5");
       await listed(page, "i5h5").waitFor();
       await sees(page.getByRole("alert"), words);
+      await sees(await anotherTab(page), /stays in another tab|no such game/);
+      await page.bringToFront();
+      await click(page, "a2", "d5");
+      await listed(page, "a2b3").waitFor();
       await press(page, "Save…");
       await page.waitForFunction(() => document.querySelector("dialog textarea").value.includes("1. a1b2 i5h5"));
     });
@@ -131,6 +138,13 @@ inBrowser("the static site", (world) => {
     assert.equal(await first.getByLabel("Comment", { exact: true }).inputValue(), "Keep this");
   });
 
+  test("the first visit says that it is loading", async () => {
+    const page = await world.visit("about:blank");
+    await page.route("**/*.wasm", () => {});
+    await page.goto(world.server.link);
+    await sees(page, "Loading…");
+  });
+
   test("a reload keeps the moves and the time that was used", async () => {
     const page = await world.openGame({ mode: "hotseat", clock: { base: 3_600_000, increment: 0 } });
     await click(page, "a1", "d4", "i5", "f5");
@@ -141,3 +155,33 @@ inBrowser("the static site", (world) => {
     assert.ok((await clock.textContent()) < "59:59");
   });
 });
+
+// Playwright can turn the cache on only in Chromium.
+if (!IS_FIREFOX)
+  inBrowser(
+    "the static site, with the back/forward cache",
+    (world) => {
+      test("a clock waits while the tab is at another page", async () => {
+        const page = await world.openGame({ mode: "hotseat", clock: { base: 3_600_000, increment: 0 } });
+        await click(page, "a1", "d4", "i5", "f5");
+        await page.locator("[data-side=black] .clock.running").waitFor();
+        // Playwright loses sight of a page that comes from the cache, so the page reports for itself.
+        await page.evaluate(() => {
+          const now = performance.now.bind(performance);
+          addEventListener("pagehide", () => (performance.now = () => now() + 7_200_000));
+          const before = document.querySelector(".screen");
+          setInterval(() => {
+            const status = document.querySelector(".status")?.textContent;
+            if (status && (!before.isConnected || status.includes("wins"))) localStorage.report = status;
+          }, 50);
+        });
+        const observer = await anotherTab(page, `${world.server.origin}/#editor`);
+        await page.bringToFront();
+        await page.goto(`${world.server.origin}/api.js`);
+        await page.evaluate(() => history.back());
+        const report = await observer.waitForFunction(() => localStorage.report, null, { polling: 50 });
+        assert.equal(await report.jsonValue(), "Black to move.");
+      });
+    },
+    { hasPageCache: true },
+  );
