@@ -3,6 +3,7 @@
 /** @import { Board } from "./board.js" */
 /** @import { MoveDescription as Move } from "./messages.js" */
 import { Cursor } from "./cursor.js";
+import { changeDetector } from "./dom.js";
 import { cellAt } from "./geometry.js";
 import { Drag, tap, targets } from "./gesture.js";
 
@@ -14,6 +15,7 @@ export class MoveInput {
   /** @type {Drag | undefined} */
   #drag;
   #pointer = 0;
+  #hasChanged = changeDetector();
   #board;
   #cursor;
   #onMove;
@@ -40,9 +42,13 @@ export class MoveInput {
     addEventListener("keydown", (event) => event.key === "Escape" && this.#settle({ selection: [] }), { signal });
   }
 
-  /** @param {Move[]} legal The moves that may be chosen now. */
-  offer(legal) {
-    if (legal[0]?.fen !== this.#legal[0]?.fen) [this.#selection, this.#drag] = [[], undefined];
+  /**
+   * A gesture that is under way is called off if the position changes, or the game ends.
+   * @param {Move[]} legal The moves that may be chosen now.
+   * @param {boolean} isStudy
+   */
+  offer(legal, isStudy) {
+    if (this.#hasChanged(legal[0]?.fen, isStudy)) [this.#selection, this.#drag] = [[], undefined];
     this.#legal = legal;
     this.#board.element.classList.toggle("playable", legal.length > 0);
     this.draw();

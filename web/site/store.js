@@ -69,7 +69,7 @@ function warn(error) {
   const words = `${cause}, so what you play now is lost when you leave the page. To keep a game as a file, use “Save…”.`;
   const dismiss = iconButton("close", "Dismiss", () => warning.remove());
   warning.append(div("grow problem", words), dismiss);
-  document.body.append(warning);
+  document.querySelector("main")?.before(warning);
 }
 
 /** @type {(store: StoreName, id: string) => Promise<Entry | undefined>} */

@@ -3,7 +3,7 @@
 /** @import { Session } from "./session.js" */
 /** @import { Node } from "./tree.js" */
 import { dialog, isConfirmed } from "../dialogs.js";
-import { button, div, html, messageOf, say } from "../dom.js";
+import { attempt, button, div, html, messageOf, say } from "../dom.js";
 import { counted } from "../words.js";
 import { numbered } from "./tree.js";
 
@@ -16,7 +16,11 @@ function movesFrom(node) {
 
 export class Editing {
   #comment = button("Comment", () => this.#openComment());
-  #promote = button("Promote", () => this.#session.act({ type: "promote", at: this.#session.node.key }), {
+  #promote = html("button", {
+    textContent: "Promote",
+    // The second click of a double click would promote the variation another level.
+    onclick: ({ detail }) =>
+      detail > 1 || attempt(() => this.#session.act({ type: "promote", at: this.#session.node.key })),
     title: "Put this variation in place of the line that it leaves",
   });
   #delete = button("Delete", () => this.#confirmDeletion(), { title: "Delete this move and all that follows it" });

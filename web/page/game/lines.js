@@ -3,6 +3,7 @@
 /** @import { MoveDescription as Move } from "../messages.js" */
 /** @import { Analyser } from "./analyser.js" */
 /** @import { Session } from "./session.js" */
+/** @import { Node } from "./tree.js" */
 import { button, changeDetector, div, fill, say, span } from "../dom.js";
 import { readFen } from "../geometry.js";
 import { preference } from "../preferences.js";
@@ -12,15 +13,15 @@ import { chancesWords, moveNumber, scoreWords } from "../words.js";
  * A line's moves. Pointing at one shows its position, and a press keeps it on the board.
  * @param {Session} session
  * @param {Move[]} moves
- * @param {() => void} toStart Goes to where the line begins.
+ * @param {Node} [from] Where the line begins, if not at the position on show.
  */
-export function lineButtons(session, moves, toStart = () => {}) {
+export function lineButtons(session, moves, from) {
   return moves.map(({ move }, nth) => {
-    const pin = () => {
-      toStart();
-      session.showLine(moves, nth + 1);
-    };
-    return button(move, pin, { className: "move" });
+    return button(
+      move,
+      () => (from ? session.seek(from, { moves, count: nth + 1, isPinned: true }) : session.showLine(moves, nth + 1)),
+      { className: "move" },
+    );
   });
 }
 

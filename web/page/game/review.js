@@ -1,6 +1,6 @@
 // A game's review: each side's accuracy and faults, and what would have been better.
 
-/** @import { JudgedMove, Mark, ReviewView } from "../messages.js" */
+/** @import { JudgedMove, Mark, MoveDescription as Move, ReviewView } from "../messages.js" */
 /** @import { Retry } from "./retry.js" */
 /** @import { Session } from "./session.js" */
 import { button, changeDetector, div, fill, html, span } from "../dom.js";
@@ -21,6 +21,8 @@ export class Review {
   #verdict = div("verdict line");
   #sides = div("sides");
   #changed = { progress: changeDetector(), verdict: changeDetector(), sides: changeDetector() };
+  /** The better line that is written out, and the move that it is for. @type {{ at: number, moves: Move[] } | undefined} */
+  #betterLine;
   #session;
   #retry;
 
@@ -34,9 +36,11 @@ export class Review {
     this.element = div("stack review", this.#progress, this.#verdict, this.#sides);
   }
 
-  /** The judgement of the move on show. */
+  /** The judgement of the move on show or, while its better line is on the board, of the move that the line replaces. */
   get current() {
-    return this.#session.game.review?.judged.find(({ at }) => at === this.#session.node.key);
+    const { game, node, preview } = this.#session;
+    const key = preview && preview.moves === this.#betterLine?.moves ? this.#betterLine.at : node.key;
+    return game.review?.judged.find(({ at }) => at === key);
   }
 
   show() {
@@ -116,13 +120,13 @@ export class Review {
   }
 
   /** @param {JudgedMove} judged */
-  #words({ mark, better }) {
+  #words({ at, mark, better }) {
     const session = this.#session;
-    const { node } = session;
+    this.#betterLine = { at, moves: better };
     return [
       mark && html("strong", { className: mark }, `${titled(mark)}.`),
       span("quiet", "Better was"),
-      ...lineButtons(session, better, () => session.seek(node.parent)),
+      ...lineButtons(session, better, session.tree.nodes.get(at)?.parent),
     ];
   }
 }

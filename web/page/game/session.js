@@ -127,10 +127,13 @@ export class Session {
     this.onChange();
   }
 
-  /** @param {Node | undefined} node */
-  seek(node) {
+  /**
+   * @param {Node | undefined} node
+   * @param {Session["preview"]} [preview] A line to show from it.
+   */
+  seek(node, preview) {
     if (!node) return;
-    [this.node, this.preview] = [this.tree.survivor(node), undefined];
+    [this.node, this.preview] = [this.tree.survivor(node), preview];
     const at = this.node === this.tree.end ? undefined : this.node.key;
     if (at !== this.bookmark.at) this.remember({ at });
     this.#askForMoves();

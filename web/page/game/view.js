@@ -95,7 +95,7 @@ export class View {
     panels.show();
     const { game, canMove, position } = session;
     this.#showPosition();
-    this.#input.offer(canMove ? (position?.legal ?? []) : []);
+    this.#input.offer(canMove ? (position?.legal ?? []) : [], session.isStudy);
     board.advise(...panels.drawing);
     this.#bars.forEach((bar, nth) => bar.show(SIDES[board.flipped ? nth : 1 - nth]));
     for (const part of Object.values(this.#parts)) part.show();

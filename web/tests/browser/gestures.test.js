@@ -1,6 +1,21 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DESKTOP, PHONE, drag, fenOf, finger, hold, inBrowser, mouse, press, says, shows, taps } from "./harness.js";
+import {
+  DESKTOP,
+  PHONE,
+  control,
+  drag,
+  fenOf,
+  finger,
+  hold,
+  inBrowser,
+  mouse,
+  press,
+  says,
+  sees,
+  shows,
+  taps,
+} from "./harness.js";
 
 inBrowser("gestures", (world) => {
   for (const [name, handOf, device] of [
@@ -53,6 +68,18 @@ inBrowser("gestures", (world) => {
       await plays("c3c5d4");
     });
   }
+
+  test("the end of the game calls off a drag", async () => {
+    const page = await world.openGame({ mode: "hotseat" });
+    const hand = mouse(page);
+    await hold(hand, "c3", "d4");
+    await control(page, "Resign").dispatchEvent("click");
+    await control(page.getByRole("dialog"), "Resign").dispatchEvent("click");
+    await says(page, "Black resigned.");
+    await hand.up();
+    await sees(page.locator(".result"), "White wins");
+    assert.equal(await page.locator(".move-list button").count(), 0);
+  });
 
   test("an ejection, and the keyboard on a board that stays flipped", async () => {
     const page = await world.openGame({ mode: "hotseat", start: "5/6/7/8/ss4SSs/8/2SSS2/6/5 0 0 b" });

@@ -71,6 +71,12 @@ inBrowser("the layout", (world) => {
       assert.deepEqual(await places(), before);
       for (const side of ["black", "white"]) await assertInView(page.locator(`[data-side=${side}] .clock`));
       assert.deepEqual(await overflows(page), [false, false]);
+      await tab(page, "Chat");
+      const [notice, field] = [
+        await page.locator(".notice").boundingBox(),
+        await page.getByLabel("Message").boundingBox(),
+      ];
+      assert.ok(notice.y + notice.height <= field.y || notice.y >= field.y + field.height);
     });
   }
 

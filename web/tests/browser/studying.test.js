@@ -81,6 +81,17 @@ inBrowser("studying", (world) => {
     assert.equal(await written(page), `${main} i6h6 2. a3b3 {Worth a try} *`);
   });
 
+  test("a double click on Promote promotes one level", async () => {
+    const page = await world.openGame({
+      mode: "analysis",
+      start: '[Variant "standard"]\n1. a1b2 (1. a2b3 i5h5 (1... i6h6)) 1-0',
+    });
+    await listed(page, "i6h6").click();
+    await control(page, "Promote").dblclick({ delay: 50 });
+    await page.locator(".variation .variation", { hasText: "i5h5" }).waitFor();
+    assert.equal(await written(page), "1. a1b2 (1. a2b3 i6h6 (1... i5h5)) 1-0");
+  });
+
   test("a review marks a blunder in the list and on the graph, and it can be tried again", async () => {
     const page = await world.openText(BLUNDERED);
     await tab(page, "Review");
@@ -89,6 +100,10 @@ inBrowser("studying", (world) => {
     await page.locator(".side[data-side=white]", { hasText: "100% accuracy" }).waitFor();
     await press(page, "1 blunder");
     await sees(page.locator(".verdict"), "e7e8");
+    await press(page.locator(".verdict"), "e7e8");
+    await says(page, "The engine’s line.");
+    assert.equal(await page.locator(".verdict").textContent(), "Blunder.Better wase7e8");
+    await press(page, "1 blunder");
     const { x, y } = await page.locator(".dots .blunder").boundingBox();
     await page.mouse.move(x + 4, y + 20);
     await sees(page, "1. c3d3 · Blunder · White 100%");

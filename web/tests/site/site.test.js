@@ -93,6 +93,11 @@ inBrowser("the static site", (world) => {
       await click(page, "a1", "d4", "i5", "f5");
       await listed(page, "i5h5").waitFor();
       await sees(page.getByRole("alert"), words);
+      const [warning, board] = [
+        await page.locator(".unstored").boundingBox(),
+        await page.locator(".screen").boundingBox(),
+      ];
+      assert.ok(warning.y >= 48 && warning.y + warning.height <= board.y);
       await sees(await anotherTab(page), /stays in another tab|no such game/);
       await page.bringToFront();
       await click(page, "a2", "d5");
