@@ -8,6 +8,7 @@ import { copy } from "./dialogs.js";
 import { button, choice, div, html, labelled, messageOf, select } from "./dom.js";
 import { SIDES, cellAt, readFen, writeFen } from "./geometry.js";
 import { newGameLink, study } from "./navigation.js";
+import { applyLook } from "./preferences.js";
 import { savePosition } from "./save.js";
 import { recall, remember } from "./storage.js";
 import { titled } from "./words.js";
@@ -29,12 +30,22 @@ async function placementIn(text) {
   return readFen(entry.fen);
 }
 
-/** @param {string | null} fen Without one, the set-up is as it was left. */
-export async function editorScreen(fen) {
+/**
+ * @param {string | null} fen Without one, the set-up is as it was left.
+ * @param {string | null} fenColors The marbles' colours that go with `fen`, parted by a comma.
+ */
+export async function editorScreen(fen, fenColors) {
   const layouts = await listLayouts();
   let placement = fen ? await placementIn(fen) : readFen(recall("editor-fen", layouts[0].fen));
   // The FEN leaves the address, so that Back and a reload show the set-up as it was last edited.
   if (fen) history.replaceState(null, "", "#editor");
+  if (fen) remember("editor-colors", fenColors ?? "");
+  const colors = recall("editor-colors", "")
+    .match(/^(#[0-9a-f]+),(#[0-9a-f]+)$/i)
+    ?.slice(1);
+  applyLook(colors);
+  const analyse = (/** @type {string} */ fen) =>
+    study(colors ? `[FEN "${fen}"]\n[BlackColor "${colors[0]}"]\n[WhiteColor "${colors[1]}"]\n*` : fen);
   const board = new Board();
   const brush = choice("Place", Object.entries({ ...COLORS, "": "Erase" }), "black");
   const turn = choice("To move", Object.entries(COLORS), placement.turn);
@@ -112,7 +123,7 @@ export async function editorScreen(fen) {
     labelled("FEN", text),
     div(
       "row tight",
-      action("Analyse", study, "primary"),
+      action("Analyse", analyse, "primary"),
       action("Play from here", (fen) => (location.hash = newGameLink(fen))),
       action("Save…", savePosition),
       action("Copy FEN", (fen) => copy(fen, "FEN")),

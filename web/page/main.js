@@ -30,7 +30,9 @@ async function screenFor(address, leaving) {
     const { id, token } = await createShared(address);
     return new GameScreen({ id, token }, leaving).element;
   }
-  return address.has("editor") ? editorScreen(address.get("fen")) : welcomeScreen(address.get("fen"));
+  return address.has("editor")
+    ? editorScreen(address.get("fen"), address.get("colors"))
+    : welcomeScreen(address.get("fen"));
 }
 
 async function route() {

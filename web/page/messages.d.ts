@@ -52,6 +52,10 @@ tree: Array<NodeView>,
  */
 end: number, result: Ending | null, 
 /**
+ * For a file's game that has no result, what its `Termination` tag says.
+ */
+termination: string | null, 
+/**
  * The position at `end`.
  */
 now: PositionView, clock: ClockSetting | null, 
@@ -156,7 +160,11 @@ copy?: boolean | null, };
 
 export type CreatedGame = { id: string, token: string, };
 
-export type GameSummary = { id: string, token: string, mode: Mode, names: [string, string], plies: number, fen: string, ending: Ending | null, updated: number, copy: boolean, } | { id: string, damaged: string, file: string, };
+export type GameSummary = { id: string, token: string, mode: Mode, names: [string, string], plies: number, fen: string, ending: Ending | null, 
+/**
+ * Its `Event` tag, or nothing.
+ */
+event: string, updated: number, copy: boolean, } | { id: string, damaged: string, file: string, };
 
 export type FileEntry = FileGame | { error: string, };
 

@@ -2,6 +2,7 @@
 
 /** @import { NewGame } from "./messages.js" */
 import { createGame } from "./api.js";
+import { rememberOpened } from "./storage.js";
 
 /** Which game of which opened file. @typedef {{ file: string, nth: number }} Origin */
 
@@ -14,8 +15,11 @@ export function gameLink(id, token, origin) {
   return `#game=${id}${token ? `&seat=${token}` : ""}${origin ? `&file=${origin.file}&nth=${origin.nth}` : ""}`;
 }
 
-/** @param {string} fen */
-export const editorLink = (fen) => `#editor&${new URLSearchParams({ fen })}`;
+/**
+ * @param {string} fen
+ * @param {string[] | null} colors The marbles' colours, if the game has its own.
+ */
+export const editorLink = (fen, colors) => `#editor&${new URLSearchParams({ fen, colors: colors?.join() ?? "" })}`;
 
 /** @param {string} fen */
 export const newGameLink = (fen) => `#${new URLSearchParams({ fen })}`;
@@ -33,6 +37,7 @@ export async function startGame(settings, origin) {
   isStarting = true;
   try {
     const { id, token } = await createGame(settings);
+    if (origin) rememberOpened({ ...origin, id, token });
     location.hash = gameLink(id, token, origin);
   } catch (error) {
     isStarting = false;

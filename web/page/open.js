@@ -1,16 +1,18 @@
 // Opening a file or pasted text, and picking one of its games.
 
 /** @import { FileGame, OpenedFile } from "./messages.js" */
-import { listLayouts, openFile } from "./api.js";
+import { listLayouts, openFile, writeGame } from "./api.js";
 import { preview } from "./board.js";
 import { dialog } from "./dialogs.js";
 import { button, div, fill, html, labelled, messageOf, select, span, toast } from "./dom.js";
-import { study } from "./navigation.js";
+import { gameLink, study } from "./navigation.js";
 import { FORMATS } from "./save.js";
+import { openedGames } from "./storage.js";
 import { counted, dateWords, isKnown, lengthWords, titled, winnerWords } from "./words.js";
 
 const EXAMPLE = "1. a1b2 i5h5 2. a2b3 i6h6 3. b1c2 g4g5";
 const PAGE = 50;
+const RESULTS = { black: "1-0", white: "0-1", draw: "1/2-1/2", none: "*" };
 
 /**
  * @param {OpenedFile} file
@@ -19,7 +21,12 @@ const PAGE = 50;
 export async function openGameOf({ id, games }, nth) {
   const game = games[nth];
   if ("error" in game) throw new Error(game.error);
-  await study(game.apgn, games.length > 1 ? { file: id, nth } : undefined);
+  const origin = games.length > 1 ? { file: id, nth } : undefined;
+  const earlier = openedGames().findLast((opened) => opened.file === id && opened.nth === nth);
+  // Writing the game is a way to learn whether it still exists.
+  if (earlier && (await writeGame(earlier.id, { format: "fen" }).catch(() => "")))
+    return void (location.hash = gameLink(earlier.id, earlier.token, origin));
+  await study(game.apgn, origin);
   if (game.warnings.length) toast(game.warnings.join(" "));
 }
 
@@ -35,8 +42,9 @@ function details({ plies, ending, event, date }) {
  */
 export function openPicker(file, current) {
   const rows = file.games.map((game, nth) => {
-    const text = "error" in game ? game.error : `${game.names.join(" – ")} ${details(game)}`;
-    return { game, nth, text: `${nth + 1}. ${text}`.toLowerCase() };
+    const text = "error" in game ? game.error : `${game.names.join(" – ")} ${details(game)} ${game.date}`;
+    const result = "error" in game ? "" : game.ending ? RESULTS[game.ending.winner ?? "draw"] : RESULTS.none;
+    return { game, nth, result, text: `${nth + 1}. ${text}`.toLowerCase() };
   });
   const row = (/** @type {(typeof rows)[0]} */ { game, nth }) => {
     if ("error" in game) return html("p", { className: "problem" }, game.error);
@@ -56,7 +64,10 @@ export function openPicker(file, current) {
   const show = (most) => {
     // "Black wins" is one search term, since each of its words alone would match other games too.
     const terms = filter.value.toLowerCase().match(/(black|white) wins|\S+/g) ?? [];
-    const found = rows.filter(({ text }) => terms.every((term) => text.includes(term)));
+    // A result such as 1-0 must not be looked for in the text, where dates have it too.
+    const found = rows.filter(({ result, text }) =>
+      terms.every((term) => (Object.values(RESULTS).includes(term) ? term === result : text.includes(term))),
+    );
     count.textContent = `${terms.length ? `${found.length} of ` : ""}${counted(rows.length, "game")}`;
     fill(
       list,

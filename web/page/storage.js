@@ -71,3 +71,22 @@ export function bookmark(seat, changes) {
   const latest = [...others.slice(1 - MOST_BOOKMARKS), [seat, { ...bookmarkOf(seat), ...changes }]];
   remember(BOOKMARKS, JSON.stringify(Object.fromEntries(latest)));
 }
+
+/** The game that was made to show a file's `nth` game. @typedef {{ file: string, nth: number, id: string, token: string }} OpenedGame */
+
+const OPENED_GAMES = "opened-games-1";
+const MOST_OPENED_GAMES = 2000;
+
+/** @returns {OpenedGame[]} */
+export function openedGames() {
+  try {
+    return [...JSON.parse(recall(OPENED_GAMES, "[]"))];
+  } catch {
+    return [];
+  }
+}
+
+/** @param {OpenedGame} game */
+export function rememberOpened(game) {
+  remember(OPENED_GAMES, JSON.stringify([...openedGames(), game].slice(-MOST_OPENED_GAMES)));
+}

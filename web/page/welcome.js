@@ -9,7 +9,8 @@ import { openHelp } from "./help.js";
 import { gameLink } from "./navigation.js";
 import { newGameForm } from "./new-game.js";
 import { openImport } from "./open.js";
-import { endingWords, lengthWords } from "./words.js";
+import { openedGames } from "./storage.js";
+import { endingWords, isKnown, lengthWords } from "./words.js";
 
 /**
  * @param {GameSummary} game
@@ -18,19 +19,21 @@ import { endingWords, lengthWords } from "./words.js";
 function savedGame(game, onDelete) {
   if ("damaged" in game) return html("p", { className: "problem" }, `${game.damaged} (${game.file})`);
   const when = new Date(game.updated * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const origin = openedGames().find(({ id }) => id === game.id);
+  const source = [isKnown(game.event) && game.event, origin && `Game ${origin.nth + 1} of its file`];
   const words = div(
     "",
     html("strong", {}, game.names.join(" – ")),
     game.mode === "analysis" && span("badge", game.copy ? "Copy for analysis" : "Analysis"),
     div("quiet", `${lengthWords(game.plies)}. ${game.ending ? endingWords(game.ending) : ""}`),
-    div("quiet", when),
+    div("quiet", [...source, when].filter(Boolean).join(" · ")),
   );
   const remove = async () => {
     if (!(await isConfirmed("Delete this game, with its variations and chat?", "Delete"))) return;
     await deleteGame(game.id);
     onDelete();
   };
-  const link = html("a", { href: gameLink(game.id, game.token), className: "grow" }, preview(game.fen), words);
+  const link = html("a", { href: gameLink(game.id, game.token, origin), className: "grow" }, preview(game.fen), words);
   return div("entry", link, button("Delete", remove, { className: "link" }));
 }
 

@@ -50,7 +50,7 @@ export function reasonWords({ winner, reason }) {
     agreement: "both sides agreed",
     recorded: "",
   };
-  return Object.hasOwn(reasons, reason) ? reasons[reason] : reason;
+  return Object.hasOwn(reasons, reason) ? reasons[reason] : `the file says “${reason}”`;
 }
 
 /** @param {Ending} ending */

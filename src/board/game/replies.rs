@@ -90,6 +90,8 @@ pub(crate) struct GameView {
     /// The game's last position, and how the game ended there.
     pub end: Key,
     pub result: Option<Ending>,
+    /// For a file's game that has no result, what its `Termination` tag says.
+    pub termination: Option<String>,
     /// The position at `end`.
     pub now: PositionView,
     pub clock: Option<ClockSetting>,
@@ -216,6 +218,8 @@ pub(crate) enum GameSummary {
         plies: usize,
         fen: String,
         ending: Option<Ending>,
+        /// Its `Event` tag, or nothing.
+        event: String,
         updated: u64,
         copy: bool,
     },

@@ -24,6 +24,7 @@ impl GameState {
             present: self.player_of(side).is_none_or(|player| transient.connections[player as usize] > 0),
         });
         let is_awaited = self.is_on_the_clock() && !self.is_mover_ready() && self.player_of(self.turn()).is_some();
+        let is_as_recorded = meta.recorded_end == Some(moves.key(self.end()));
         GameView {
             role,
             mode: meta.mode,
@@ -34,6 +35,7 @@ impl GameState {
             tree: nodes_of(&moves.tree).map(|node| self.node_view(node)).collect(),
             end: moves.key(self.end()),
             result: self.result(),
+            termination: self.tag("Termination").filter(|_| is_as_recorded && self.result().is_none()),
             now: self.position(self.end()),
             clock: meta.clock,
             clocks: self.clocks(now),
@@ -56,6 +58,10 @@ impl GameState {
             invitation: None,
             outside_origin: None,
         }
+    }
+
+    fn tag(&self, wanted: &str) -> Option<String> {
+        self.meta.tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.clone())
     }
 
     fn node_view(&self, node: NodeId) -> NodeView {
@@ -97,6 +103,7 @@ impl GameState {
             plies: tree.ply(end),
             fen: tree.position(end).to_string(),
             ending: self.result(),
+            event: self.tag("Event").unwrap_or_default(),
             updated: self.meta.updated,
             copy: self.meta.copy,
         }

@@ -1,25 +1,27 @@
 // What was played from the position on show, in the games of the opened file.
 
-/** @import { Opening } from "../messages.js" */
+/** @import { MoveDescription as Move, Opening } from "../messages.js" */
 /** @import { Session } from "./session.js" */
 import { openings } from "../api.js";
 import { button, changeDetector, div, fill, messageOf, span } from "../dom.js";
 import { counted } from "../words.js";
 import { SETTLE_MILLISECONDS } from "./session.js";
 
+const LEGEND = "Games with no result are hatched.";
+
 /** @param {Opening} opening */
-function results({ black_wins, draws, white_wins }) {
-  const parts = Object.entries({ black: black_wins, drawn: draws, white: white_wins });
-  const decided = black_wins + draws + white_wins;
+function results({ games, black_wins, draws, white_wins }) {
+  const unknown = games - black_wins - draws - white_wins;
+  const parts = Object.entries({ black: black_wins, drawn: draws, white: white_wins, unknown });
   const bar = div(
     "results",
     ...parts.map(([name, count]) => {
-      const part = span(name, count >= 0.18 * decided && count > 0 && `${Math.round((100 * count) / decided)}%`);
+      const part = span(name, count >= 0.18 * games && `${Math.round((100 * count) / games)}%`);
       part.style.flexGrow = String(count);
       return part;
     }),
   );
-  bar.title = `Black won ${black_wins}, ${draws} drawn, White won ${white_wins}`;
+  bar.title = `Black won ${black_wins}, ${draws} drawn, White won ${white_wins}, ${unknown} with no result`;
   return bar;
 }
 
@@ -38,10 +40,24 @@ export class Openings {
     this.#file = file;
   }
 
+  /**
+   * Goes along the game where it has the move. Any other move is only shown, so that looking changes no game.
+   * @param {Move} move
+   */
+  #walk(move) {
+    const { node, tree, preview } = this.#session;
+    const moves = [...(preview?.moves.slice(0, preview.count) ?? []), move];
+    const next = preview ? node : tree.follow(node, [move.move]);
+    this.#session.seek(
+      next,
+      next === node ? { moves, count: moves.length, isPinned: true, isFromFile: true } : undefined,
+    );
+  }
+
   show() {
-    const { node, isConnected } = this.#session;
-    if (!this.#hasChanged(node.key, isConnected)) return;
-    const isCurrent = () => this.#session.node.key === node.key;
+    const { shown, isConnected } = this.#session;
+    if (!this.#hasChanged(shown.fen, isConnected)) return;
+    const isCurrent = () => this.#session.shown.fen === shown.fen;
     const row = (/** @type {Opening} */ opening) =>
       button(
         div(
@@ -50,11 +66,14 @@ export class Openings {
           span("quiet", counted(opening.games, "game")),
           results(opening),
         ),
-        () => isCurrent() && this.#session.canMove && this.#session.play(opening.played),
+        () => isCurrent() && this.#walk(opening.played),
       );
     const ask = async () => {
-      const rows = await openings(this.#file, node.fen).then(
-        (found) => (found.length ? found.map(row) : [div("quiet", "No game of the file goes on from here.")]),
+      const rows = await openings(this.#file, shown.fen).then(
+        (found) =>
+          found.length
+            ? [div("quiet", LEGEND), ...found.map(row)]
+            : [div("quiet", "No game of the file goes on from here.")],
         (error) => [div("problem", messageOf(error))],
       );
       if (isCurrent()) fill(this.element, ...rows);

@@ -24,7 +24,7 @@ export class Session {
   isConnected = true;
   /** When the game's clocks were read, and when the connection was lost. */
   times = { read: performance.now(), lost: 0 };
-  /** Moves that are shown from the node, and are not in the game. @type {{ moves: Move[], count: number, isPinned: boolean } | undefined} */
+  /** Moves that are shown from the node, and are not in the game. @type {{ moves: Move[], count: number, isPinned: boolean, isFromFile?: boolean } | undefined} */
   preview;
   /** A move that is on its way to the server. @type {{ from: number, move: Move } | undefined} */
   pending;
@@ -144,7 +144,8 @@ export class Session {
   step(by) {
     const { preview } = this;
     if (!preview?.isPinned) return this.seek(by > 0 ? this.tree.next(this.node) : this.node.parent);
-    this.showLine(preview.moves, Math.min(preview.count + by, preview.moves.length));
+    const count = Math.min(preview.count + by, preview.moves.length);
+    this.seek(this.node, count ? { ...preview, count } : undefined);
   }
 
   /**

@@ -3,7 +3,7 @@
 /** @import { Session } from "./session.js" */
 import { button, div, html, say } from "../dom.js";
 import { SIDES, readFen } from "../geometry.js";
-import { endingWords, titled } from "../words.js";
+import { endingWords, isKnown, titled } from "../words.js";
 import { numbered } from "./tree.js";
 
 /** @param {Session} session */
@@ -12,13 +12,14 @@ function words(session) {
   const turn = titled(readFen(session.shown.fen).turn);
   if (!session.isConnected) return "The connection is lost. Trying again…";
   if (session.quiz) return "Find a better move.";
-  if (preview?.isPinned) return "The engine’s line.";
+  if (preview?.isPinned) return preview.isFromFile ? "A line from the file’s games." : "The engine’s line.";
   if (session.pending && !session.isStudy) return "Sending your move…";
   if (session.unconfirmed && !session.isStudy) return "Sending…";
   if (node === tree.end && game.result) return endingWords(game.result);
   if (position?.ending) return endingWords(position.ending);
   if (!tree.isMain(node)) return `Variation. ${turn} to move.`;
   if (node !== tree.end) return `${node.parent ? `After ${numbered(node)}` : "The start"}. ${turn} to move.`;
+  if (game.termination && isKnown(game.termination)) return `No result: the file says “${game.termination}”.`;
   if (game.paused) return "Paused.";
   if (game.thinking) return `${turn} is thinking…`;
   if (game.awaited) return `The clock waits for ${game.players[SIDES.indexOf(game.awaited)].name}.`;

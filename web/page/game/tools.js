@@ -48,7 +48,7 @@ export class Tools {
       [
         tool(
           "Edit",
-          go(() => editorLink(session.shown.fen)),
+          go(() => editorLink(session.shown.fen, session.game.colors)),
         ),
         mayAsk,
       ],

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import {
   click,
   closeDialog,
+  confirm,
   control,
   countCreations,
   inBrowser,
@@ -41,12 +42,47 @@ inBrowser("files and the editor", (world) => {
     await tab(page, "Openings");
     await press(page, "First position");
     const usual = page.locator(".openings button", { hasText: "2 games" });
-    assert.equal(await usual.locator(".results").getAttribute("title"), "Black won 1, 0 drawn, White won 1");
+    assert.equal(
+      await usual.locator(".results").getAttribute("title"),
+      "Black won 1, 0 drawn, White won 1, 0 with no result",
+    );
     await press(page, "Next position");
-    await sees(page.locator(".openings"), "i6h6");
+    await page.locator(".openings button", { hasText: "i6h6" }).click();
+    await says(page, "A line from the file’s games.");
+    await sees(page, "No game of the file goes on from here.");
     await press(page, "Next game");
     await sees(page.locator("[data-side=black]"), "Cy");
     assert.deepEqual(await world.server.games(), []);
+  });
+
+  test("a file's game keeps its work, its source and its own word for how it ended", async () => {
+    const abandoned = `[Event "Cup"]\n[Termination "Abandon"]\n${game("Eve", "2021.01.07", "1. a1b2 *")}`;
+    const page = await world.openText(CLUB + abandoned);
+    for (const [filter, name] of [
+      ["1-0", "Ann"],
+      ["2021.01.07", "Eve"],
+    ]) {
+      await page.getByLabel("Filter").fill(filter);
+      assert.deepEqual(await page.locator(".pick strong").allTextContents(), [`${name} – Bob`]);
+    }
+    await page.locator(".pick").click();
+    await says(page, "No result: the file says “Abandon”.");
+    await press(page, "Comment");
+    await page.getByLabel("Comment", { exact: true }).fill("Too soon");
+    await confirm(page, "Save");
+    await sees(page.locator(".move-list"), "Too soon");
+    await press(page, "Previous game");
+    await sees(page.locator("[data-side=black]"), "Di");
+    await press(page, "Next game");
+    await sees(page.locator(".move-list"), "Too soon");
+
+    await page.getByRole("link", { name: "Games" }).click();
+    await page.getByText("Cup · Game 5 of its file").click();
+    await control(page, "5 of 5").waitFor();
+    await tab(page, "Openings");
+    await press(page, "First position");
+    const usual = page.locator(".openings button", { hasText: "3 games" });
+    assert.deepEqual(await usual.locator(".results span").allTextContents(), ["33%", "", "33%", "33%"]);
   });
 
   test("the paste box's example opens, once for a double click", async () => {
@@ -86,6 +122,12 @@ inBrowser("files and the editor", (world) => {
       await closeDialog(page);
       return page.evaluate(() => window.downloaded);
     };
+    assert.equal(await saved(), buffer.toString());
+    await press(page, "Edit");
+    await page.locator(".editor").waitFor();
+    assert.equal(await saved(), buffer.toString());
+    await press(page, "Analyse");
+    await page.locator(".screen").waitFor();
     assert.equal(await saved(), buffer.toString());
     await press(page, "Settings");
     await press(page, "Classic");
