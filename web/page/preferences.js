@@ -48,9 +48,18 @@ export function preference(label, name, onChange) {
   });
 }
 
+/** Whether two colours differ by less than an eighth of the range in each of red, green and blue. @param {string[]} colors */
+function areAlike(colors) {
+  const [one, other] = colors.map((color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)));
+  return one.every((channel, nth) => Math.abs(channel - other[nth]) < 32);
+}
+
 export function openPreferences() {
   const pickers = shown.colors.map((color) => html("input", { type: "color", value: `#${color.slice(-6)}` }));
+  const problem = html("p", { className: "problem", role: "alert" });
   const choose = (/** @type {string[]} */ colors) => {
+    problem.textContent = areAlike(colors) ? "These colours are too alike to tell apart, so they are not used." : "";
+    if (problem.textContent) return;
     pickers.forEach((picker, nth) => (picker.value = colors[nth]));
     remember("colors", colors.join());
     paint(colors);
@@ -62,6 +71,7 @@ export function openPreferences() {
     preference("Sounds", "sound", () => play("move")),
     preference("Coordinates", "coordinates", showCoordinates),
     div("row", ...SIDES.map((side, nth) => labelled(`${titled(side)}’s marbles`, pickers[nth]))),
+    problem,
     div("row tight", ...Object.entries(PALETTES).map(([name, colors]) => button(name, () => choose(colors)))),
   );
 }

@@ -19,7 +19,7 @@ export function outsideLink({ id, game }, token) {
 export function invitation(session) {
   const field = html("input", {
     readOnly: true,
-    value: outsideLink(session, session.game.invitation),
+    value: `${outsideLink(session, session.game.invitation)}&invited`,
     ariaLabel: "Invitation link",
     className: "grow",
     onfocus: () => field.select(),

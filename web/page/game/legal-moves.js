@@ -6,6 +6,7 @@
 import { button, changeDetector, div, html, revealer, say, span } from "../dom.js";
 import { readFen } from "../geometry.js";
 import { iconButton } from "../icons.js";
+import { recall } from "../storage.js";
 import { scoreWords } from "../words.js";
 
 /** @type {Record<string, string>} */
@@ -35,10 +36,12 @@ export class LegalMoves {
   #steps = [iconButton("previous", "Previous", () => this.#step(-1)), iconButton("next", "Next", () => this.#step(1))];
   #play = button("Play", () => this.current && this.#session.play(this.current), { ariaLabel: "Play this move" });
   #sort = button("Best first", () => this.choose(undefined), { className: "link" });
+  #engineOff = div("quiet", "There are no scores, since the engine is off. Its switch is under Analysis.");
   element = div(
     "stack legal",
     div("row tight", this.#steps[0], this.#count, this.#steps[1], this.#play),
     div("row tight", this.#details, this.#sort),
+    this.#engineOff,
     this.#list,
   );
   #changed = { node: changeDetector(), current: changeDetector() };
@@ -105,6 +108,7 @@ export class LegalMoves {
 
     const none = position ? "No legal move" : "";
     say(this.#count, current ? `Move ${this.#moves.indexOf(current) + 1} of ${this.#moves.length}` : none);
+    this.#engineOff.hidden = !this.#session.game.help || recall("engine", "on") === "on";
     say(this.#details, delay || (current ? describe(current) : ""));
     for (const control of this.#steps) control.disabled = !current;
     this.#play.disabled = !current || !canMove;

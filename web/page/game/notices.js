@@ -12,7 +12,7 @@ import { invitation } from "./invitation.js";
 
 /** @type {Record<OfferKind, { asks: string, asked: string, thing: string }>} */
 const WORDS = {
-  takeback: { asks: "asks to take a move back", asked: "You have asked to take a move back.", thing: "the take-back" },
+  takeback: { asks: "asks to take MOVES back", asked: "You have asked to take MOVES back.", thing: "the take-back" },
   draw: { asks: "offers a draw", asked: "You have offered a draw.", thing: "the draw" },
   rematch: { asks: "offers a rematch", asked: "You have offered a rematch.", thing: "the rematch" },
 };
@@ -67,9 +67,12 @@ export class Notices {
    */
   #offer(offer) {
     const [{ kind, by }, { ownSide }] = [offer, this.#session];
-    if (by === ownSide) return [div("grow", WORDS[kind].asked), this.#sender("Withdraw", { type: "withdraw" })];
+    // If it is the asker's turn, the reply to their move goes too.
+    const moves = this.#session.game.now.turn === by ? "the last two moves" : "a move";
+    const [asks, asked] = [WORDS[kind].asks, WORDS[kind].asked].map((words) => words.replace("MOVES", moves));
+    if (by === ownSide) return [div("grow", asked), this.#sender("Withdraw", { type: "withdraw" })];
     return [
-      div("grow", `${this.#name(offer)} ${WORDS[kind].asks}.`),
+      div("grow", `${this.#name(offer)} ${asks}.`),
       ownSide && this.#sender("Accept", { type: "answer", kind, accept: true }, "primary"),
       ownSide && this.#sender("Decline", { type: "answer", kind, accept: false }),
     ];

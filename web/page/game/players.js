@@ -67,7 +67,8 @@ export class PlayerBar {
     fill(
       this.element,
       html("i", { className: `dot large ${side}` }),
-      span("name", name, game.mode === "remote" && !present && span("quiet", " (away)")),
+      span("name", name),
+      game.mode === "remote" && !present && span("quiet away", "(away)"),
       html(
         "span",
         { className: "captures", role: "img", ariaLabel: `has ejected ${scores[nth]}` },

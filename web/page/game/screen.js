@@ -71,6 +71,11 @@ export class GameScreen {
     // A shared link stays in the address bar, where it can be passed on, until its game has been changed.
     if (!game.draft && /[#&](record|position)=/.test(location.hash))
       history.replaceState(null, "", gameLink(this.#address.id, this.#address.token));
+    // An invitation leads to the latest rematch. Its mark then leaves the address, so that Back can reach this game.
+    if (location.hash.endsWith("&invited")) {
+      if (game.next_game) return location.replace(`${gameLink(game.next_game, this.#address.token)}&invited`);
+      history.replaceState(null, "", gameLink(this.#address.id, this.#address.token));
+    }
     if (this.#open) {
       const isRematch = game.next_game && !this.#open.session.game.next_game;
       this.#open.session.update(game);
@@ -81,7 +86,8 @@ export class GameScreen {
     const view = new View(session, this.#address, this.#closing.signal);
     this.#open = { session, view };
     applyLook(game.colors);
-    fill(this.element, ...view.elements).className = `screen ${game.clock ? "timed" : ""}`;
+    fill(this.element, ...view.elements).className =
+      `screen ${game.clock ? "timed" : ""} ${game.mode === "analysis" ? "analysis" : ""}`;
     view.show();
   }
 }

@@ -77,8 +77,23 @@ inBrowser("the layout", (world) => {
         await page.getByLabel("Message").boundingBox(),
       ];
       assert.ok(notice.y + notice.height <= field.y || notice.y >= field.y + field.height);
+      pair.guest.send({ type: "name", name: "Another name that is as long as may be" });
+      pair.guest.socket.close();
+      await assertInView(page.getByText("(away)"));
     });
   }
+
+  test("on a tall phone, a file's game has room for its moves and for both players' reviews", async () => {
+    const game = '[Event "Cup"]\n[Variant "belgian"]\n1. a1b2 a5b5 2. a2b3 a4a3 3. b1c1 i5h4 4. i8i7 1-0\n\n';
+    const page = await world.openText(game + game, { ...PHONE, viewport: { width: 390, height: 720 } });
+    await page.locator(".pick").first().click();
+    await tab(page, "Moves");
+    await press(page, "First position");
+    await assertInView(page.locator(".move-list button", { hasText: "i8i7" }));
+    await tab(page, "Review");
+    await press(page, "Review the game");
+    await assertInView(page.locator(".side[data-side=white]"));
+  });
 
   test("the welcome screen on a phone has the rules, a few layouts, Open and the saved games at hand", async () => {
     const page = await world.openGame(

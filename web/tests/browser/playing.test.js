@@ -105,6 +105,9 @@ inBrowser("playing", (world) => {
     const tones = await (await page.waitForFunction(() => window.tones)).jsonValue();
     await press(page, "Settings");
     await page.getByLabel("Sounds").click();
+    await page.getByLabel("Black’s marbles").fill("#f7f5f0");
+    await sees(page, "too alike");
+    assert.equal(await page.evaluate(() => document.body.style.getPropertyValue("--black")), "#1d1f24");
     await closeDialog(page);
     await click(page, "i5", "f5");
     await listed(page, "i5h5").waitFor();
@@ -149,7 +152,11 @@ inBrowser("playing", (world) => {
     assert.equal(await host.getByRole("log").textContent(), `<i>Guest</i>: ${markup}`);
     assert.equal(await host.locator("main img, main b, .name i").count(), 0);
 
+    await press(host, "Take back");
+    await sees(guest, "Host asks to take the last two moves back.");
+    await press(host, "Withdraw");
     await press(guest, "Take back");
+    await sees(host, "asks to take a move back.");
     await press(host, "Decline");
     await sees(guest, "Host declined the take-back.");
     await press(guest, "Take back");
@@ -167,6 +174,8 @@ inBrowser("playing", (world) => {
     await press(host, "Accept");
     await says(guest, "Your move, as Black.");
     await shows(watcher, "sssss/ssssss/2sss2/8/9/8/");
+    await watcher.goto(invitation);
+    await says(watcher, "Your move, as Black.");
   });
 
   remoteTest("new remarks give a sign, and the chat opens at its newest", async () => {

@@ -163,6 +163,9 @@ inBrowser("studying", (world) => {
     await page.getByLabel("Engine", { exact: true }).click();
     await sees(page, "The engine is off.");
     assert.equal(await page.locator(".arrow.advice").count(), 0);
+    await tab(page, "Legal moves");
+    await sees(page, "since the engine is off");
+    await tab(page, "Analysis");
     await page.getByLabel("Engine", { exact: true }).click();
     await page.evaluate(() => {
       for (const name of ["Previous position", "Hint"])
