@@ -1,8 +1,9 @@
-// A WebSocket that notices silence, connects again, and sends again what was not confirmed.
+// A WebSocket that notices silence, and connects again.
 
 /** @import { Reply, Request } from "./messages.js" */
 
 /** @typedef {{ onReply: (reply: Reply) => void, onLost: () => void }} Listener */
+/** @typedef {{ send: (request: Request & { ref?: string }) => void }} Connection */
 
 const PING_MILLISECONDS = 2000;
 /** A connection that leaves a ping, or its own opening, unanswered for this many pings is dead. */
@@ -14,10 +15,7 @@ export class GameSocket {
   #socket;
   /** Pings are counted, and not seconds, since a browser slows the timers of a hidden page. */
   #missed = 0;
-  /** @type {Map<string, { request: Request, resolve: () => void, reject: (error: Error) => void }>} */
-  #unconfirmed = new Map();
-  /** Why no more requests are taken, once that is so. @type {Error | undefined} */
-  #ending;
+  #isOver = false;
   #address;
   #greeting;
   #listener;
@@ -35,8 +33,7 @@ export class GameSocket {
     const heartbeat = setInterval(() => this.#beat(), PING_MILLISECONDS);
     leaving.addEventListener("abort", () => {
       clearInterval(heartbeat);
-      this.#ending ??= new Error("The game has been left.");
-      this.#drop();
+      this.#end();
     });
     this.#open();
   }
@@ -49,27 +46,11 @@ export class GameSocket {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(request));
   }
 
-  /**
-   * Sends an action on each connection until the server answers it or refuses the connection. The server knows a repeat
-   * by its `ref`.
-   * @param {Request} request
-   * @param {string} ref
-   * @returns {Promise<void>}
-   */
-  deliver(request, ref) {
-    if (this.#ending) return Promise.reject(this.#ending);
-    this.send({ ...request, ref });
-    return new Promise((resolve, reject) => this.#unconfirmed.set(ref, { request, resolve, reject }));
-  }
-
   #open() {
-    if (this.#ending) return;
+    if (this.#isOver) return;
     const socket = (this.#socket = new WebSocket(this.#address));
     this.#missed = 0;
-    socket.onopen = () => {
-      socket.send(JSON.stringify(this.#greeting));
-      for (const [ref, { request }] of this.#unconfirmed) this.send({ ...request, ref });
-    };
+    socket.onopen = () => socket.send(JSON.stringify(this.#greeting));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#lose();
   }
@@ -77,13 +58,8 @@ export class GameSocket {
   /** @param {Reply} reply */
   #receive(reply) {
     this.#missed = 0;
-    if (reply.type === "refused") this.#refuse(new Error(reply.message));
-    if ((reply.type === "done" || reply.type === "error") && reply.ref) {
-      const waiting = this.#unconfirmed.get(reply.ref);
-      this.#unconfirmed.delete(reply.ref);
-      if (reply.type === "done") waiting?.resolve();
-      else waiting?.reject(new Error(reply.message));
-    } else if (reply.type !== "pong") this.#listener.onReply(reply);
+    if (reply.type === "refused") this.#end();
+    if (reply.type !== "pong") this.#listener.onReply(reply);
   }
 
   #beat() {
@@ -98,11 +74,9 @@ export class GameSocket {
     setTimeout(() => this.#open(), RETRY_MILLISECONDS);
   }
 
-  /** @param {Error} error */
-  #refuse(error) {
-    this.#ending = error;
+  #end() {
+    this.#isOver = true;
     this.#drop();
-    for (const { reject } of this.#unconfirmed.values()) reject(error);
   }
 
   /** A silent socket can take minutes to close, so it is not waited for. */

@@ -37,8 +37,8 @@ export function remember(name, value) {
  * @property {boolean} [flipped]
  * @property {string} [tab]
  * @property {number} [read] How many remarks have been seen.
- * @property {{ ref: string, text: string }[]} [unsent] Remarks that the server has not confirmed.
- * @property {{ ref: string, action: Action }[]} [unconfirmed] Other actions that it has not confirmed.
+ * @property {{ ref: string, action: Action }[]} [unconfirmed] The actions that the server has not confirmed.
+ * @property {{ ref: string, text: string }[]} [unsent] Release 0.1 kept unconfirmed remarks here.
  */
 
 /** The name carries the format's version. */

@@ -32,13 +32,9 @@ let queue = Promise.resolve();
 
 export class RoomHost {
   #closing = new AbortController();
-  /** Why the room has closed, if the page did not leave it. @type {Error | undefined} */
-  #refusal;
   #revision = 0;
   /** @type {Map<number, AbortController>} */
   #searches = new Map();
-  /** The requests that wait for their `done` or `error`. @type {Map<string, (error?: Error) => void>} */
-  #waiting = new Map();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
   #id;
@@ -78,17 +74,6 @@ export class RoomHost {
   }
 
   /**
-   * @param {Request} request
-   * @param {string} ref
-   * @returns {Promise<void>}
-   */
-  deliver(request, ref) {
-    if (this.#refusal) return Promise.reject(this.#refusal);
-    this.send({ ...request, ref });
-    return new Promise((resolve, reject) => this.#waiting.set(ref, (error) => (error ? reject(error) : resolve())));
-  }
-
-  /**
    * Work that is still queued when the room closes is not done.
    * @param {(call: Call) => unknown} work
    */
@@ -106,7 +91,7 @@ export class RoomHost {
         if (this.#closing.signal.aborted) return;
         if (effect.type === "save") effects.push(...call("handle", { input: { type: "saved" } }));
         else if (effect.type === "show") this.#onReply(call("view"));
-        else if (effect.type === "reply") this.#reply(effect.reply);
+        else if (effect.type === "reply") this.#onReply(effect.reply);
         else if (effect.type === "search") this.#search(effect.search, effect.request.commands);
         else if (effect.type === "stop_search") this.#searches.get(effect.search)?.abort();
         else if (effect.type === "set_timer") this.#setTimer(effect.millis);
@@ -123,13 +108,6 @@ export class RoomHost {
     const revision = await put("games", { game, draft: is_draft, id: this.#id, revision: this.#revision });
     if (revision === undefined) this.#refuse("The game has been changed or deleted in another tab.");
     else this.#revision = revision;
-  }
-
-  /** @param {Reply} reply */
-  #reply(reply) {
-    if (!("ref" in reply && reply.ref)) return this.#onReply(reply);
-    this.#waiting.get(reply.ref)?.(reply.type === "error" ? new Error(reply.message) : undefined);
-    this.#waiting.delete(reply.ref);
   }
 
   /** @param {number | null} millis */
@@ -156,10 +134,7 @@ export class RoomHost {
 
   /** @param {string} message */
   #refuse(message) {
-    if (this.#closing.signal.aborted) return;
-    this.#refusal = new Error(message);
-    for (const settle of this.#waiting.values()) settle(this.#refusal);
-    this.#onReply({ type: "refused", message });
+    if (!this.#closing.signal.aborted) this.#onReply({ type: "refused", message });
     this.#close();
   }
 

@@ -77,34 +77,6 @@ describe("the board's server", { timeout: 120_000 }, () => {
     assert.equal((await host.until("scores")).moves.length, 44);
   });
 
-  test("takes a move back only by consent", async () => {
-    const { host, guest } = await server.pair();
-    host.send({ type: "move", at: 0, move: "a1b2" });
-    const [offer, answer] = [
-      { type: "offer", kind: "takeback" },
-      (accept) => ({ type: "answer", kind: "takeback", accept }),
-    ];
-    assert.match(await host.refusalOf({ type: "undo" }), /consent/);
-    host.send(offer);
-    assert.match(await host.refusalOf(answer(true)), /has not asked/);
-    guest.send(answer(false));
-    await host.until("game", (game) => movesOf(game).length === 1 && game.declined);
-    host.send({ type: "chat", text: "please" });
-    host.send(offer);
-    await guest.until("game", (game) => game.offer && game.chat.length);
-    guest.send(answer(true));
-    await guest.until("game", plies(0));
-    assert.match(await guest.refusalOf({ type: "redo" }), /no move to redo/);
-  });
-
-  test("ends a game on time", async () => {
-    const { id, token } = await server.create({ mode: "hotseat", clock: { base: 1000, increment: 0 } });
-    const seat = await server.join(id, token);
-    ["a1b2", "i5h5"].forEach((move, ply) => seat.send({ type: "move", at: ply, move }));
-    const game = await seat.until("game", (game) => game.result);
-    assert.deepEqual([game.result, game.clocks], [{ winner: "white", reason: "time" }, [0, 1000]]);
-  });
-
   test("reads files with the hints that are given, and writes a game in each format", async () => {
     const read = async (query, body) =>
       (await (await server.fetch(`files?${query}`, { method: "POST", body })).json()).games[0];

@@ -17,39 +17,11 @@ fn the_page_has_the_messages_types() {
     macro_rules! declarations {
         ($($name:ty),*) => { [$(format!("export {}\n", <$name>::decl(&config))),*].join("\n") };
     }
-    let types = declarations!(
-        Color,
-        Mode,
-        Role,
-        ClockSetting,
-        Ending,
-        OfferKind,
-        Offer,
-        ChatMessage,
-        Mark,
-        ReportedScore,
-        MoveDescription,
-        Focus,
-        Request,
-        Action,
-        Reply,
-        GameView,
-        Player,
-        NodeView,
-        PositionView,
-        LineView,
-        ReviewView,
-        JudgedMove,
-        PlayerAccuracy,
-        LayoutView,
-        NewGame,
-        CreatedGame,
-        GameSummary,
-        FileEntry,
-        FileGame,
-        OpenedFile,
-        Opening
-    );
+    let types = declarations! {
+        Color, Mode, Role, ClockSetting, Ending, OfferKind, Offer, ChatMessage, Mark, ReportedScore, MoveDescription,
+        Focus, Request, Action, Reply, GameView, Player, NodeView, PositionView, LineView, ReviewView, JudgedMove,
+        PlayerAccuracy, LayoutView, NewGame, CreatedGame, GameSummary, FileEntry, FileGame, OpenedFile, Opening
+    };
     let wanted = format!("// Made from the types of src/board/game by `{REMEDY}`.\n\n{types}");
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/web/page/messages.d.ts");
     if std::env::var_os("UPDATE_PAGE_TYPES").is_some() {

@@ -14,7 +14,7 @@ use crate::notation::{NodeId, Note, Tree};
 
 const VERSION: u64 = 2;
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Saved {
     version: u64,
     #[serde(flatten)]
@@ -27,7 +27,7 @@ pub(crate) struct Saved {
     tip: Key,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 struct SavedMove {
     from: Key,
     #[serde(rename = "move")]
@@ -38,35 +38,16 @@ struct SavedMove {
     notes: Vec<SavedNote>,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum SavedNote {
+#[derive(Debug, Serialize, Deserialize)]
+struct SavedNote(#[serde(with = "NoteFormat")] Note);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Note", rename_all = "lowercase")]
+enum NoteFormat {
     Mark(String),
     Comment(String),
     Introduction(String),
     Unplayable(String),
-}
-
-impl From<&Note> for SavedNote {
-    fn from(note: &Note) -> SavedNote {
-        match note.clone() {
-            Note::Mark(text) => SavedNote::Mark(text),
-            Note::Comment(text) => SavedNote::Comment(text),
-            Note::Introduction(text) => SavedNote::Introduction(text),
-            Note::Unplayable(text) => SavedNote::Unplayable(text),
-        }
-    }
-}
-
-impl From<SavedNote> for Note {
-    fn from(note: SavedNote) -> Note {
-        match note {
-            SavedNote::Mark(text) => Note::Mark(text),
-            SavedNote::Comment(text) => Note::Comment(text),
-            SavedNote::Introduction(text) => Note::Introduction(text),
-            SavedNote::Unplayable(text) => Note::Unplayable(text),
-        }
-    }
 }
 
 impl Saved {
@@ -93,11 +74,11 @@ impl Saved {
 
     fn restore(self) -> Result<GameState, String> {
         let mut moves = MoveTree::new(Tree::new(self.start.parse().map_err(|_| "its start is not a position")?));
-        moves.tree.notes_mut(NodeId::ROOT).extend(self.notes.into_iter().map(Note::from));
+        moves.tree.notes_mut(NodeId::ROOT).extend(self.notes.into_iter().map(|note| note.0));
         for (nth, saved) in (1..).zip(self.moves) {
             let node = moves.restore(saved.from, &saved.text, saved.data);
             let node = node.ok_or_else(|| format!("entry {nth} of its moves is not legal"))?;
-            moves.tree.notes_mut(node).extend(saved.notes.into_iter().map(Note::from));
+            moves.tree.notes_mut(node).extend(saved.notes.into_iter().map(|note| note.0));
         }
         moves.last_key = moves.last_key.max(self.last_key);
         let bad_head = || "its current position is not one of the game's".to_owned();
@@ -120,7 +101,7 @@ impl Saved {
 impl GameState {
     pub fn saved(&self) -> Saved {
         let GameState { moves, .. } = self;
-        let notes = |node| moves.tree.notes(node).iter().map(SavedNote::from).collect();
+        let notes = |node| moves.tree.notes(node).iter().cloned().map(SavedNote).collect();
         let saved_move = |node| {
             let (from, text) = (moves.key(moves.tree.parent(node)?), text_of(moves.tree.played(node)?));
             Some(SavedMove { from, text, data: moves.data(node).clone(), notes: notes(node) })

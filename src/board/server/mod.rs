@@ -8,11 +8,11 @@ mod lru;
 mod room;
 mod rooms;
 mod routes;
+mod runtime;
 mod shared;
 mod socket;
 mod start;
 mod store;
-mod time;
 mod wire;
 
 pub(crate) use guard::HostName;

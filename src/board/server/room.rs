@@ -11,8 +11,8 @@ use tokio::{
 use super::{
     engines::{Pool, Stop},
     guard::{Seats, Token},
+    runtime::now,
     store::Store,
-    time::now,
 };
 use crate::board::game::{
     ClientId, Effect, GameState, Input, Refusal, Reply, Role, Room, Saved, SearchId, SearchRequest,

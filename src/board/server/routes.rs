@@ -14,7 +14,13 @@ use axum::{
 use rust_embed::Embed;
 use serde::Deserialize;
 
-use super::{guard::Token, limits, shared::Server, socket, time::now};
+use super::{
+    guard::Token,
+    limits,
+    runtime::{now, run_blocking},
+    shared::Server,
+    socket,
+};
 use crate::{
     board::game::{
         self, CreatedGame, GameFile, GameSummary, LayoutView, NewGame, OpenedFile, Opening, ReadQuery, Refusal,
@@ -99,13 +105,6 @@ async fn page_file(uri: Uri) -> Response {
 async fn open_socket(State(server): Shared, upgrade: WebSocketUpgrade) -> Response {
     let upgrade = upgrade.max_message_size(limits::MESSAGE_BYTES).max_frame_size(limits::MESSAGE_BYTES);
     upgrade.read_buffer_size(limits::MESSAGE_BYTES).on_upgrade(|socket| socket::serve(server, socket))
-}
-
-/// Does work that may be long, without holding up the games.
-async fn run_blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
-) -> Result<T, Refusal> {
-    tokio::task::spawn_blocking(work).await.map_err(Refusal::of)?
 }
 
 async fn uploaded(server: &Server, body: Body) -> Result<Bytes, Refusal> {

@@ -6,7 +6,7 @@ use axum::extract::ws::WebSocket;
 use serde::Deserialize;
 use tokio::{sync::mpsc, time::timeout};
 
-use super::{guard::Token, limits, room::RoomHost, shared::Server, time::now, wire::JsonSocket};
+use super::{guard::Token, limits, room::RoomHost, runtime::now, shared::Server, wire::JsonSocket};
 use crate::board::game::{ClientId, GameState, Input, Mode, Refusal, Reply, Role};
 
 /// The first message. Without a token, the browser watches.

@@ -34,9 +34,9 @@ pub(crate) fn serve(config: Config, on_ready: impl FnOnce(&str)) -> Result<(), R
         let listener = TcpListener::bind(config.address).await.map_err(failed)?;
         let store = Store::open(config.data.clone())?;
         let guard = Guard::new(listener.local_addr().map_err(failed)?, &config.host_names, store.host_token()?);
-        let engines = Pool::new(&config.engine).map_err(failed)?;
-        // An engine that cannot start is reported now, and not in the first game.
-        engines.check_engine().await?;
+        let engines = Pool::new(config.engine);
+        // An engine that cannot start is reported now. It is ended again, since games between people need none.
+        drop(engines.lease(false).await?);
         let services = Arc::new(Services { store, engines });
         let timeouts = Timeouts::divided_by(config.timeout_divisor);
         let server = Arc::new(Server {

@@ -12,6 +12,7 @@ use serde_json::Value;
 use super::{
     guard::{Seats, Token},
     limits,
+    runtime::run_blocking,
 };
 use crate::{
     board::game::{GameState, GameSummary, Refusal, Saved, require},
@@ -132,7 +133,7 @@ impl Store {
     /// Returns once the game is on the disk.
     pub async fn save(&self, id: &Token, game: Saved, seats: &Seats) -> Result<(), Refusal> {
         let (path, seats) = (self.path(id), seats.clone());
-        tokio::task::spawn_blocking(move || write(&path, game, &seats)).await.map_err(Refusal::of)?
+        run_blocking(move || write(&path, game, &seats)).await
     }
 
     pub fn delete(&self, id: &Token) -> Result<(), Refusal> {

@@ -4,7 +4,6 @@
 import { changeDetector, div, fill, html, messageOf, span, toast } from "../dom.js";
 import { SIDES } from "../geometry.js";
 import { play } from "../sounds.js";
-import { newRef } from "./session.js";
 
 export class Chat {
   #log = html("div", { className: "chat-log", role: "log", ariaLabel: "Chat" });
@@ -14,24 +13,22 @@ export class Chat {
   #isRenamed = changeDetector();
   #wasOpen = false;
   #session;
-  /** Remarks that the server has not confirmed. They outlast a reload. */
-  #unsent;
   /** How many remarks have been on show, and how many have come. */
   #counts;
 
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
-    this.#unsent = session.bookmark.unsent ?? [];
     this.#counts = { read: session.bookmark.read ?? 0, heard: session.game.chat.length };
-    for (const remark of this.#unsent) this.#deliver(remark);
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
       if (!this.#text.value.trim()) return;
-      const remark = { ref: newRef(), text: this.#text.value };
+      const text = this.#text.value;
       this.#text.value = "";
-      this.#keep([...this.#unsent, remark]);
-      this.#deliver(remark);
+      session.act({ type: "chat", text }).catch((error) => {
+        toast(messageOf(error));
+        this.#text.value = `${text} ${this.#text.value}`.trim();
+      });
     };
     this.#name.onchange = () =>
       session.act({ type: "name", name: this.#name.value }).catch((error) => {
@@ -51,22 +48,6 @@ export class Chat {
     return this.#session.game.players.find(({ mine }) => mine)?.name ?? "";
   }
 
-  /** @param {{ ref: string, text: string }[]} unsent */
-  #keep(unsent) {
-    this.#unsent = unsent;
-    this.#session.remember({ unsent });
-    this.#session.onChange();
-  }
-
-  /** @param {{ ref: string, text: string }} remark */
-  async #deliver({ ref, text }) {
-    await this.#session.link.deliver({ type: "chat", text }, ref).catch((error) => {
-      toast(messageOf(error));
-      this.#text.value = `${text} ${this.#text.value}`.trim();
-    });
-    this.#keep(this.#unsent.filter((remark) => remark.ref !== ref));
-  }
-
   /** @param {boolean} isOpen */
   show(isOpen) {
     const { chat, players } = this.#session.game;
@@ -76,7 +57,9 @@ export class Chat {
       this.#session.remember({ read: (this.#counts.read = chat.length) });
     if (this.#isRenamed(this.#ownName())) this.#name.value = this.#ownName();
 
-    const unsent = this.#unsent.filter(({ ref }) => !chat.some((remark) => remark.ref === ref));
+    const unsent = [...this.#session.outbox.entries].flatMap(([ref, { action }]) =>
+      action.type === "chat" && !chat.some((remark) => remark.ref === ref) ? [action] : [],
+    );
     /** @type {(name: string, text: string) => HTMLElement} */
     const line = (name, text) => html("p", {}, html("strong", {}, `${name}: `), text);
     const isRedrawn = this.#hasChanged(

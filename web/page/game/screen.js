@@ -52,6 +52,7 @@ export class GameScreen {
     if (reply.type === "game") return this.#update(reply);
     if (reply.type === "position") return this.#open?.session.describe(reply.at, reply.position);
     if (reply.type === "refused") {
+      this.#open?.session.outbox.refuseAll(new Error(reply.message));
       this.#close();
       const again = button("Try again", () => location.reload());
       this.element.className = "";
@@ -60,7 +61,9 @@ export class GameScreen {
         div("card row", html("p", { className: "problem", role: "alert" }, reply.message), again),
       );
     }
-    if (reply.type === "error") toast(reply.message);
+    if ("ref" in reply && reply.ref)
+      this.#open?.session.outbox.settle(reply.ref, reply.type === "error" ? new Error(reply.message) : undefined);
+    else if (reply.type === "error") toast(reply.message);
     this.#open?.view.receive(reply);
     cancelAnimationFrame(this.#frame);
     this.#frame = requestAnimationFrame(() => this.#show());

@@ -1,19 +1,17 @@
 // One visit to a game: the game as the server last told it, and the place in it that is on show.
 
 /** @import { Action, GameView, MoveDescription as Move, PositionView } from "../messages.js" */
-/** @import { GameSocket } from "../socket.js" */
+/** @import { Connection } from "../socket.js" */
 /** @import { Bookmark } from "../storage.js" */
 /** @import { Node } from "./tree.js" */
 import { attempt } from "../dom.js";
 import { SIDES, readFen } from "../geometry.js";
 import { bookmark, bookmarkOf } from "../storage.js";
+import { Outbox } from "./outbox.js";
 import { Tree } from "./tree.js";
 
 /** Waiting a moment spares the server a question for each step of a held key. */
 export const SETTLE_MILLISECONDS = 50;
-
-/** Makes a request's `ref`, by which its answer is recognised and a repeat is told from a new request. */
-export const newRef = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
 let lastId = 0;
 
@@ -30,14 +28,12 @@ export class Session {
   pending;
   /** While a mistake is tried again, this takes the player's moves. @type {((move: Move) => void) | undefined} */
   quiz;
-  /** How many actions wait for the server's answer. */
-  unconfirmed = 0;
   /** The legal moves and the ending of one node. @type {{ key: number, position: PositionView } | undefined} */
   #described;
 
   /**
    * @param {string} id
-   * @param {GameSocket} link
+   * @param {Connection} link
    * @param {GameView} game
    * @param {() => void} onChange
    */
@@ -50,7 +46,7 @@ export class Session {
     this.node = this.tree.nodes.get(this.bookmark.at ?? NaN) ?? this.tree.end;
     if (!this.isStudy) this.node = this.tree.end;
     this.#askForMoves();
-    for (const { ref, action } of this.bookmark.unconfirmed ?? []) attempt(() => this.#confirm(action, ref));
+    this.outbox = new Outbox(this);
   }
 
   get bookmark() {
@@ -102,6 +98,7 @@ export class Session {
   update(game) {
     const [old, wasConnected, wasStudy] = [this.tree, this.isConnected, this.isStudy];
     [this.game, this.tree, this.isConnected, this.times.read] = [game, new Tree(game), true, performance.now()];
+    if (!wasConnected) this.outbox.resend();
     // A player is brought back to the game when it goes on or ends. Anybody else who is looking back is left there.
     const isPlayer = game.mode !== "analysis" && game.players.some(({ mine }) => mine);
     const follows =
@@ -159,32 +156,13 @@ export class Session {
   }
 
   /**
-   * Sends an action, and sends it again after a lost connection or a reload, until it is confirmed or refused.
+   * Sends an action. The promise is settled when it has been confirmed or refused.
    * @param {Action} action
    */
   act(action) {
-    const ref = newRef();
-    // It is sent first, so that storing and drawing cost no time on the clock.
-    const answered = this.#confirm(action, ref);
-    this.remember({ unconfirmed: [...(this.bookmark.unconfirmed ?? []), { ref, action }] });
+    const answered = this.outbox.add(action);
     this.onChange();
     return answered;
-  }
-
-  /**
-   * @param {Action} action
-   * @param {string} ref
-   */
-  async #confirm(action, ref) {
-    this.unconfirmed++;
-    try {
-      await this.link.deliver(action, ref);
-    } finally {
-      this.unconfirmed--;
-      this.remember({ unconfirmed: this.bookmark.unconfirmed?.filter((other) => other.ref !== ref) });
-      // The caller goes on first, so that what it changes is drawn in the same step.
-      setTimeout(this.onChange);
-    }
   }
 
   /** @param {Move} move */

@@ -14,7 +14,7 @@ function words(session) {
   if (session.quiz) return "Find a better move.";
   if (preview?.isPinned) return preview.isFromFile ? "A line from the file’s games." : "The engine’s line.";
   if (session.pending && !session.isStudy) return "Sending your move…";
-  if (session.unconfirmed && !session.isStudy) return "Sending…";
+  if (session.outbox.entries.size && !session.isStudy) return "Sending…";
   if (node === tree.end && game.result) return endingWords(game.result);
   if (position?.ending) return endingWords(position.ending);
   if (!tree.isMain(node)) return `Variation. ${turn} to move.`;

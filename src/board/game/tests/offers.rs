@@ -16,7 +16,9 @@ fn a_take_back_is_withdrawn_or_declined_and_closes_with_the_game() {
     let mut driver = Driver::new(json!({ "mode": "remote" }));
     assert_eq!(driver.view()["can_undo"], false);
     driver.play("a1b2");
+    assert!(driver.refusal(json!({ "type": "undo" })).contains("consent"));
     driver.host(offer("takeback"));
+    assert!(driver.refusal(answer("takeback", true)).contains("has not asked"));
     assert!(driver.try_as(Role::Guest, json!({ "type": "withdraw" })).is_err());
     driver.host(json!({ "type": "withdraw" }));
     assert_eq!([&driver.view()["offer"], &driver.view()["declined"]], [&Value::Null; 2]);
@@ -24,6 +26,9 @@ fn a_take_back_is_withdrawn_or_declined_and_closes_with_the_game() {
     driver.guest(answer("takeback", false));
     driver.play("i5h5");
     assert_eq!(driver.view()["declined"]["kind"], "takeback");
+    driver.guest(offer("takeback"));
+    driver.host(answer("takeback", true));
+    assert_eq!((driver.game.ply(), driver.refusal(json!({ "type": "redo" }))), (1, "There is no move to redo.".into()));
     driver.host(offer("takeback"));
     driver.guest(json!({ "type": "resign" }));
     assert_eq!(driver.view()["offer"], Value::Null);
