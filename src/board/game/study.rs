@@ -89,7 +89,6 @@ impl GameState {
         let (text, notes) = (text.trim(), self.moves.tree.notes_mut(node));
         let longest = limits::COMMENT_LENGTH.max(comment_of(notes).chars().count());
         require(text.chars().count() <= longest, format!("A comment has at most {longest} characters."))?;
-        require(!text.contains('}'), "A comment cannot hold a “}”, which would end it in a file.")?;
         let mut parts: Vec<_> = notes.iter().filter_map(prose).flat_map(|old| split_commands(old).1).collect();
         parts.extend(Some(text).filter(|text| !text.is_empty()));
         let comment = Some(parts.join(" ")).filter(|comment| !comment.is_empty());

@@ -91,7 +91,9 @@ fn editing_a_comment_keeps_its_commands() {
     assert_eq!(driver.view()["tree"][1]["comment"], "Old words More");
     driver.host(json!({ "type": "comment", "at": 1, "text": " New\nwords " }));
     assert_eq!(driver.text(), "1. a1b2 {[%clk 0:01:00] New words} 0-1");
-    assert!(driver.refusal(json!({ "type": "comment", "at": 1, "text": ":-}" })).contains("“}”"));
+    driver.host(json!({ "type": "comment", "at": 1, "text": ":-}" }));
+    let reopened = Driver::new(json!({ "mode": "analysis", "start": driver.apgn() }));
+    assert_eq!(reopened.view()["tree"][1]["comment"], ":-}");
 }
 
 #[test]
