@@ -4,103 +4,27 @@ use csv::StringRecord;
 
 use super::{
     error::Cause,
-    fields::{SEPARATORS, split_row},
+    fields::side_named,
+    header::{
+        LAST_TITLES, MOVES_TITLES, SCORE_TITLES, SIDE_TITLES, TOTALS, column_titled, plain_title, rank, trim_cell,
+    },
     options::ReadOptions,
     tags,
     unused_cells::Unstated,
     warning::Doubt,
-    words::WordCounts,
 };
 use crate::{
     notation::position::{parse_position, resembles_board},
     rules::{Color, Position},
 };
 
-/// Titles for the column of positions, the surest first. A longer title with the word "fen" or "position" comes next.
-const TITLES: [&str; 6] = ["fen", "fens", "position", "positions", "cells", "board"];
-/// Titles that serve if no other does.
-const LAST_TITLES: [&str; 3] = ["layout", "start", "variant"];
-const TOTALS: [&str; 5] = ["total", "grand total", "sum", "average", "mean"];
-const SIDE_TITLES: [&str; 5] = ["side", "side to move", "to move", "turn", "stm"];
-/// For Black and for White: how many marbles that side has ejected.
-const SCORE_TITLES: [[&str; 2]; 2] = [["black score", "score black"], ["white score", "score white"]];
-const MOVES_TITLES: [&str; 5] = ["moves", "move list", "movetext", "pgn", "apgn"];
-/// Titles for the first column of a table that has a row for each move of one game.
-const MOVE_NUMBER_TITLES: [&str; 6] = ["#", "no", "nr", "move", "turn", "ply"];
-
-/// A cell or a line without a `#` comment, or the quotes and empty cells that a spreadsheet adds.
-pub(super) fn trim_cell(text: &str) -> &str {
-    let text = text.split('#').next().unwrap_or_default();
-    text.trim_matches(|symbol: char| {
-        symbol.is_whitespace() || SEPARATORS.contains(&symbol) || "\"'“”‘’`".contains(symbol)
-    })
-}
-
-/// Whether a line or its first cell begins with a `#` that is not that of a number, as in `#1,`.
-pub(super) fn is_comment(text: &str) -> bool {
-    let Some(rest) = text.trim_start().strip_prefix('#') else { return false };
-    let first_cell = rest.split(SEPARATORS).next().unwrap_or_default();
-    first_cell.parse::<u64>().is_err()
-}
-
-/// Whether any cell of a line draws a position, right or wrong.
-pub(super) fn has_board(line: &str) -> bool {
-    resembles_board(trim_cell(line)) || line.split(SEPARATORS).map(trim_cell).any(resembles_board)
-}
-
-pub(super) fn plain_title(cell: &str) -> String {
-    trim_cell(cell).replace(['_', '-', '.', '(', ')', ':', '*'], " ").trim().to_lowercase()
-}
-
-/// Ranks a title as that of the column of positions. The lowest rank wins.
-fn rank(cell: &str) -> Option<usize> {
-    let title = plain_title(cell);
-    let is_short = title.split_whitespace().count() <= 3 && title.len() <= 30;
-    let within = || ["fen", "position"].iter().position(|word| is_short && title.split(' ').any(|part| part == *word));
-    let exact = TITLES.iter().position(|known| *known == title);
-    let last = || LAST_TITLES.iter().position(|known| *known == title);
-    exact.or_else(|| Some(10 + within()?)).or_else(|| Some(20 + last()?))
-}
-
-/// The separator of a line that is a table's header. A list with one column may have a title too, and gets a tab.
-pub(super) fn header_separator(line: &str) -> Option<char> {
-    if line.len() > 1 << 16 || has_board(line) {
-        return None;
-    } else if !line.contains(SEPARATORS) {
-        return rank(line).map(|_| '\t');
-    }
-    let best_rank = |separator| line.split(separator).filter_map(rank).min();
-    let ranked = SEPARATORS.into_iter().filter(|&separator| line.contains(separator));
-    ranked.filter_map(|separator| Some((best_rank(separator)?, separator))).min().map(|(_, separator)| separator)
-}
-
-/// The separator, if `header` and `row` begin a table that has a whole game's moves in one cell of each row.
-pub(super) fn games_separator(header: &str, row: &str) -> Option<char> {
-    SEPARATORS.into_iter().filter(|&separator| header.len() <= 1 << 16 && header.contains(separator)).find(
-        |&separator| {
-            let header = split_row(header, separator);
-            let Some(at) = column_titled(&header, &MOVES_TITLES) else { return false };
-            let row = split_row(row, separator);
-            let is_moves = |cell: &str| WordCounts::of(cell).is_moves();
-            let is_numbered = header
-                .iter()
-                .any(|title| MOVE_NUMBER_TITLES.contains(&title.trim().trim_end_matches('.').to_lowercase().as_str()));
-            let is_one_move = |cell| is_numbered && WordCounts::of(cell).moves <= 2;
-            row.len() == header.len()
-                && (row[at].trim().is_empty() || is_moves(&row[at]))
-                && !is_one_move(&row[at])
-                && row.iter().enumerate().all(|(other, cell)| other == at || !is_moves(cell))
-        },
-    )
-}
-
 /// What a header says.
 pub(super) struct Columns {
-    titles: StringRecord,
+    pub titles: StringRecord,
     /// The column of positions or, in a table of games that has none, the column of moves.
     main: usize,
     /// The moves to play. A table has them only if its positions, if it has any, are titled as starts.
-    moves: Option<usize>,
+    pub moves: Option<usize>,
     side: Option<usize>,
     scores: [Option<usize>; 2],
 }
@@ -208,19 +132,21 @@ impl Columns {
             Some(position) => (position, Unstated::default()),
             None => (parse_position(cell, options.side_or_black())?, Unstated::of(cell)),
         };
-        let filled = |column: Option<usize>| column.filter(|&at| is_aligned && !trim_cell(&row[at]).is_empty());
+        let filled = |column: Option<usize>| column.filter(|&at| is_aligned && !row[at].trim().is_empty());
         if let Some(column) = filled(self.side) {
-            match side_named(trim_cell(&row[column])) {
+            match side_named(row[column].trim()) {
                 side if std::mem::take(&mut unstated.side) => position = position.with_side_to_move(side?),
                 Ok(side) if side != position.side => warn(Doubt::ColumnAgainstPosition(self.title(column))),
                 _ => {}
             }
         }
         // In a table of games, the scores are those at the end.
-        let scores = self.scores.map(|column| filled(column).filter(|_| self.moves.is_none()));
+        let scores = self.scores.map(|column| column.filter(|_| is_aligned && self.moves.is_none()));
         for (color, column) in Color::ALL.into_iter().zip(scores).filter_map(|(color, at)| Some((color, at?))) {
-            let score = trim_cell(&row[column]);
-            match score.parse() {
+            // A column of numbers that has passed through pandas may be written as `5.0`.
+            let score = row[column].trim();
+            match score.trim_end_matches(".0").parse() {
+                _ if unstated.score && score.is_empty() => return Err(Cause::EmptyCell(self.title(column))),
                 Ok(score) if unstated.score => position = position.with_score(color, score),
                 Err(_) if unstated.score => return Err(Cause::Field(score.to_owned(), "a whole number for the score")),
                 Ok(score) if score != position.score(color) => warn(Doubt::ColumnAgainstPosition(self.title(column))),
@@ -239,18 +165,6 @@ impl Columns {
             }
         }
         Ok(position)
-    }
-}
-
-fn column_titled(header: &StringRecord, titles: &[&str]) -> Option<usize> {
-    header.iter().position(|cell| titles.contains(&plain_title(cell).as_str()))
-}
-
-pub(super) fn side_named(word: &str) -> Result<Color, Cause> {
-    match word.to_ascii_lowercase().as_str() {
-        "b" | "black" => Ok(Color::Black),
-        "w" | "white" => Ok(Color::White),
-        _ => Err(Cause::Field(word.to_owned(), "b or w for the side to move")),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::{
     abalone95, bcit,
-    columns::{games_separator, header_separator, is_comment},
     format::InputFormat,
+    header::{games_separator, header_separator, is_comment},
     lines::Lines,
     position_list, tags,
     words::{self, WordCounts},

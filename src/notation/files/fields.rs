@@ -2,6 +2,9 @@
 
 use csv::StringRecord;
 
+use super::error::Cause;
+use crate::rules::Color;
+
 /// What spreadsheets and tables put between cells.
 pub(super) const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
@@ -25,4 +28,12 @@ pub(super) fn split_row(text: &str, separator: char) -> StringRecord {
     }
     let mut reader = dialect(separator).buffer_capacity(256).from_reader(text.as_bytes());
     reader.records().flatten().next().unwrap_or_default()
+}
+
+pub(super) fn side_named(word: &str) -> Result<Color, Cause> {
+    match word.to_ascii_lowercase().as_str() {
+        "b" | "black" => Ok(Color::Black),
+        "w" | "white" => Ok(Color::White),
+        _ => Err(Cause::Field(word.to_owned(), "b or w for the side to move")),
+    }
 }

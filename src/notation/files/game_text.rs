@@ -2,13 +2,13 @@
 
 use super::{
     error::{Cause, ReadError},
-    heading::Headings,
+    heading::{Headings, is_neutral},
     limit::Limit,
     lines::{Lines, TextLine},
     move_text::MoveText,
     options::Purpose,
     tags,
-    warning::{Doubt, Warnings},
+    warning::{Doubt, Excerpt, Warnings},
     words::{self, WordCounts},
 };
 use crate::rules::{Color, Position};
@@ -168,6 +168,10 @@ impl GameText {
         if self.moves.is_in_note() {
             return self.take_moves(line, 0);
         } else if line.text().is_empty() || line.text().starts_with('%') {
+            // PGN tells readers to skip a line that begins with `%`, but above the moves it may still name the start.
+            if self.moves.plies == 0 && !is_neutral(line.text()) {
+                self.headings.unread.get_or_insert_with(|| Excerpt::new(line.text(), line.number));
+            }
             return None;
         } else if tag_name.is_some() {
             let taken = self.take_tags(&line);

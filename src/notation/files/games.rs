@@ -11,6 +11,7 @@ use super::{
     start::StartFinder,
     variations::{build_tree, replay},
     warning::{Doubt, Warnings},
+    words,
 };
 use crate::{
     notation::moves::{MoveError, Spelling},
@@ -144,7 +145,7 @@ fn other_coordinates(text: &GameText) -> Option<ReadError> {
 
 fn result(text: &GameText, warnings: &mut Warnings) -> Result<GameResult, ReadError> {
     let tagged = text.tag("Result").and_then(|(value, line)| {
-        let result = GameResult::parse_tag(value);
+        let result = words::tagged_result(value);
         if result.is_none() {
             warnings.add(line, Doubt::UnknownResult(value.to_owned()));
         }

@@ -3,7 +3,7 @@
 //! The reader has one rule: whatever could change a position is either used, or named in a warning or an error. A file
 //! goes through `lines` and `detect`. For games, `game_text` and `move_text` split the text, `heading` and `start` choose
 //! the start, `numbering` checks the move numbers, and `games` makes the record. Positions come from `position_list`,
-//! or from `table`, whose header `columns` reads and whose leftovers `unused_cells` checks.
+//! or from `table`, whose rows `columns` reads by the `header`, and whose leftovers `unused_cells` checks.
 
 mod abalone95;
 mod apgn;
@@ -16,6 +16,7 @@ mod fields;
 mod format;
 mod game_text;
 mod games;
+mod header;
 mod heading;
 mod limit;
 mod lines;
@@ -43,6 +44,7 @@ pub use reader::Reader;
 #[cfg(feature = "board")]
 pub(crate) use record::COLOR_TAGS;
 pub use record::{GameResult, Record};
+pub(crate) use table::TableRow;
 pub use warning::{Doubt, Warning};
 pub use writer::{Dropped, Writer};
 

@@ -1,9 +1,9 @@
 //! One position a line, in any form, until a header shows that the file is a table.
 
 use super::{
-    columns::{games_separator, has_board, header_separator, is_comment, trim_cell},
     error::ReadError,
     fields::SEPARATORS,
+    header::{games_separator, has_board, header_separator, is_comment, trim_cell},
     lines::Lines,
     options::ReadOptions,
     record::Record,

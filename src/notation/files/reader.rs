@@ -15,7 +15,7 @@ use super::{
     options::{Purpose, ReadOptions},
     position_list::{self, Listed},
     record::Record,
-    table::CsvTable,
+    table::{CsvTable, TableRow},
     warning::{Warning, Warnings},
 };
 use crate::notation::moves::Spelling;
@@ -88,9 +88,18 @@ impl<'a> Reader<'a> {
     }
 
     /// The format that was named or, once a record has been read, detected.
-    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn format(&self) -> Option<InputFormat> {
         self.options.format
+    }
+
+    /// Whether the records are games and not positions. It is known once the first has been read.
+    pub(crate) fn has_games(&self) -> bool {
+        matches!(self.source, Source::Lines(_, Mode::Games(_))) || self.table_row().is_some_and(|row| row.is_game())
+    }
+
+    /// The row of the last record, if the input is a table with a header.
+    pub(crate) fn table_row(&self) -> Option<TableRow<'_>> {
+        if let Source::Table(table) = &self.source { table.last_row() } else { None }
     }
 }
 

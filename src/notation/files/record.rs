@@ -1,6 +1,5 @@
 use std::fmt;
 
-use super::words;
 use crate::{
     notation::tree::Tree,
     rules::{Color, Game, Position},
@@ -41,11 +40,6 @@ impl GameResult {
             [b'0'..=b'5', b'-', b'6'] => Some(GameResult::Won(Color::White)),
             _ => None,
         }
-    }
-
-    /// A tag or a table's cell may also have spaces, other dashes or a colon.
-    pub(super) fn parse_tag(value: &str) -> Option<GameResult> {
-        GameResult::parse(&words::plain(value).replace(':', "-"))
     }
 }
 

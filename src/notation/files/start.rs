@@ -16,7 +16,7 @@ use crate::{
         position::parse_position,
         position_error::ParsePositionError,
     },
-    rules::{Game, Layout, Position},
+    rules::{Color, Game, Layout, Position},
 };
 
 /// Tags that are known to say nothing of the start. Any other tag might name it.
@@ -126,7 +126,7 @@ impl StartFinder<'_> {
         let fits_another = || Layout::ALL.iter().any(|it| it.position() != start && self.replay(it.position()).is_ok());
         if let Some(rival) = &self.headings.rival {
             warnings.add(rival.line, Doubt::TwoHeadings { taken: source.text, other: rival.text.clone() });
-        } else if let Some(unread) = self.unread_text().filter(|_| fits_another()) {
+        } else if let Some(unread) = self.unread_text().filter(|_| may_lack_score(&start) || fits_another()) {
             warnings.add(unread.line, Doubt::StartFromEarlierHeading { taken: source.text, unread: unread.text });
         }
         Ok(game)
@@ -169,4 +169,11 @@ impl StartFinder<'_> {
             }
         }
     }
+}
+
+/// Whether marbles are missing although the score is 0-0, as when only a position's rows were given.
+fn may_lack_score(start: &Position) -> bool {
+    Color::ALL.iter().all(|&color| start.score(color) == 0)
+        && Color::ALL.iter().any(|&color| start.marbles(color).count_ones() < 14)
+        && Layout::ALL.iter().all(|layout| layout.position() != *start)
 }

@@ -5,11 +5,12 @@ use std::io::{self, Cursor, Read};
 use csv::StringRecord;
 
 use super::{
-    columns::{Columns, boards, fen_across_cells, is_comment, trim_cell},
+    columns::{Columns, boards, fen_across_cells},
     error::{Cause, ReadError},
     fields::{dialect, split_row},
     game_text::GameText,
     games::GameParser,
+    header::{is_comment, trim_cell},
     limit::Limit,
     lines::{LineOrError, Lines, TextLine},
     options::{Purpose, ReadOptions},
@@ -103,6 +104,10 @@ impl<'a> CsvTable<'a> {
         None
     }
 
+    pub fn last_row(&self) -> Option<TableRow<'_>> {
+        Some(TableRow { columns: self.columns.as_ref()?, cells: &self.row })
+    }
+
     /// Reads a row, and returns the line on which it begins.
     fn next_row(&mut self) -> Result<Option<u64>, ReadError> {
         let found = self.rows.read_record(&mut self.row);
@@ -150,6 +155,36 @@ impl<'a> CsvTable<'a> {
         };
         let start = (!columns.has_only_moves()).then(position).transpose().map_err(at_line)?;
         self.games.parse(GameText::of_row(moves, columns.tags(row), start, line), warnings)
+    }
+}
+
+/// A table's row with its header, for a caller that copies its cells.
+pub(crate) struct TableRow<'t> {
+    columns: &'t Columns,
+    cells: &'t StringRecord,
+}
+
+impl<'t> TableRow<'t> {
+    pub fn is_game(&self) -> bool {
+        self.columns.moves.is_some()
+    }
+
+    /// False if the row has more cells than the header, so that they cannot be matched to the titles.
+    pub fn is_aligned(&self) -> bool {
+        self.cells.iter().skip(self.columns.titles.len()).all(|cell| cell.trim().is_empty())
+    }
+
+    /// The index and title of each column, apart from `fen` and a game's moves, which the record itself holds.
+    pub fn own_columns(&self) -> impl Iterator<Item = (usize, &'t str)> {
+        let titles = self.columns.titles.iter().map(str::trim).enumerate();
+        titles.filter(|&(at, title)| Some(at) != self.columns.moves && !title.eq_ignore_ascii_case("fen"))
+    }
+
+    /// The cell under `title`, which is looked for at `index` first, because two columns may have one title.
+    pub fn cell(&self, index: usize, title: &str) -> Option<&'t str> {
+        let has_title = |&at: &usize| self.columns.titles.get(at).map(str::trim) == Some(title);
+        let at = [index].into_iter().chain(0..self.columns.titles.len()).find(has_title)?;
+        self.cells.get(at).filter(|_| self.is_aligned()).map(str::trim)
     }
 }
 

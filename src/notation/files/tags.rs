@@ -2,10 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{
-    error::Cause,
-    record::{GameResult, Record},
-};
+use super::{error::Cause, record::Record, words};
 use crate::{
     notation::{fen, moves::Notation},
     rules::{Layout, Position},
@@ -156,7 +153,7 @@ pub(super) fn write(text: &mut String, record: &Record, notation: Notation) {
     let names_start = |name: &str| name.eq_ignore_ascii_case("abalone") || name.parse() == Ok(*start);
     let layout = record.tag("Variant").filter(|name| !name.eq_ignore_ascii_case("custom"));
     let layout = layout.filter(|name| variant.is_none() || !names_start(name));
-    let is_score_or_unknown = |text: &&str| text.contains('6') || GameResult::parse_tag(text).is_none();
+    let is_score_or_unknown = |text: &&str| text.contains('6') || words::tagged_result(text).is_none();
     let result = record.tag("Result").filter(is_score_or_unknown);
     for (name, value) in [("Layout", layout), ("OriginalResult", result)] {
         if let Some(value) = value.filter(|value| !matches!(value.trim(), "" | "?") && record.tag(name).is_none()) {

@@ -1,7 +1,8 @@
 //! Warns of a table's cells that were not used, although they could have changed the position.
 
 use super::{
-    columns::{plain_title, side_named, trim_cell},
+    fields::side_named,
+    header::{plain_title, trim_cell},
     options::ReadOptions,
     warning::Doubt,
     words::WordCounts,

@@ -223,3 +223,8 @@ pub(super) fn after_label(line: &str) -> Option<usize> {
         .map(|(at, _)| at)
         .filter(|&at| !line[..at].contains(['{', ';']))
 }
+
+/// The result in a tag or a table's cell, which may have spaces, other dashes or a colon.
+pub(super) fn tagged_result(value: &str) -> Option<GameResult> {
+    GameResult::parse(&plain(value).replace(':', "-"))
+}

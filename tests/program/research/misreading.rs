@@ -37,7 +37,13 @@ fn reader(text: &str) -> Reader<'_> {
 #[test]
 fn a_start_that_is_guessed_under_any_text_is_announced() {
     let name = "Holländische Blume";
-    for above in [name.to_owned(), format!("# {name}"), format!("[Aufstellung \"{name}\"]"), format!("{{{name}}}")] {
+    for above in [
+        name.to_owned(),
+        format!("# {name}"),
+        format!("% {name}"),
+        format!("[Aufstellung \"{name}\"]"),
+        format!("{{{name}}}"),
+    ] {
         assert_warns(
             format!("{above}\n{MOVES}"),
             "Blume\" names no start that is known, so belgian-daisy is guessed",
@@ -66,6 +72,7 @@ fn a_start_that_is_passed_over_is_named() {
     assert_warns("Belgian Daisy\nGrundstellung\n1. a1b2 i5h5", "the start is taken from \"Belgian Daisy\"", &short);
     assert_warns(format!("Standard\n{TAGS}1. a1b2 i5h5 *"), "differs from the start in the tags", &short);
     assert_warns("[Variant \"belgian\"]\n[Variant \"standard\"]\n1. a1b2 i5h5 *", "two Variant tags", &short);
+    assert_warns(format!("{ROWS}\nScore: 5-0\n1. e7e8"), "\"Score: 5-0\" names no start", &after(ROWS, "e7e8"));
     assert_reads(format!("Belgian Daisy\n{DAISY}\n{TAGS}1. a1b2 i5h5 *"), &[&short]);
 }
 
@@ -151,6 +158,7 @@ fn a_column_of_moves_makes_each_row_a_game() {
     let expected = [after("german", "b1c2 h4g4"), after("standard", "c3d3")];
     for text in [
         "Layout;Moves\ngerman;1. b1c2 h4g4\nstandard;c3d3",
+        "note,layout,moves\n\"two\nlines\",german,b1c2 h4g4\n,standard,c3d3",
         "moves,start\n\"b1c2, h4g4\",german\nc3d3,standard",
         "| Variant | Moves |\n|---|---|\n| german | b1c2 h4g4 |\n| standard | c3d3 |",
     ] {
@@ -170,7 +178,10 @@ fn columns_of_scores_and_sides_are_used() {
     let expected = format!("{ROWS} 5 2 w 0 1");
     assert_reads(format!("White score,Turn,Board,Black score\n2,White,{ROWS},5"), &[&expected]);
     assert_reads(format!("board,white_score,black_score,side\n{ROWS},2,5,w"), &[&expected]);
-    assert!(outcomes(&format!("board,black_score\n{ROWS},five"))[0].contains("expected a whole number"));
+    assert_reads(format!("board,white_score,black_score,side\n{ROWS},2.0,5.0,w"), &[&expected]);
+    for (cell, cause) in [("five", "expected a whole number"), ("#N/A", "expected a whole number"), ("", "is empty")] {
+        assert!(outcomes(&format!("position,black_score,side\n{ROWS},{cell},b"))[0].contains(cause), "{cell}");
+    }
 }
 
 #[test]
