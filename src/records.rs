@@ -34,3 +34,15 @@ pub use crate::{
         },
     },
 };
+
+/// The record of a game of `sumito datagen`: its moves as they were played, its result, and its number in the tag `Round`.
+/// `None` if it has no moves.
+#[cfg(not(target_family = "wasm"))]
+pub fn from_self_play(played: &crate::training::game::SelfPlayGame) -> Option<Record> {
+    let mut game = crate::rules::Game::new(played.positions().next()?);
+    played.plies().iter().try_for_each(|ply| game.play(ply.played)).ok()?;
+    let mut record = Record { result: GameResult::of_winner(played.winner()), ..Record::new(game) };
+    record.set_tag("Event", "Self-play");
+    record.set_tag("Round", played.number());
+    Some(record)
+}

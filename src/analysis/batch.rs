@@ -1,15 +1,18 @@
-//! One position's analysis, as a line of JSON.
+//! The analysis of each position of a file, as plain data that serialises to the keys of `docs/research.md`.
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::history::GameHistory;
 use crate::{
     engine::Engine,
     notation::files::{GameResult, Record},
-    protocol::{ReportedScore, reply::result_word},
-    rules::{Color, MAX_MOVES},
+    protocol::{
+        ReportedScore,
+        reply::{ENGINE_NAME, result_word},
+    },
+    rules::{Color, MAX_MOVES, Position},
     search::{Limits, Line},
 };
 
@@ -24,63 +27,123 @@ struct Source {
     history: GameHistory,
     line: u64,
     game: Option<GameFields>,
+    /// The record's other cells, if it is a row of a table.
+    cells: Vec<String>,
+    /// A checksum of all the above.
+    checksum: u32,
 }
 
 /// Every position of the record's main line, or only the last.
-pub(crate) fn items(record: &Record, only_last: bool) -> impl Iterator<Item = Item> + use<> {
-    let game = record.number.map(|game| GameFields { game, game_result: result_of(record) });
-    let source = Arc::new(Source { history: GameHistory::new(record.game()), line: record.line, game });
-    let plies = record.game().moves().len();
+pub(crate) fn items(record: &Record, cells: Vec<String>, only_last: bool) -> impl Iterator<Item = Item> + use<> {
+    let (line, game) = (record.line, record.number.map(|game| GameFields { game, game_result: result_of(record) }));
+    let actions: Vec<_> = record.game().moves().iter().map(|played| played.action()).collect();
+    let contents = (line, game, record.game().start().to_string(), &actions, &cells);
+    let checksum = crc32fast::hash(json_line(&contents).as_bytes());
+    let source = Arc::new(Source { history: GameHistory::new(record.game()), line, game, cells, checksum });
+    let plies = actions.len();
     (if only_last { plies } else { 0 }..=plies).map(move |ply| Item { source: source.clone(), ply })
 }
 
-#[derive(Serialize)]
-struct Analysis {
-    line: u64,
-    #[serde(flatten)]
-    game: Option<GameFields>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ply: Option<usize>,
-    fen: String,
-    bestmove: Option<String>,
-    #[serde(flatten)]
-    best: JsonLine,
-    nodes: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lines: Option<Vec<JsonLine>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moves: Option<Vec<ScoredMove>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    played: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    result: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
+impl Item {
+    pub fn line(&self) -> u64 {
+        self.source.line
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.source.history.game().positions()[self.ply]
+    }
+
+    pub fn cells(&self) -> &[String] {
+        &self.source.cells
+    }
+
+    /// Changes with anything in the input that could change the item's row.
+    pub fn checksum(&self) -> u32 {
+        self.source.checksum.wrapping_add(self.ply as u32)
+    }
 }
 
 #[derive(Serialize)]
-struct JsonLine {
-    score: ReportedScore,
+pub(crate) struct Analysis {
+    pub(super) line: u64,
+    #[serde(flatten)]
+    pub(super) game: Option<GameFields>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    wdl: Option<[u32; 3]>,
-    depth: u32,
-    pv: Vec<String>,
+    pub(super) ply: Option<usize>,
+    pub(super) fen: String,
+    bestmove: Option<String>,
+    #[serde(flatten)]
+    pub(super) best: ScoredLine,
+    pub(super) nodes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) lines: Option<Vec<ScoredLine>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) moves: Option<ScoredMoves>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) played: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) result: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) reason: Option<String>,
+    engine: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct ScoredLine {
+    pub score: ReportedScore,
+    pub points: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wdl: Option<[u32; 3]>,
+    pub depth: u32,
+    pub pv: Vec<String>,
+    /// The action number of the first move.
+    #[serde(skip)]
+    pub action: Option<usize>,
+}
+
+impl ScoredLine {
+    pub fn new(line: &Line, engine: &Engine) -> ScoredLine {
+        ScoredLine::of_first_plies(line, usize::MAX, engine)
+    }
+
+    fn of_first_plies(line: &Line, plies: usize, engine: &Engine) -> ScoredLine {
+        ScoredLine {
+            score: line.score.into(),
+            points: rounded_points(line.expected_points()),
+            wdl: engine.shows_wdl().then(|| line.wdl()),
+            depth: line.depth,
+            pv: line.moves.iter().take(plies).map(|&next| engine.notation().write(next).to_string()).collect(),
+            action: line.moves.first().map(|first| first.action()),
+        }
+    }
+}
+
+/// Lines of one move each. They serialise as moves, with no depth and no `pv`.
+pub(super) struct ScoredMoves(pub Vec<ScoredLine>);
+
+impl Serialize for ScoredMoves {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct ScoredMove<'a> {
+            #[serde(rename = "move")]
+            text: &'a str,
+            action: Option<usize>,
+            score: ReportedScore,
+            points: f64,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            wdl: Option<[u32; 3]>,
+        }
+        serializer.collect_seq(self.0.iter().map(|line| {
+            let &ScoredLine { action, score, points, wdl, .. } = line;
+            ScoredMove { text: &line.pv[0], action, score, points, wdl }
+        }))
+    }
 }
 
 #[derive(Clone, Copy, Serialize)]
-struct GameFields {
-    game: u64,
-    game_result: Option<&'static str>,
-}
-
-#[derive(Serialize)]
-struct ScoredMove {
-    #[serde(rename = "move")]
-    text: String,
-    action: usize,
-    score: ReportedScore,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    wdl: Option<[u32; 3]>,
+pub(super) struct GameFields {
+    pub game: u64,
+    pub game_result: Option<&'static str>,
 }
 
 /// What a row has beside the best line.
@@ -99,7 +162,7 @@ impl RowOptions {
 }
 
 /// Searches from a clean state, so that the result depends on no other item.
-pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, options: RowOptions) -> String {
+pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, options: RowOptions) -> Analysis {
     let (game, notation) = (item.source.history.game(), engine.preferences().notation);
     let (position, played) = (&game.positions()[item.ply], game.moves().get(item.ply));
     // A game that went on past a repetition or the length limit was not over there.
@@ -108,38 +171,28 @@ pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, options
         Some(outcome) => engine.report_outcome(position, outcome),
         None => item.source.history.analyse(engine, item.ply, limits),
     };
-    let wdl = |line: &Line| engine.preferences().show_wdl.then(|| line.wdl());
     let lines = || report.lines().iter().filter(|line| !line.moves.is_empty());
-    let scored_move = |line: &Line| ScoredMove {
-        text: notation.write(line.moves[0]).to_string(),
-        action: line.moves[0].action(),
-        score: line.score.into(),
-        wdl: wdl(line),
-    };
-    let as_json = |line: &Line| JsonLine {
-        score: line.score.into(),
-        wdl: wdl(line),
-        depth: line.depth,
-        pv: line.moves.iter().map(|&next| notation.write(next).to_string()).collect(),
-    };
-    to_line(&Analysis {
+    Analysis {
         line: item.source.line,
         game: item.source.game,
         ply: (!game.moves().is_empty()).then_some(item.ply),
         fen: position.to_string(),
         bestmove: report.best_move().map(|best| notation.write(best).to_string()),
-        best: as_json(report.best()),
+        best: ScoredLine::new(report.best(), engine),
         nodes: report.nodes,
-        lines: options.lines.map(|count| lines().take(count).map(as_json).collect()),
-        moves: options.every_move.then(|| lines().map(scored_move).collect()),
+        lines: options.lines.map(|count| lines().take(count).map(|line| ScoredLine::new(line, engine)).collect()),
+        moves: options
+            .every_move
+            .then(|| ScoredMoves(lines().map(|line| ScoredLine::of_first_plies(line, 1, engine)).collect())),
         played: played.map(|&played| notation.write(played).to_string()),
         result: outcome.map(result_word),
         reason: outcome.map(|outcome| outcome.reason.to_string()),
-    })
+        engine: engine_label(engine),
+    }
 }
 
 /// The game's result, in the same words as the key `result`.
-fn result_of(record: &Record) -> Option<&'static str> {
+pub(super) fn result_of(record: &Record) -> Option<&'static str> {
     match record.final_result() {
         GameResult::Won(Color::Black) => Some("p1win"),
         GameResult::Won(Color::White) => Some("p2win"),
@@ -148,11 +201,16 @@ fn result_of(record: &Record) -> Option<&'static str> {
     }
 }
 
-/// The row that stands for a record that could not be read.
-pub(crate) fn error_line(line: u64, reason: &str) -> String {
-    to_line(&serde_json::json!({ "line": line, "error": reason }))
+/// Expected points to four decimals, which is finer than a score can tell.
+pub(super) fn rounded_points(points: f32) -> f64 {
+    (f64::from(points) * 1e4).round() / 1e4
 }
 
-fn to_line(value: &impl Serialize) -> String {
+/// The version and the network's checksum, which say what made a result.
+pub(crate) fn engine_label(engine: &Engine) -> String {
+    format!("{ENGINE_NAME} {}", engine.evaluator().fingerprint())
+}
+
+pub(super) fn json_line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("plain data always serialises") + "\n"
 }

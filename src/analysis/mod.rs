@@ -3,9 +3,11 @@
 pub(crate) mod annotation;
 pub(crate) mod batch;
 pub(crate) mod explorer;
+pub(crate) mod game_report;
 pub(crate) mod history;
 pub(crate) mod judgement;
 pub(crate) mod pipeline;
 pub(crate) mod review;
+pub(crate) mod rows;
 pub(crate) mod solver;
 pub(crate) mod svg;

@@ -1,5 +1,6 @@
 mod annotating;
 mod exploring;
+mod labelling;
 mod misreading;
 mod overwriting;
 mod reading;

@@ -1,5 +1,6 @@
 //! The input and output files of subcommands.
 
+mod carried;
 mod flags;
 mod input;
 mod output;
@@ -7,6 +8,7 @@ mod overwrite;
 mod pipe;
 mod progress;
 
+pub(super) use carried::CarriedColumns;
 pub(super) use flags::{InputFlags, PositionFlags, ReadFlags, output_format, position_text, stdin_path};
 pub(super) use input::{Input, in_words_of_flags, open, warn};
 pub(super) use output::{Output, OutputFlag, cannot_write, write_picture};

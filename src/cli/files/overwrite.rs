@@ -5,7 +5,11 @@ use std::{fs::File, io::Read, path::Path};
 use anyhow::{Result, ensure};
 use same_file::Handle;
 
-use crate::notation::files::{InputFormat, ReadOptions, Reader};
+use super::input::SELF_PLAY_MAGIC;
+use crate::{
+    analysis::rows::HEADER_END,
+    notation::files::{InputFormat, ReadOptions, Reader},
+};
 
 /// How much of an existing file is read to tell its kind.
 const SAMPLE_BYTES: u64 = 1 << 20;
@@ -54,8 +58,12 @@ pub(super) fn kind_of(path: &Path) -> FileKind {
         return FileKind::Other;
     }
     match sample.first_chunk() {
-        Some(b"SUMITOSP") => FileKind::SelfPlay,
+        Some(SELF_PLAY_MAGIC) => FileKind::SelfPlay,
         Some(b"SUMITONN") => FileKind::Network,
+        // A table of `analyze` has positions too, but a later run must be able to replace it.
+        _ if sample.split(|&byte| byte == b'\n').next().is_some_and(|it| it.ends_with(HEADER_END.as_bytes())) => {
+            FileKind::Other
+        }
         _ => kind_of_text(&sample).unwrap_or(FileKind::Other),
     }
 }

@@ -102,6 +102,11 @@ impl ReadProgress {
 
     /// Completes the output, and fails if any record was bad. An existing file is replaced only by a whole one.
     pub fn finish(self, output: Output) -> Result<()> {
+        self.finish_then(output, |_| Ok(()))
+    }
+
+    /// The same, but before it fails for bad records, it tells `then` whether the output has been written.
+    pub fn finish_then(self, output: Output, then: impl FnOnce(bool) -> Result<()>) -> Result<()> {
         self.bar.finish_and_clear();
         if self.good + self.bad == 0 {
             warn(&format_args!("{} has no game or position", self.name));
@@ -116,6 +121,7 @@ impl ReadProgress {
             );
         }
         let kept = output.finish(is_whole)?.map(|path| format!(", so {} is left as it was", path.display()));
+        then(kept.is_none())?;
         self.status(kept.as_deref().unwrap_or_default())?;
         kept.map_or(Ok(()), |kept| bail!("there is nothing to write{kept}"))
     }

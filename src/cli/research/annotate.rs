@@ -2,8 +2,16 @@ use std::path::{self, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::notation::NotationFlag;
 use crate::{
-    analysis::{annotation::annotate, history::GameHistory, judgement::Judgement, pipeline::map_in_order, svg},
+    analysis::{
+        annotation::annotate,
+        game_report::game_report,
+        history::GameHistory,
+        judgement::{DEFAULT_NODES, Judgement},
+        pipeline::map_in_order,
+        svg,
+    },
     cli::{
         files::{FileKind, InputFlags, OutputFlag, ReadProgress, check_output, write_picture},
         shared::{EngineOptions, Jobs, SearchLimits},
@@ -11,8 +19,6 @@ use crate::{
     notation::files::Writer,
     search::Limits,
 };
-
-const DEFAULT_NODES: u64 = 100_000;
 
 /// Writes games as APGN with each move's score, marks on the bad moves, the better lines, and each player's accuracy.
 ///
@@ -25,10 +31,15 @@ pub(crate) struct Arguments {
     /// Draw the game's evaluation; a second game goes to OUT-2.svg, and so on
     #[arg(long, value_name = "OUT")]
     svg: Option<PathBuf>,
+    /// Write a line of JSON for each game, with scores for the side that moved, and not APGN
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     limits: SearchLimits,
     #[command(flatten)]
     jobs: Jobs,
+    #[command(flatten)]
+    notation: NotationFlag,
     #[command(flatten)]
     options: EngineOptions,
     #[command(flatten)]
@@ -36,7 +47,8 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.notation.add_to(&mut self.options);
         let limits = self.limits.or(Limits::nodes(DEFAULT_NODES));
         let (pool, mut engines) = (self.jobs.pool()?, self.options.engines(self.jobs.count)?);
         let writer = Writer::apgn(engines[0].preferences().notation);
@@ -46,7 +58,12 @@ impl Arguments {
             let out = self.output.path().map(path::absolute).transpose()?;
             ensure!(out != Some(path::absolute(svg)?), "--svg and --out name the same file");
         }
-        let (mut input, mut output) = (self.input.open()?, self.output.open_for_same_games(&inputs)?);
+        let mut input = self.input.open()?;
+        let mut output = if self.json {
+            self.output.open(FileKind::Other, &inputs)
+        } else {
+            self.output.open_for_same_games(&inputs)
+        }?;
         let mut progress = ReadProgress::new(&mut input, "games");
         for (nth, record) in (1..).zip(input) {
             let Some(mut record) = progress.count(record) else { continue };
@@ -64,8 +81,12 @@ impl Arguments {
             if let Some(path) = &self.svg {
                 write_picture(path, nth, &svg::graph(&record, &judgements), &inputs)?;
             }
-            annotate(&mut record, &judgements);
-            output.write(&progress.text_of(&record, &writer)?)?;
+            if self.json {
+                output.write(&game_report(&record, &judgements, &engines[0]))?;
+            } else {
+                annotate(&mut record, &judgements);
+                output.write(&progress.text_of(&record, &writer)?)?;
+            }
             output.flush()?;
         }
         progress.finish(output)

@@ -5,7 +5,9 @@ mod annotate;
 mod convert;
 mod diagram;
 mod explore;
+mod journal;
 mod moves;
+mod notation;
 mod solve;
 
 #[derive(clap::Subcommand)]

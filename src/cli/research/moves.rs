@@ -1,5 +1,6 @@
 use anyhow::Result;
 
+use super::notation::NotationFlag;
 use crate::{
     cli::{
         files::{Output, PositionFlags, ReadProgress},
@@ -25,11 +26,14 @@ pub(crate) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    notation: NotationFlag,
+    #[command(flatten)]
     options: EngineOptions,
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.notation.add_to(&mut self.options);
         let (mut engine, mut output) = (self.options.engine()?, Output::Stdout);
         let Some(mut input) = self.input.open()? else {
             let game = Game::new(self.input.position()?.unwrap_or(engine.preferences().layout.position()));

@@ -1,5 +1,6 @@
 use anyhow::{Context, Result};
 
+use super::notation::NotationFlag;
 use crate::{
     analysis::solver::{Proof, solve},
     cli::{
@@ -26,11 +27,14 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
+    notation: NotationFlag,
+    #[command(flatten)]
     options: EngineOptions,
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.notation.add_to(&mut self.options);
         let (engine, pool, mut output) = (self.options.engine()?, self.jobs.pool()?, Output::Stdout);
         let (rules, notation) = (engine.rules(), engine.preferences().notation);
         let answer =

@@ -5,8 +5,8 @@ use crate::harness::*;
 #[test]
 fn a_read_that_stops_early_replaces_no_file_and_says_how_far_it_got() {
     let scratch = Scratch::new();
-    let out = scratch.write("labels.jsonl", "from an earlier run\n");
-    for shard in ["1/1", "1/2", "2/2"] {
+    for (name, shard) in [("whole", "1/1"), ("first", "1/2"), ("second", "2/2")] {
+        let out = scratch.write(name, "from an earlier run\n");
         run(
             &["analyze", "-", "--depth", "1", "--shard", shard, "--out", &out],
             "standard\nbel\0gian\nalien\nstar\nduel\n",
@@ -14,6 +14,10 @@ fn a_read_that_stops_early_replaces_no_file_and_says_how_far_it_got() {
         .failed_with("line 2: this is not a text file");
         assert_eq!(read(&out), "from an earlier run\n");
     }
+    let out = scratch.path("whole");
+    // What was searched before the stop is not lost, and need not be searched again once the input is mended.
+    run(&["analyze", "-", "--depth", "1", "--out", &out], "standard\nbelgian\n").failed_with("--resume");
+    run(&["analyze", "-", "--depth", "1", "--out", &out, "--resume"], "standard\nbelgian\n").succeeded();
     run(&["convert", "-", "--to", "fen", "--out", &out], "standard\nalien\nbel\0gian\nstar\n")
         .failed_with("reading stopped there, after 2 records, so ");
 }
