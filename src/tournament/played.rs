@@ -83,6 +83,12 @@ impl PlayedGame {
         self.pair.is_none() && self.record.game().moves().is_empty() && self.record.tag("Plies") != Some("0")
     }
 
+    /// Ratings need no start, so a game in a file may name none. Its record then has the first layout that fits.
+    pub fn has_known_start(&self) -> bool {
+        self.pair.is_some()
+            || ["Variant", "FEN", "Position"].iter().any(|tag| self.record.tag(tag).is_some_and(|value| value != "?"))
+    }
+
     pub(super) fn termination(&self) -> &str {
         self.record.tag("Termination").unwrap_or_default()
     }

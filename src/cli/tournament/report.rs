@@ -63,7 +63,8 @@ impl Arguments {
         let sources = Sources::open(&self.sources)?;
         if let Some(number) = self.game {
             let game = sources.game(number)?.with_context(|| format!("there is no game {number}"))?;
-            return Ok(write!(io::stdout(), "{game}")?);
+            warn_of_guessed_starts(usize::from(!game.has_known_start()));
+            return Ok(write!(io::stdout(), "{}", game.record)?);
         }
         let mut merger = self.out.map(|out| Merger::new(&sources, Folder(out))).transpose()?;
         if !self.by_name {
@@ -75,13 +76,16 @@ impl Arguments {
             .map(|path| check_page_path(path, &self.sources).map(|()| Page::default()))
             .transpose()?;
         let mut rows = (self.csv == Some(Rows::Games)).then(|| GameRows::new(io::stdout())).transpose()?;
+        let mut guessed_starts = 0;
         let summary = sources.add_up(|game| -> Result<()> {
+            guessed_starts += usize::from(!game.has_known_start());
             page.iter_mut().for_each(|page| page.add(game));
             merger.iter_mut().try_for_each(|merger| merger.add(game))?;
             Ok(rows.iter_mut().try_for_each(|rows| rows.add(game))?)
         })?;
         merger.map(|merger| merger.finish(&summary)).transpose()?;
         if let Some((path, page)) = self.html.zip(page) {
+            warn_of_guessed_starts(guessed_starts);
             write_whole(&path, |out| page.write(&sources, &summary, out)).with_context(|| cannot_write(&path))?;
         }
         Ok(match rows {
@@ -90,6 +94,14 @@ impl Arguments {
             None if self.json => writeln!(io::stdout(), "{}", serde_json::to_string_pretty(&summary)?),
             None => writeln!(io::stdout(), "{summary}"),
         }?)
+    }
+}
+
+fn warn_of_guessed_starts(games: usize) {
+    if games > 0 {
+        log::warn!(
+            "games that name no start ({games}) are shown from the first layout that fits: give them a Variant or FEN tag"
+        );
     }
 }
 

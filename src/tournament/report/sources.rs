@@ -9,7 +9,7 @@ use std::{
 use crate::{
     notation::{
         Quoted,
-        files::{GameResult, ReadOptions, Reader, Record},
+        files::{GameResult, ReadOptions, Reader},
     },
     rules::Color,
     tournament::{
@@ -119,7 +119,7 @@ impl Sources {
     }
 
     /// The one game with this number.
-    pub fn game(&self, number: u64) -> Result<Option<Record>, FolderError> {
+    pub fn game(&self, number: u64) -> Result<Option<PlayedGame>, FolderError> {
         let mut found: Option<PlayedGame> = None;
         for (nth, source) in self.0.iter().enumerate() {
             for game in self.games_of(nth)? {
@@ -132,7 +132,7 @@ impl Sources {
                 }
             }
         }
-        Ok(found.map(|game| game.record))
+        Ok(found)
     }
 
     fn games_of(
@@ -145,8 +145,10 @@ impl Sources {
             let scheduled = move |(fixture, record)| PlayedGame::scheduled(nth, plan, fixture, record);
             return Ok(Box::new(games.map(move |game| game.map(scheduled))));
         }
-        let mut reader =
-            File::open(path).and_then(|file| Reader::new(file, ReadOptions::default())).map_err(at(path))?;
+        let mut reader = File::open(path)
+            .and_then(|file| Reader::new(file, ReadOptions::default()))
+            .map_err(at(path))?
+            .with_any_start();
         let records = std::iter::from_fn(move || {
             let record = reader.next();
             reader.take_warnings().iter().for_each(|warning| log::warn!("{}: {warning}", path.display()));

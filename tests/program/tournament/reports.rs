@@ -159,3 +159,18 @@ fn names_stay_text_under_any_separator() {
         assert!(!table.contains(";=") && !table.contains(['\x1b', '\t']), "{table}");
     }
 }
+
+#[test]
+fn results_with_no_moves_and_no_start_are_rated_and_are_no_repeats() {
+    let scratch = Scratch::new();
+    let game = "[Black \"a\"]\n[White \"b\"]\n[Result \"1-0\"]\n\n";
+    let file =
+        scratch.write("results.pgn", format!("{game}1-0\n\n{game}{game}1. a1b2 1-0\n\n{}", game.replace("1-0", "0-1")));
+    let finished = report(&[&file]);
+    assert_eq!(finished.stderr, "");
+    let printed = finished.succeeded();
+    assert!(printed.contains("+3 =0 -1 (75.0%), Elo +191 [") && printed.contains("0 of them duplicates"), "{printed}");
+    // What does need a start leaves it out, or says that it is a guess.
+    assert!(report(&[&file, "--csv=games"]).succeeded().contains("\n1,a,b,1,0,,0,,\n"));
+    assert!(report(&[&file, "--html", &scratch.path("page.html")]).stderr.contains("name no start (4)"));
+}
