@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    adjudication::Adjudication, openings::OpeningSource, spec::EngineSpec, statistics::Sprt, time_control::Limit,
+    adjudication::Adjudication, openings::OpeningSource, spec::EngineSpec, sprt::Sprt, time_control::Limit,
     timekeeper::Timeouts,
 };
 use crate::{

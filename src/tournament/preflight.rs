@@ -73,7 +73,7 @@ fn check_continues(plan: &Plan, earlier: &Plan, folder: &Folder) -> Result<(), M
     // Bounds that are chosen after a look at the games would void the test's error rates.
     let bounds_differ = earlier.sprt.is_some() && plan.sprt != earlier.sprt;
     let conflict = plan.conflict_with(earlier).or((plan.shard != earlier.shard).then_some("shard"));
-    if let Some(setting) = conflict.or(bounds_differ.then_some("SPRT bounds")) {
+    if let Some(setting) = conflict.or(bounds_differ.then_some("SPRT bounds or error rates")) {
         let path = folder.0.display();
         let advice = format!("continue it with just `--resume {path}`, or name another folder");
         return Err(MatchError::Settings(format!("the match in {path} differs in its {setting}: {advice}")));

@@ -51,7 +51,7 @@ impl Pairing {
 }
 
 pub(super) struct Fit {
-    /// They average zero. An engine that dropped no point has no upper bound, and one that scored none no lower.
+    /// They average zero in each group that has no anchor. An engine that dropped no point has no upper bound, and one that scored none no lower.
     pub ratings: Vec<Estimate>,
     /// How many groups the engines with games fall into, which no game links.
     pub groups: usize,
@@ -59,7 +59,9 @@ pub(super) struct Fit {
 
 /// The Bradley-Terry ratings. Each interval carries the pairings' own intervals through the fit, and so allows for
 /// draws and for pairs.
-pub(super) fn fit(count: usize, pairings: &[Pairing]) -> Fit {
+///
+/// `anchor` is an engine and the rating that it is given. The intervals of its group are then relative to that engine.
+pub(super) fn fit(count: usize, pairings: &[Pairing], anchor: Option<(usize, f64)>) -> Fit {
     let group_of = groups(count, pairings);
     let ratings = most_likely_ratings(pairings, &group_of);
     let hessian = hessian(pairings, &group_of, &ratings);
@@ -72,19 +74,26 @@ pub(super) fn fit(count: usize, pairings: &[Pairing]) -> Fit {
         }
     }
     let estimates = (0..count).map(|engine| {
-        // The rating that is shown is a weighted sum: the engine's own, less the mean of its group.
-        let members = group_of.iter().filter(|&&group| group == group_of[engine]).count() as f64;
-        let mut weights: Vec<_> =
-            group_of.iter().map(|&group| -f64::from(group == group_of[engine]) / members).collect();
+        // The rating that is shown is a weighted sum: the engine's own, less the anchor's or the mean of its group.
+        let anchor = anchor.filter(|&(anchor, _)| group_of[anchor] == group_of[engine]);
+        let is_reference =
+            |other: &usize| anchor.map_or(group_of[*other] == group_of[engine], |(anchor, _)| anchor == *other);
+        let references: Vec<_> = (0..count).filter(is_reference).collect();
+        let mut weights = vec![0.0; count];
+        references.iter().for_each(|&other| weights[other] = -1.0 / references.len() as f64);
         weights[engine] += 1.0;
-        let elo: f64 = weights.iter().zip(&ratings).map(|(weight, rating)| weight * rating).sum();
+        let offset = anchor.map_or(0.0, |(_, rating)| rating);
+        let elo = offset + weights.iter().zip(&ratings).map(|(weight, rating)| weight * rating).sum::<f64>();
         let elo_per_point = hessian.solve(weights);
         let shifts = pairings.iter().zip(&margins).map(|(pairing, margin)| pairing.lead(&elo_per_point) * margin);
         let margin = shifts.map(|shift| shift * shift).sum::<f64>().sqrt();
-        let [below, above] =
-            [scored[engine], conceded[engine]].map(|points| if points > 0.0 { margin } else { f64::INFINITY });
-        // Adding zero turns -0 into 0.
-        Estimate { elo: elo + 0.0, low: elo - below, high: elo + above }
+        let (mut has_low, mut has_high) = (scored[engine] > 0.0, conceded[engine] > 0.0);
+        if let Some((anchor, _)) = anchor {
+            has_low = anchor == engine || (has_low && conceded[anchor] > 0.0);
+            has_high = anchor == engine || (has_high && scored[anchor] > 0.0);
+        }
+        let [below, above] = [has_low, has_high].map(|is_bounded| if is_bounded { margin } else { f64::INFINITY });
+        Estimate { elo, low: elo - below, high: elo + above }
     });
     let groups =
         (0..count).filter(|&engine| group_of[engine] == engine && scored[engine] + conceded[engine] > 0.0).count();
@@ -149,6 +158,10 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::{super::statistics::Pentanomial, *};
+
+    fn fit(count: usize, pairings: &[Pairing]) -> Fit {
+        super::fit(count, pairings, None)
+    }
 
     fn pairing(engines: [usize; 2], pairs: [u64; 5]) -> Pairing {
         let points = |worth: [f64; 5]| pairs.iter().zip(worth).map(|(&count, worth)| count as f64 * worth).sum();

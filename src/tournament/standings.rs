@@ -7,8 +7,8 @@ use super::{
     plan::Plan,
     played::PlayedGame,
     ratings::{self, Pairing},
-    statistics::{Sprt, Verdict},
-    summary::{EngineSummary, PairingSummary, SprtSummary, Summary, Tally},
+    sprt::{Sprt, Verdict},
+    summary::{Anchor, EngineSummary, PairingSummary, SprtSummary, Summary, Tally},
 };
 use crate::rules::Color;
 
@@ -31,12 +31,18 @@ pub(crate) struct Standings {
     /// All games, repeats included, by an engine and its opponent in both orders.
     tallies: BTreeMap<[usize; 2], Tally>,
     evidence: Evidence,
+    anchor: Option<Anchor>,
     sprt: Option<Sprt>,
     /// A test is over at its first verdict, whatever the games that were still running then add.
     verdict: Option<Verdict>,
 }
 
 impl Standings {
+    /// An anchor that names none of the engines is left out of the summary.
+    pub fn with_anchor(anchor: Option<Anchor>) -> Standings {
+        Standings { anchor, ..Standings::default() }
+    }
+
     /// Enters a plan's engines, and takes up its test if there is none yet.
     pub fn enter(&mut self, plan: &Plan) {
         for name in &plan.names {
@@ -103,7 +109,8 @@ impl Standings {
             let estimate = sample.estimate().or_else(|| sample.estimate_by_games())?;
             Some(Pairing { engines, points: [points, games - points], estimate })
         });
-        let fit = ratings::fit(self.entrants.len(), &pairings.collect::<Vec<_>>());
+        let anchor = self.anchor.as_ref().and_then(|anchor| Some((*self.places.get(&anchor.name)?, anchor.rating)));
+        let fit = ratings::fit(self.entrants.len(), &pairings.collect::<Vec<_>>(), anchor);
         let engines = self.entrants.iter().zip(fit.ratings).map(|(entrant, rating)| EngineSummary {
             name: entrant.name.clone(),
             tally: entrant.tally,
@@ -128,12 +135,13 @@ impl Standings {
             sprt: self.sprt.map(|test| SprtSummary {
                 test,
                 llr: test.log_likelihood_ratio(&first.pairs),
-                bounds: [-Sprt::bound(), Sprt::bound()],
+                bounds: test.bounds(),
                 state: self.verdict.unwrap_or(Verdict::Undecided),
             }),
             duplicates: self.evidence.duplicates(),
             repeated_pairs: self.evidence.repeated_pairs,
             pairings: pairings.collect(),
+            anchor: anchor.and(self.anchor.clone()),
             groups: fit.groups,
         }
     }

@@ -1,15 +1,16 @@
-//! Elo and the SPRT from pairs of games. The two games of an opening are correlated, so the pair is the unit.
+//! Elo from pairs of games. The two games of an opening are correlated, so the pair is the unit.
 //!
-//! Both rest on one function: the likelihood of the counts, maximised over all distributions with a given mean score.
+//! Intervals and the SPRT rest on one function: the likelihood of the counts, maximised over all distributions with a given mean score.
 
-use std::str::FromStr;
-
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// PairKey of the 95th percentile of chi-squared with one degree of freedom.
 const HALF_CHI_SQUARED_95: f64 = 1.920_729;
 /// Stands in for a count of zero, so that every mean score has some likelihood.
 const ZERO_COUNT: f64 = 1e-3;
+
+/// The mean score of a game in each kind of pair.
+const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 pub(crate) fn elo(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
@@ -53,68 +54,45 @@ impl Pentanomial {
     }
 
     /// The log-likelihood of a true mean score, relative to that of the observed one.
-    fn log_likelihood(&self, score: f64) -> f64 {
-        let terms = [0, 1, 2, 3, 4].map(|nth| ((self.0[nth] as f64).max(ZERO_COUNT), nth as f64 / 4.0 - score));
-        // The best distribution has frequencies divided by 1 + m (x - score), for the multiplier m that fits the mean.
-        let slope =
-            |multiplier: f64| terms.iter().map(|(count, gap)| count * gap / (1.0 + multiplier * gap)).sum::<f64>();
-        let multiplier = bisect(-1.0 / (1.0 - score), 1.0 / score, |multiplier| slope(multiplier) < 0.0);
-        -terms.iter().map(|(count, gap)| count * (1.0 + multiplier * gap).ln()).sum::<f64>()
-    }
-}
-
-/// A sequential test of "the first engine is `elo0` stronger" against "it is `elo1` stronger". Written `ELO0,ELO1`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Sprt {
-    pub elo0: f64,
-    pub elo1: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(crate) enum Verdict {
-    #[serde(rename = "H0")]
-    AcceptElo0,
-    #[serde(rename = "H1")]
-    AcceptElo1,
-    #[serde(rename = "undecided")]
-    Undecided,
-}
-
-impl Sprt {
-    /// The chance of each wrong verdict.
-    pub const ERROR_RATE: f64 = 0.05;
-
-    /// The test ends when the log-likelihood ratio is this far from zero.
-    pub fn bound() -> f64 {
-        ((1.0 - Sprt::ERROR_RATE) / Sprt::ERROR_RATE).ln()
+    pub(super) fn log_likelihood(&self, score: f64) -> f64 {
+        self.most_likely(PAIR_SCORES.map(|own| own - score)).0
     }
 
-    pub fn log_likelihood_ratio(&self, pairs: &Pentanomial) -> f64 {
-        pairs.log_likelihood(expected_score(self.elo1)) - pairs.log_likelihood(expected_score(self.elo0))
-    }
-
-    pub fn verdict(&self, pairs: &Pentanomial) -> Verdict {
-        match self.log_likelihood_ratio(pairs) {
-            ratio if ratio >= Sprt::bound() => Verdict::AcceptElo1,
-            ratio if ratio <= -Sprt::bound() => Verdict::AcceptElo0,
-            _ => Verdict::Undecided,
+    /// The log-likelihood that the true mean score is `lead` standard deviations of a pair's score above ½.
+    pub(super) fn log_likelihood_of_normalized(&self, lead: f64) -> f64 {
+        let (mut likelihood, mut chances) = (0.0, [0.2; 5]);
+        // The deviation depends on the distribution that is sought, so each round linearises it about the last one found.
+        for _ in 0..30 {
+            let mean_of =
+                |values: [f64; 5]| values.iter().zip(chances).map(|(value, chance)| value * chance).sum::<f64>();
+            let mean = mean_of(PAIR_SCORES);
+            let variance = mean_of(PAIR_SCORES.map(|score| (score - mean).powi(2)));
+            let deviation = |score: f64| (variance + (score - mean).powi(2)) / (2.0 * variance.sqrt());
+            (likelihood, chances) = self.most_likely(PAIR_SCORES.map(|score| score - 0.5 - lead * deviation(score)));
         }
+        likelihood
     }
-}
 
-impl FromStr for Sprt {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Sprt, Self::Err> {
-        let elo = |text: &str| text.trim().parse::<f64>().ok().filter(|elo| elo.abs() <= 1000.0);
-        let bounds = text.split_once(',').and_then(|(elo0, elo1)| elo(elo0).zip(elo(elo1)));
-        let sprt = bounds.filter(|(elo0, elo1)| elo0 < elo1).map(|(elo0, elo1)| Sprt { elo0, elo1 });
-        sprt.ok_or("expected ELO0,ELO1, the first below the second and both within 1000, such as 0,10")
+    /// The most likely distribution under which `gaps` average zero, and first its log-likelihood relative to that of the
+    /// observed frequencies.
+    fn most_likely(&self, gaps: [f64; 5]) -> (f64, [f64; 5]) {
+        let counts = self.0.map(|count| (count as f64).max(ZERO_COUNT));
+        let terms = || counts.iter().zip(gaps);
+        // Its chances are the frequencies divided by 1 + m × gap, for the Lagrange multiplier m that makes them fit.
+        let slope = |multiplier: f64| terms().map(|(count, gap)| count * gap / (1.0 + multiplier * gap)).sum::<f64>();
+        let [least, greatest] = [f64::min, f64::max].map(|pick| gaps.into_iter().fold(0.0, pick));
+        let multiplier = bisect(-1.0 / greatest, -1.0 / least, |multiplier| slope(multiplier) < 0.0);
+        let weights: [f64; 5] = std::array::from_fn(|nth| counts[nth] / (1.0 + multiplier * gaps[nth]));
+        let total: f64 = weights.iter().sum();
+        (
+            -terms().map(|(count, gap)| count * (1.0 + multiplier * gap).ln()).sum::<f64>(),
+            weights.map(|weight| weight / total),
+        )
     }
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use rand::{
         SeedableRng,
         distr::{Distribution, weighted::WeightedIndex},
@@ -124,7 +102,7 @@ mod tests {
     use super::*;
 
     /// Pairs from openings that favour one colour, so that their games are correlated, with a known mean.
-    fn pairs_at(true_elo: f64) -> WeightedIndex<f64> {
+    pub fn pairs_at(true_elo: f64) -> WeightedIndex<f64> {
         let shift = expected_score(true_elo) - 0.5;
         let weights = [0.15 - shift / 2.0, 0.1 - shift, 0.5, 0.1 + shift, 0.15 + shift / 2.0];
         let mean: f64 = weights.iter().zip(0..).map(|(weight, quarters)| weight * f64::from(quarters) / 4.0).sum();
@@ -144,24 +122,6 @@ mod tests {
         let coverage = (0..4000).filter(covers).count() as f64 / 4000.0;
         println!("coverage {coverage}");
         assert!((0.94..=0.96).contains(&coverage), "{coverage}");
-    }
-
-    #[test]
-    fn the_sprt_errs_5_times_in_100_on_either_side() {
-        let (sprt, mut rng) = (Sprt { elo0: 0.0, elo1: 30.0 }, ChaCha8Rng::seed_from_u64(2));
-        for (true_elo, wrong) in [(sprt.elo0, Verdict::AcceptElo1), (sprt.elo1, Verdict::AcceptElo0)] {
-            let pairs = pairs_at(true_elo);
-            let errs = |_: &u32| {
-                let mut counts = Pentanomial::default();
-                while sprt.verdict(&counts) == Verdict::Undecided {
-                    counts.0[pairs.sample(&mut rng)] += 1;
-                }
-                sprt.verdict(&counts) == wrong
-            };
-            let rate = (0..2000).filter(errs).count() as f64 / 2000.0;
-            println!("error rate {rate} at {true_elo} Elo");
-            assert!((0.035..=0.06).contains(&rate), "{rate} at {true_elo} Elo");
-        }
     }
 
     #[test]

@@ -1,10 +1,14 @@
 //! The figures of a match or report, as `summary.json` has them. There an infinite number is written as `null`.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, str::FromStr};
 
 use serde::Serialize;
 
-use super::statistics::{Pentanomial, Sprt, Verdict};
+use super::{
+    names::normalized,
+    sprt::{Sprt, Verdict},
+    statistics::Pentanomial,
+};
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct Tally {
@@ -58,9 +62,29 @@ pub(crate) struct Summary {
     /// Pairs that Elo, the ratings and the SPRT leave out, since both of their games were repeats.
     pub repeated_pairs: u64,
     pub pairings: Vec<PairingSummary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<Anchor>,
     /// The number of groups of engines that no game links. Ratings in different groups have no common scale.
     #[serde(skip)]
     pub groups: usize,
+}
+
+/// An engine whose rating is fixed. Written `NAME=RATING`.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Anchor {
+    pub name: String,
+    pub rating: f64,
+}
+
+impl FromStr for Anchor {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Anchor, Self::Err> {
+        let parts = text.rsplit_once('=').and_then(|(name, rating)| Some((name, rating.trim().parse::<f64>().ok()?)));
+        let (name, rating) =
+            parts.filter(|(_, rating)| rating.abs() <= 100_000.0).ok_or("expected NAME=RATING, such as Ada=1500")?;
+        Ok(Anchor { name: normalized(name), rating })
+    }
 }
 
 #[derive(Debug, Serialize)]

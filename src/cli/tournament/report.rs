@@ -3,10 +3,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::{
     cli::files::{FileKind, cannot_write, check_output},
+    notation::Quoted,
     platform::atomic_file::{self, AtomicFile},
     tournament::{
         folder::Folder,
@@ -16,6 +17,7 @@ use crate::{
             sources::Sources,
             spreadsheet::{self, GameRows},
         },
+        summary::Anchor,
     },
 };
 
@@ -46,6 +48,9 @@ pub(crate) struct Arguments {
     /// Also write the shards of one match to this new folder, as if it had been played whole
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Give this engine this rating, and rate the others relative to it [default: ratings average 0]
+    #[arg(long, value_name = "NAME=RATING", conflicts_with_all = ["game", "out"])]
+    anchor: Option<Anchor>,
     /// Add up engines of one name even if their set-ups differ, as their paths and builds may between machines
     #[arg(long)]
     by_name: bool,
@@ -77,12 +82,17 @@ impl Arguments {
             .transpose()?;
         let mut rows = (self.csv == Some(Rows::Games)).then(|| GameRows::new(io::stdout())).transpose()?;
         let mut guessed_starts = 0;
-        let summary = sources.add_up(|game| -> Result<()> {
+        let summary = sources.add_up(self.anchor.clone(), |game| -> Result<()> {
             guessed_starts += usize::from(!game.has_known_start());
             page.iter_mut().for_each(|page| page.add(game));
             merger.iter_mut().try_for_each(|merger| merger.add(game))?;
             Ok(rows.iter_mut().try_for_each(|rows| rows.add(game))?)
         })?;
+        if let Some(anchor) = self.anchor.filter(|_| summary.anchor.is_none()) {
+            let names: Vec<_> =
+                summary.engines.iter().take(20).map(|engine| Quoted(&engine.name).to_string()).collect();
+            bail!("--anchor: there is no engine {}, but there are {}", Quoted(&anchor.name), names.join(", "));
+        }
         merger.map(|merger| merger.finish(&summary)).transpose()?;
         if let Some((path, page)) = self.html.zip(page) {
             warn_of_guessed_starts(guessed_starts);

@@ -23,7 +23,7 @@ use crate::{
         openings::{Imbalance, OpeningSource},
         plan::Plan,
         spec::{EngineSpec, Keys},
-        statistics::Sprt,
+        sprt::Sprt,
         time_control::{Limit, TimeControl},
     },
 };
@@ -56,7 +56,8 @@ pub(super) struct Settings {
     /// Games to play at once [default: 1]
     #[arg(long, value_name = "N", value_parser = thread_count)]
     concurrency: Option<usize>,
-    /// Stop once the first engine is shown to be ELO0 or ELO1 stronger, with error rates of 5%
+    /// Stop once the first engine is shown to be ELO0 or ELO1 stronger; then any of alpha=A and beta=B, the error
+    /// rates (0.05), and model=logistic|normalized, parted by commas
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
     /// Play only every Nth pair of games, from the Ith

@@ -58,7 +58,9 @@ struct PageTemplate<'a> {
     rows: Vec<CrossRow<'a>>,
     forfeits: Vec<ForfeitRow<'a>>,
     replays: &'a [Replay],
-    /// The rating at the chart's right end.
+    /// The rating in the middle of the chart.
+    chart_centre: f64,
+    /// How far each end of the chart is from its middle, in Elo.
     chart_limit: f64,
 }
 
@@ -76,9 +78,12 @@ impl Page {
         let numbers: BTreeSet<_> = self.replays.iter().map(|replay| replay.number).collect();
         let are_shards = numbers.len() == self.replays.len();
         self.replays.sort_by_key(|replay| (if are_shards { 0 } else { replay.source }, replay.number));
+        let chart_centre = summary.anchor.as_ref().map_or(0.0, |anchor| anchor.rating);
         let ends = summary.engines.iter().flat_map(|engine| engine.rating_interval.into_iter().chain([engine.rating]));
-        let chart_limit =
-            ends.filter(|end| end.is_finite()).fold(10.0, |chart_limit: f64, end| chart_limit.max(end.abs())) * 1.1;
+        let chart_limit = ends
+            .filter(|end| end.is_finite())
+            .fold(10.0, |chart_limit: f64, end| chart_limit.max((end - chart_centre).abs()))
+            * 1.1;
         let template = PageTemplate {
             title: listed(&self.events).unwrap_or_else(|| "Results".to_owned()),
             facts: self.facts(sources),
@@ -86,6 +91,7 @@ impl Page {
             rows: summary.crosstable(),
             forfeits: self.forfeits(),
             replays: &self.replays,
+            chart_centre,
             chart_limit,
         };
         template.write_into(out)
@@ -125,7 +131,7 @@ impl PageTemplate<'_> {
     fn on_chart(&self, engine: &EngineSummary) -> (f64, f64, f64) {
         let [low, high] = engine.rating_interval;
         [low, engine.rating, high]
-            .map(|rating| (50.0 + 50.0 * rating / self.chart_limit).clamp(0.0, 100.0).round())
+            .map(|rating| (50.0 + 50.0 * (rating - self.chart_centre) / self.chart_limit).clamp(0.0, 100.0).round())
             .into()
     }
 }

@@ -19,7 +19,7 @@ use crate::{
         plan::Plan,
         played::PlayedGame,
         standings::Standings,
-        summary::Summary,
+        summary::{Anchor, Summary},
     },
 };
 
@@ -86,9 +86,10 @@ impl Sources {
     /// Adds up the games, and shows each to `on_game` on the way.
     pub fn add_up<E: From<FolderError>>(
         &self,
+        anchor: Option<Anchor>,
         mut on_game: impl FnMut(&PlayedGame) -> Result<(), E>,
     ) -> Result<Summary, E> {
-        let mut standings = Standings::default();
+        let mut standings = Standings::with_anchor(anchor);
         self.plans().for_each(|(_, plan)| standings.enter(plan));
         for (nth, Source { path, plan }) in self.0.iter().enumerate() {
             let (mut counted, mut left_out) = (0, 0);

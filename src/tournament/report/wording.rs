@@ -2,9 +2,12 @@
 
 use std::fmt;
 
-use crate::tournament::{
-    statistics::Verdict,
-    summary::{EngineSummary, SprtSummary, Strength, Summary, Tally},
+use crate::{
+    notation::Quoted,
+    tournament::{
+        sprt::{EloModel, Verdict},
+        summary::{EngineSummary, SprtSummary, Strength, Summary, Tally},
+    },
 };
 
 /// A rating or a difference in Elo: with its sign, and never `-0`.
@@ -45,7 +48,8 @@ impl fmt::Display for Strength {
 impl fmt::Display for SprtSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (test, [low, high]) = (self.test, self.bounds);
-        write!(f, "SPRT {},{}: LLR {:.2} [{low:.2}, {high:.2}], ", test.elo0, test.elo1, self.llr)?;
+        let model = if test.model == EloModel::Normalized { " in normalised Elo" } else { "" };
+        write!(f, "SPRT {},{}{model}: LLR {:.2} [{low:.2}, {high:.2}], ", test.elo0, test.elo1, self.llr)?;
         f.write_str(match self.state {
             Verdict::AcceptElo0 => "H0 accepted",
             Verdict::AcceptElo1 => "H1 accepted",
@@ -75,11 +79,17 @@ impl Summary {
                 format!(" The engines fall into {groups} groups that never met: compare ratings only within one.")
             }
         };
+        let anchor = self.anchor.as_ref().map_or_else(String::new, |anchor| {
+            format!(" Ratings are relative to {} at {}.", Quoted(&anchor.name).bare(), anchor.rating)
+        });
         let repeats = match self.repeated_pairs {
             0 => String::new(),
             1 => " One pair repeats earlier games, and is left out of Elo, ratings and intervals.".to_owned(),
             pairs => format!(" {pairs} pairs repeat earlier games, and are left out of Elo, ratings and intervals."),
         };
-        format!("{} games, {} of them duplicates.{repeats} Intervals are 95%.{apart}", self.games, self.duplicates)
+        format!(
+            "{} games, {} of them duplicates.{repeats} Intervals are 95%.{anchor}{apart}",
+            self.games, self.duplicates
+        )
     }
 }

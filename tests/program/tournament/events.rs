@@ -2,10 +2,6 @@ use std::{collections::HashSet, process::Command};
 
 use super::support::*;
 
-fn resume(out: &str, flags: &[&str]) -> Finished {
-    run(&[&["match", "--resume", out], flags].concat(), "")
-}
-
 #[test]
 fn a_round_robin_of_every_kind_of_bot_runs_from_a_file_is_killed_and_resumes_from_anywhere() {
     let scratch = Scratch::new();
@@ -92,6 +88,7 @@ fn resuming_keeps_what_is_not_given_and_refuses_what_differs() {
     play(&out, &[&SELF, &BRIEF, &["--games", "2", "--sprt", "0,10", "--seed", "3"]]).succeeded();
     for (flags, setting) in [
         (["--sprt", "0,20"], "SPRT bounds"),
+        (["--sprt", "0,10,beta=0.1"], "SPRT bounds or error rates"),
         (["--seed", "4"], "openings or seed"),
         (["--imbalance", "70,130"], "openings or seed"),
         (["--standoff", "50"], "adjudication"),
@@ -103,23 +100,6 @@ fn resuming_keeps_what_is_not_given_and_refuses_what_differs() {
     assert_eq!(summary(&out)["games"], 2);
     resume(&out, &["--games", "4"]).succeeded();
     assert_eq!((&summary(&out)["games"], &summary(&out)["sprt"]["elo1"]), (&4.into(), &10.0.into()));
-}
-
-#[test]
-fn a_folder_of_format_1_keeps_the_openings_that_it_began_with() {
-    let scratch = Scratch::new();
-    let engines = ["--engine", "cmd=self,name=a", "--engine", "cmd=self,name=b", "--engine", "cmd=self,name=c"];
-    let as_it_began = [engines.as_slice(), &BRIEF, &["--games", "4", "--layout", "all", "--seed", "9"]].concat();
-    for (name, flags) in [("bare", vec![]), ("flagged", as_it_began)] {
-        let out = copy_of("match-v1-begun", &scratch, name);
-        let (stored, begun) = (read(format!("{out}/games.apgn")), tags(&out, "FEN"));
-        assert_eq!(begun.len(), 3);
-        resume(&out, &flags).succeeded();
-        assert!(read(format!("{out}/games.apgn")).starts_with(&stored));
-        let starts = tags(&out, "FEN");
-        assert_eq!(starts, [[&*begun[0]; 6], [&*starts[6]; 6]].concat());
-        resume(&out, &["--seed", "1"]).failed_with("differs in its openings or seed");
-    }
 }
 
 #[test]

@@ -7,4 +7,5 @@ mod protocols;
 mod refereeing;
 mod repeats;
 mod reports;
+mod stored;
 mod support;

@@ -171,17 +171,6 @@ fn merged_shards_are_the_whole_match() {
 }
 
 #[test]
-fn a_folder_of_format_1_opens() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/match-v1");
-    let (mut reported, stored) = (json_report(&[folder]), summary(folder));
-    for engine in reported["engines"].as_array_mut().unwrap() {
-        engine.as_object_mut().unwrap().retain(|key, _| stored["engines"][0].get(key).is_some());
-    }
-    reported.as_object_mut().unwrap().retain(|key, _| stored.get(key).is_some());
-    assert_eq!(reported, stored);
-}
-
-#[test]
 fn every_protocol_plays_in_a_round_robin_and_names_stay_text() {
     let scratch = Scratch::new();
     let (out, book) = (scratch.path("out"), scratch.write("book", "german daisy\n"));
@@ -220,7 +209,9 @@ fn an_sprt_stops_the_match_and_adjudication_its_games() {
     let scratch = Scratch::new();
     let out = scratch.path("out");
     let engines = ["--engine", "cmd=self", "--engine", "cmd=self,option.Level=1"];
-    play(&out, &[&engines, &["--nodes", "500", "--sprt", "0,100", "--resign", "150,2"]]).succeeded();
+    play(&out, &[&engines, &["--nodes", "500", "--sprt", "0,100,alpha=0.1,model=normalized", "--resign", "150,2"]])
+        .succeeded();
     assert!(summary(&out)["sprt"]["state"] == "H1" && summary(&out)["games"].as_u64() < Some(60));
+    assert!(report(&[&out]).succeeded().contains("[-2.89, 2.25], H1 accepted"));
     assert!(tags(&out, "Termination").contains(&"adjudication".to_owned()));
 }

@@ -174,3 +174,20 @@ fn results_with_no_moves_and_no_start_are_rated_and_are_no_repeats() {
     assert!(report(&[&file, "--csv=games"]).succeeded().contains("\n1,a,b,1,0,,0,,\n"));
     assert!(report(&[&file, "--html", &scratch.path("page.html")]).stderr.contains("name no start (4)"));
 }
+
+#[test]
+fn an_anchor_fixes_one_rating_and_the_intervals_are_relative_to_it() {
+    let scratch = Scratch::new();
+    let results =
+        [[["a", "b (x=1)", "1-0"]; 30].as_slice(), &[["a", "b (x=1)", "0-1"]; 10], &[["c", "d", "1/2-1/2"]]].concat();
+    let file = results_file(&scratch, &results);
+    let (plain, anchored) = (json_report(&[&file]), json_report(&[&file, "--anchor", "b (x=1)=1500"]));
+    assert_eq!(anchored["engines"][1]["rating_interval"], json!([1500.0, 1500.0]));
+    for figure in ["/engines/0/rating", "/engines/0/rating_interval/0", "/engines/0/rating_interval/1"] {
+        // With a mean of 0, each of two engines has half of the lead.
+        let [half, whole] = [&plain, &anchored].map(|summary| summary.pointer(figure).unwrap().as_f64().unwrap());
+        assert!((1500.0 + 2.0 * half - whole).abs() < 0.01, "{figure}: {half} {whole}");
+    }
+    assert_eq!(anchored["engines"][2], plain["engines"][2]);
+    report(&[&file, "--anchor", "e=0"]).failed_with("there is no engine \"e\", but there are \"a\", ");
+}

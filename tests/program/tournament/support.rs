@@ -90,3 +90,7 @@ pub fn results_file(scratch: &Scratch, results: &[[&str; 3]]) -> String {
     };
     scratch.write("games.apgn", results.iter().map(game).collect::<String>())
 }
+
+pub fn resume(out: &str, flags: &[&str]) -> Finished {
+    run(&[&["match", "--resume", out], flags].concat(), "")
+}
