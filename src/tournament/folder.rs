@@ -10,17 +10,14 @@ use std::{
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{
-    names::normalized,
-    plan::{Fixture, Plan},
-    summary::Summary,
-};
+use super::{names::normalized, plan::Plan, schedule::Fixture, summary::Summary};
 use crate::{
     notation::files::{GameResult, InputFormat, ReadOptions, Reader, Record},
     platform::{append_file::AppendFile, atomic_file},
 };
 
-const VERSION: u32 = 2;
+/// Version 3 added keys that have defaults, so version 2 needs no conversion.
+const VERSION: u32 = 3;
 const PLAN: &str = "match.json";
 const GAMES: &str = "games.apgn";
 const SUMMARY: &str = "summary.json";
@@ -81,7 +78,7 @@ impl Folder {
             serde_json::from_slice::<Versioned<Value>>(&text).map_err(at(&path))?;
         match version {
             1 => upgrade_version_1(&mut content),
-            VERSION => {}
+            2..=VERSION => {}
             _ => {
                 return Err(at(&path)(format!(
                     "it has format version {version}, and this Sumito reads 1 to {VERSION}"
@@ -117,13 +114,12 @@ impl Folder {
                 (length, Some(file.rewind().and_then(|()| Reader::new(file.take(length), options)).map_err(at(&path))?))
             }
         };
-        // A plan that was resumed with fewer games still knows who played the later ones.
-        let endless = Plan { games: u64::MAX, ..plan.clone() };
+        let schedule = plan.schedule();
         let games = reader.into_iter().flatten().map(move |record| {
             let record = record.map_err(at(&path))?;
             let number = record.tag("Round").and_then(|round| round.parse::<u32>().ok()?.checked_sub(1));
             let fixture = number
-                .and_then(|number| endless.fixture(number.into()))
+                .and_then(|number| schedule.fixture(number.into()))
                 .filter(|_| record.result != GameResult::Unknown);
             let foreign =
                 || at(&path)(format!("line {}: expected a game of this match, with its Round and Result", record.line));

@@ -18,6 +18,7 @@ mod ratings;
 mod referee;
 pub(crate) mod report;
 pub(crate) mod runner;
+mod schedule;
 pub(crate) mod spec;
 pub(crate) mod sprt;
 mod standings;

@@ -24,10 +24,12 @@ pub(super) fn warn_of_case<'a>(names: impl IntoIterator<Item = &'a String>) {
 
 /// A unique name for each engine, from its set-up and the name that it reports. The engines' order matters only among
 /// identical set-ups, so an engine has the same name in several matches and its results add up.
-pub(super) fn name_all(engines: &[(&EngineSpec, Option<String>)]) -> Vec<String> {
+///
+/// The first engines keep the names in `settled`.
+pub(super) fn name_all(engines: &[(&EngineSpec, Option<String>)], settled: &[String]) -> Vec<String> {
     let brief: Vec<_> = engines.iter().map(|(spec, own)| name(spec, own.as_deref(), &[])).collect();
-    let mut names: Vec<String> = Vec::new();
-    for ((spec, own), its_brief) in engines.iter().zip(&brief) {
+    let mut names = settled.to_vec();
+    for ((spec, own), its_brief) in engines.iter().zip(&brief).skip(settled.len()) {
         let namesakes = engines.iter().zip(&brief).filter(|(_, theirs)| *theirs == its_brief);
         let name =
             normalized(&name(spec, own.as_deref(), &namesakes.map(|((other, _), _)| *other).collect::<Vec<_>>()));
@@ -69,7 +71,7 @@ mod tests {
         let specs: Vec<_> = engines.iter().map(|(keys, ..)| spec(keys)).collect();
         let known: Vec<_> =
             specs.iter().zip(engines).map(|(spec, (_, own, _))| (spec, own.map(str::to_owned))).collect();
-        assert_eq!(name_all(&known), engines.iter().map(|&(.., name)| name).collect::<Vec<_>>());
+        assert_eq!(name_all(&known, &[]), engines.iter().map(|&(.., name)| name).collect::<Vec<_>>());
     }
 
     #[test]

@@ -5,7 +5,12 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    adjudication::Adjudication, openings::OpeningSource, spec::EngineSpec, sprt::Sprt, time_control::Limit,
+    adjudication::Adjudication,
+    openings::OpeningSource,
+    schedule::{Fixture, Schedule, Stage},
+    spec::EngineSpec,
+    sprt::Sprt,
+    time_control::Limit,
     timekeeper::Timeouts,
 };
 use crate::{
@@ -27,6 +32,9 @@ pub(crate) struct Plan {
     pub names: Vec<String>,
     /// The first engine plays each of the others, and they do not play each other.
     pub gauntlet: bool,
+    /// An entry for each time that engines joined the match late.
+    #[serde(default)]
+    pub stages: Vec<Stage>,
     /// The number of games for each pairing.
     pub games: u64,
     /// The limit for engines that have none of their own.
@@ -90,6 +98,7 @@ impl Default for Plan {
             engines: Vec::new(),
             names: Vec::new(),
             gauntlet: false,
+            stages: Vec::new(),
             games: 100,
             limit: Limit::Movetime(100),
             timeouts: Timeouts::default(),
@@ -106,16 +115,6 @@ impl Default for Plan {
             concurrency: None,
         }
     }
-}
-
-/// One game of the schedule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fixture {
-    /// From 0. Games `2n` and `2n + 1` are a pair: the same engines and opening, with the colours swapped.
-    pub number: u64,
-    pub opening: u64,
-    /// Black's and White's indices in `Plan::engines`.
-    pub players: [usize; 2],
 }
 
 impl Plan {
@@ -139,10 +138,8 @@ impl Plan {
         self.engines[engine].own_limit().unwrap_or(self.limit)
     }
 
-    fn pairings(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
-        let count = self.engines.len();
-        let firsts = 0..if self.gauntlet { 1 } else { count };
-        firsts.flat_map(move |first| (first + 1..count).map(move |second| [first, second]))
+    pub(super) fn schedule(&self) -> Schedule {
+        Schedule::new(self.engines.len(), self.gauntlet, &self.stages)
     }
 
     /// How many repeated pairs in a row show that the match can only repeat itself.
@@ -152,35 +149,21 @@ impl Plan {
             OpeningSource::Book(book) if !is_timed => (book, REPEATS_TO_STOP),
             OpeningSource::Book(starts) | OpeningSource::Random { starts, .. } => (starts, REPEATS_TO_STOP_WITH_CHANCE),
         };
-        least.max(openings.len() as u64) * self.pairings().count() as u64
-    }
-
-    /// The game with this number, if the match has it in any shard. All pairings play an opening before any plays the
-    /// next, so a match that is cut short is still fair.
-    pub fn fixture(&self, number: u64) -> Option<Fixture> {
-        let pairings = self.pairings().count() as u64;
-        let opening = (number / 2).checked_div(pairings)?;
-        let [first, second] = self.pairings().nth((number / 2 % pairings) as usize)?;
-        let players = if number.is_multiple_of(2) { [first, second] } else { [second, first] };
-        (2 * opening + number % 2 < self.games).then_some(Fixture { number, opening, players })
+        least.max(openings.len() as u64) * self.schedule().pairings()
     }
 
     /// This shard's games, in order.
     pub fn fixtures(&self) -> impl Iterator<Item = Fixture> {
-        let numbers = 0..self.games.div_ceil(2).saturating_mul(2 * self.pairings().count() as u64);
-        numbers.filter(|number| self.shard.includes(number / 2)).filter_map(|number| self.fixture(number))
+        self.schedule().fixtures(self.games).filter(|fixture| self.shard.includes(fixture.number / 2))
     }
 
     /// The first setting in which two plans would give different games. The number of games may differ.
     pub fn conflict_with(&self, other: &Plan) -> Option<&'static str> {
-        let is_same = |(left, right): (&EngineSpec, &EngineSpec)| {
-            left.is_set_up_like(right) && (left.limit, &left.name) == (right.limit, &right.name)
-        };
-        let has_same_engines =
-            self.engines.len() == other.engines.len() && self.engines.iter().zip(&other.engines).all(is_same);
+        let has_same_engines = self.engines.len() == other.engines.len()
+            && self.engines.iter().zip(&other.engines).all(|(left, right)| left.is_same_entry(right));
         let seeds_differ = self.seed.zip(other.seed).is_some_and(|(left, right)| left != right);
         let conflicts = [
-            ("engines", !has_same_engines || self.gauntlet != other.gauntlet),
+            ("engines", !has_same_engines || self.gauntlet != other.gauntlet || self.stages != other.stages),
             ("time control", self.limit != other.limit),
             ("openings or seed", self.openings != other.openings || self.shuffle != other.shuffle || seeds_differ),
             ("rules", self.rules != other.rules),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::plan::{Fixture, Plan};
+use super::{plan::Plan, schedule::Fixture};
 use crate::{
     notation::{
         Note,

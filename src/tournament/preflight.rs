@@ -7,12 +7,14 @@ use super::{
     openings::{OpeningSource, Openings},
     plan::Plan,
     player::{Failure, Player, RunContext},
+    schedule::Stage,
     time_control::Limit,
 };
 use crate::{
     client::{Protocol, codingame, fenline},
     notation::Quoted,
     rules::{AtMaxPlies, Game, Position},
+    shard::Shard,
 };
 
 fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), MatchError> {
@@ -48,6 +50,16 @@ pub(crate) fn prepare(
     match &earlier {
         Some(earlier) => {
             check_continues(&plan, earlier, folder)?;
+            if plan.engines.len() > earlier.engines.len() {
+                require(plan.shard == Shard::WHOLE, || {
+                    "no engine can join a shard: merge the shards with `sumito report --out` first".to_owned()
+                })?;
+                let openings = folder
+                    .games(earlier)?
+                    .1
+                    .try_fold(0, |begun: u64, game| game.map(|(fixture, _)| begun.max(fixture.opening + 1)))?;
+                plan.stages.push(Stage { engines: earlier.engines.len(), openings });
+            }
             if !accept_changes && folder.has_games() {
                 check_files(&plan, earlier, folder)?;
             }
@@ -58,13 +70,13 @@ pub(crate) fn prepare(
     for spec in &mut plan.engines {
         spec.checksums = Some(spec.read_checksums());
     }
-    let names = start_each(&plan, context)?;
+    plan.names = start_each(&plan, context)?;
     for spec in &mut plan.engines {
         // A file that an engine writes as it starts, such as its log, is no part of it.
         let now = spec.read_checksums();
         spec.checksums.iter_mut().for_each(|before| before.retain(|name, old| now.get(name) == Some(old)));
     }
-    plan.names = earlier.map_or(names, |earlier| earlier.names);
+
     warn_of_case(&plan.names);
     Ok(plan)
 }
@@ -72,11 +84,15 @@ pub(crate) fn prepare(
 fn check_continues(plan: &Plan, earlier: &Plan, folder: &Folder) -> Result<(), MatchError> {
     // Bounds that are chosen after a look at the games would void the test's error rates.
     let bounds_differ = earlier.sprt.is_some() && plan.sprt != earlier.sprt;
-    let conflict = plan.conflict_with(earlier).or((plan.shard != earlier.shard).then_some("shard"));
+    // Engines after those that the match has are late entrants.
+    let mut without_entrants = plan.clone();
+    without_entrants.engines.truncate(earlier.engines.len());
+    let conflict = without_entrants.conflict_with(earlier).or((plan.shard != earlier.shard).then_some("shard"));
     if let Some(setting) = conflict.or(bounds_differ.then_some("SPRT bounds or error rates")) {
         let path = folder.0.display();
         let advice = format!("continue it with just `--resume {path}`, or name another folder");
-        return Err(MatchError::Settings(format!("the match in {path} differs in its {setting}: {advice}")));
+        let joining = if setting == "engines" { ". A late entrant is added with --join" } else { "" };
+        return Err(MatchError::Settings(format!("the match in {path} differs in its {setting}: {advice}{joining}")));
     }
     if plan.sprt != earlier.sprt {
         log::warn!("the match had no SPRT, and the new one counts the games that are already played");
@@ -155,5 +171,5 @@ fn start_each(plan: &Plan, context: &RunContext) -> Result<Vec<String>, Failure>
         };
         engines.push((spec, own_name));
     }
-    Ok(name_all(&engines))
+    Ok(name_all(&engines, &plan.names))
 }

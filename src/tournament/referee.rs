@@ -1,9 +1,10 @@
 //! Plays one game: checks every move, keeps the clocks, and decides the result.
 
 use super::{
-    plan::{Fixture, Plan},
+    plan::Plan,
     played::{forfeit_termination, move_comment, overruns_tag},
     player::{Failure, Player, RunContext},
+    schedule::Fixture,
     timekeeper::Timekeeper,
 };
 use crate::{

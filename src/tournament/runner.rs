@@ -16,10 +16,11 @@ use super::{
     error::MatchError,
     folder::{Folder, FolderError, GameLog},
     openings::{OpeningScorer, Openings},
-    plan::{Fixture, Plan},
+    plan::Plan,
     played::PlayedGame,
     player::{Failure, RunContext},
     referee::Referee,
+    schedule::Fixture,
     standings::Standings,
     summary::Summary,
 };

@@ -128,6 +128,11 @@ impl EngineSpec {
         set_up(self) == set_up(other)
     }
 
+    /// Whether the two also have the same limit and were given the same name.
+    pub fn is_same_entry(&self, other: &EngineSpec) -> bool {
+        self.is_set_up_like(other) && (self.limit, &self.name) == (other.limit, &other.name)
+    }
+
     fn set_all(&mut self, keys: &Keys) -> Result<(), KeyError> {
         keys.0.iter().try_for_each(|(key, value)| self.set(key, value))
     }

@@ -39,6 +39,7 @@ pub(super) fn read(path: &Path) -> Result<Layer> {
 
 fn settings(mut table: Table) -> Result<Settings> {
     let (engines, each) = (key_tables(&mut table, "engine")?, key_tables(&mut table, "each")?);
+    let entrants = key_tables(&mut table, "join")?;
     let mut command = Settings::augment_args(Command::new("")).no_binary_name(true).disable_help_flag(true);
     let mut words = Vec::new();
     for (key, value) in &table {
@@ -46,7 +47,7 @@ fn settings(mut table: Table) -> Result<Settings> {
     }
     let matches = command.try_get_matches_from_mut(words).map_err(|error| explain(&command, &error))?;
     let mut settings = Settings::from_arg_matches(&matches)?;
-    (settings.engines, settings.each) = (engines, each);
+    (settings.engines, settings.join, settings.each) = (engines, entrants, each);
     Ok(settings)
 }
 

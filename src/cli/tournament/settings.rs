@@ -38,6 +38,9 @@ pub(super) struct Settings {
     /// option.NAME=VALUE, dir=DIR, stderr=FILE, ponder=true, and its own tc, movetime, nodes or depth, parted by commas
     #[arg(long = "engine", value_name = "SPEC")]
     pub engines: Vec<Keys>,
+    /// With --resume, a late entrant, with the keys of --engine; it first catches up on the openings already played
+    #[arg(long, value_name = "SPEC")]
+    pub join: Vec<Keys>,
     /// Keys for every engine, which its own override
     #[arg(long, value_name = "SPEC")]
     pub each: Vec<Keys>,
@@ -167,9 +170,7 @@ pub(super) fn plan(layers: &[Layer], earlier: Option<&Plan>) -> Result<Plan> {
     if plan.sprt.is_none() && all().any(|settings| settings.sprt.is_some()) {
         plan.games = DEFAULT_SPRT_GAMES;
     }
-    if let Some(engines) = engines(layers)? {
-        plan.engines = engines;
-    }
+    set_engines(&mut plan, layers)?;
     for settings in all() {
         settings.apply(&mut plan);
         settings.openings.apply(&mut plan, earlier)?;
@@ -185,21 +186,36 @@ pub(super) fn plan(layers: &[Layer], earlier: Option<&Plan>) -> Result<Plan> {
     Ok(plan)
 }
 
-/// The engines of all layers, if they have any.
-fn engines(layers: &[Layer]) -> Result<Option<Vec<EngineSpec>>> {
+/// The layers' engines, if they have any, replace the plan's, and their late entrants are added.
+fn set_engines(plan: &mut Plan, layers: &[Layer]) -> Result<()> {
     let ponders = layers.iter().any(|layer| layer.settings.limits.ponder);
     let mut shared = Vec::from_iter(ponders.then(|| "ponder=true".parse()).transpose()?);
     shared.extend(layers.iter().flat_map(|layer| layer.settings.each.iter().cloned()));
-    let described = layers.iter().flat_map(|layer| layer.settings.engines.iter().map(|keys| (keys, &layer.home)));
-    let engines = described
-        .zip(1..)
-        .map(|((keys, home), nth)| EngineSpec::new(keys, &shared, home).with_context(|| format!("engine {nth}")));
-    let engines = engines.collect::<Result<Vec<_>>>()?;
+    let specs = |list: fn(&Settings) -> &[Keys]| -> Result<Vec<_>> {
+        let described = layers.iter().flat_map(|layer| list(&layer.settings).iter().map(|keys| (keys, &layer.home)));
+        described
+            .zip(1..)
+            .map(|((keys, home), nth)| EngineSpec::new(keys, &shared, home).with_context(|| format!("engine {nth}")))
+            .collect()
+    };
+    let (engines, entrants) = (specs(|settings| &settings.engines)?, specs(|settings| &settings.join)?);
     ensure!(
-        !engines.is_empty() || shared.is_empty(),
+        shared.is_empty() || !engines.is_empty() || !entrants.is_empty(),
         "--each and --ponder need the engines too: give --engine for each"
     );
-    Ok(Some(engines).filter(|engines| !engines.is_empty()))
+    if !engines.is_empty() {
+        // The flags that began a match still resume it after others have joined.
+        let founders = plan.stages.first().map_or(plan.engines.len(), |stage| stage.engines);
+        let joined = plan.engines.iter().skip(engines.len()).filter(|_| engines.len() >= founders).cloned().collect();
+        plan.engines = [engines, joined].concat();
+    }
+    for entrant in entrants {
+        // The command that added an engine can be run again.
+        if !plan.engines.iter().any(|known| known.is_same_entry(&entrant)) {
+            plan.engines.push(entrant);
+        }
+    }
+    Ok(())
 }
 
 fn set<T>(setting: &mut T, given: Option<impl Into<T>>) {

@@ -177,3 +177,33 @@ fn a_match_stops_if_a_program_is_replaced_between_its_games() {
     let flags = ["--engine", &format!("{bot},proto=fenline"), "--engine", "self", "--depth", "1", "--games", "4"];
     play(&scratch.path("out"), &[&flags]).failed_with("has changed since the match began");
 }
+
+#[test]
+fn late_entrants_play_the_openings_that_the_others_played() {
+    let scratch = Scratch::new();
+    let (out, whole) = (scratch.path("out"), scratch.path("whole"));
+    let (third, fourth) = ("self,name=c,nodes=30", "self,name=d,nodes=60");
+    let all = [SELF.as_slice(), &["--engine", third, "--engine", fourth]].concat();
+    play(&whole, &[&all, &BRIEF, &["--games", "4"]]).succeeded();
+
+    play(&out, &[&SELF, &BRIEF, &["--games", "3"]]).succeeded();
+    let before = read(format!("{out}/games.apgn"));
+    resume(&out, &["--engine", third, "--engine", fourth]).failed_with("A late entrant is added with --join");
+    for flags in [["--join", third].as_slice(), &["--join", third], &SELF] {
+        resume(&out, flags).succeeded();
+        assert_eq!(summary(&out)["games"], 9);
+    }
+    resume(&out, &[all.as_slice(), &["--games", "4"]].concat()).succeeded();
+    assert!(read(format!("{out}/games.apgn")).starts_with(&before));
+    let unnumbered = |out| {
+        let without_round = |game: &String| {
+            game.split('[').filter(|tag| !tag.starts_with("Round ")).collect::<String>()
+                + game.rsplit(']').next().unwrap()
+        };
+        let mut games: Vec<_> = games(out).iter().map(without_round).collect();
+        games.sort();
+        games
+    };
+    assert_eq!((unnumbered(&out).len(), unnumbered(&out)), (24, unnumbered(&whole)));
+    assert_eq!(json_report(&[&out])["pairings"], summary(&whole)["pairings"]);
+}
