@@ -46,9 +46,9 @@ impl fmt::Display for Numbers {
 }
 
 /// All that a bot reads for its turn. The moves are shuffled, since the generator's order would give away the pushes.
-pub(crate) fn request(game: &Game, rng: &mut impl Rng) -> String {
+pub(crate) fn request(game: &Game, is_first_turn: bool, rng: &mut impl Rng) -> String {
     let (position, side) = (game.position(), game.position().side);
-    let mut text = if game.moves().len() < 2 { format!("{}\n", digit(side)) } else { String::new() };
+    let mut text = if is_first_turn { format!("{}\n", digit(side)) } else { String::new() };
     text += &format!("{} {}\n", position.score(side), position.score(!side));
     for row in (0..9).rev() {
         text.extend(Cell::in_row(row).map(|cell| position.marble_at(cell).map_or('0', digit)).chain(['\n']));
@@ -94,7 +94,7 @@ mod tests {
     const PUSHES: &str = "S4/6/7/8/1ss3SSs/8/7/SS4/4s 5 2 b 0 1";
 
     fn lines(game: &Game, seed: u64) -> Vec<String> {
-        request(game, &mut ChaCha8Rng::seed_from_u64(seed)).lines().map(str::to_owned).collect()
+        request(game, game.moves().len() < 2, &mut ChaCha8Rng::seed_from_u64(seed)).lines().map(str::to_owned).collect()
     }
 
     #[test]

@@ -51,12 +51,15 @@ impl Adjudication {
     /// The winner and the `Termination`, if the game ends here. `reports` has who played each ply, and their score.
     pub(super) fn verdict(&self, game: &Game, reports: &[Report]) -> Option<(Option<Color>, &'static str)> {
         let by_scores = self.by_scores(game.position().plies_played(), reports);
-        by_scores.map(|winner| (winner, "adjudication")).or_else(|| Some((self.at_standoff(game)?, "standoff")))
+        by_scores
+            .map(|winner| (winner, "adjudication"))
+            .or_else(|| Some((self.at_standoff(game, reports.len())?, "standoff")))
     }
 
-    fn at_standoff(&self, game: &Game) -> Option<Option<Color>> {
+    /// Only the `plies_played` by the engines count, and not those of the opening.
+    fn at_standoff(&self, game: &Game, plies_played: usize) -> Option<Option<Color>> {
         let position = game.position();
-        let quiet_plies = game.moves().len().min(position.quiet_plies() as usize);
+        let quiet_plies = plies_played.min(position.quiet_plies() as usize);
         let leader = Color::ALL.into_iter().find(|&color| position.score(color) > position.score(!color));
         (quiet_plies >= self.standoff? as usize).then_some(leader.filter(|_| self.lead_wins_at_standoff))
     }

@@ -211,7 +211,6 @@ impl Checker<'_> {
         self.player.take_if(|player| player.lasts_one_game());
         let game_rng = ChaCha8Rng::from_rng(&mut self.rng);
         let player = self.player()?;
-        player.last_request.clear();
         player.new_game(game_rng)?;
         Ok(player)
     }

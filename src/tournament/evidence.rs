@@ -73,7 +73,7 @@ impl Samples {
 enum PairId {
     /// The pair's number in a match's schedule.
     Scheduled(u64),
-    /// A file of games has no schedule, so its games are paired by their start.
+    /// A file of games has no schedule, so its games are paired by the position after their book moves.
     Start(Position),
 }
 
@@ -114,7 +114,7 @@ impl Evidence {
     /// Returns whether the game completed a pair that counts. `players` are Black and White.
     pub fn add(&mut self, game: &PlayedGame, players @ [black, white]: [usize; 2]) -> bool {
         self.games += 1;
-        let (start, moves) = (game.record.game().start(), game.record.game().moves());
+        let (start, moves) = game.after_opening();
         // Nothing shows that a result without its moves repeats another.
         let line = hash((start, moves, game.is_result_only().then_some(self.games)));
         let half_points_of_black = game.half_points(Color::Black);

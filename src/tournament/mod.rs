@@ -1,6 +1,7 @@
 //! Refereed matches between engines, their records and their statistics.
 
 pub(crate) mod adjudication;
+pub(crate) mod book;
 mod checksum;
 mod cholesky;
 pub(crate) mod compliance;

@@ -15,6 +15,7 @@ use rand::{Rng, RngCore, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
+use super::book;
 use crate::{
     engine::{Engine, OptionError},
     rules::{Game, Position},
@@ -38,17 +39,19 @@ const MAX_ATTEMPTS: u32 = 1000;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum OpeningSource {
-    /// FENs, played in order and then again.
+    /// Lines as `book::write_line` gives them, played in order and then again.
     Book(Vec<String>),
     /// Random plies from each of these FENs in turn.
     Random { starts: Vec<String>, imbalance: Option<Imbalance> },
 }
 
 impl OpeningSource {
-    pub fn positions(&self) -> Result<Vec<Position>, OpeningError> {
-        let (OpeningSource::Book(fens) | OpeningSource::Random { starts: fens, .. }) = self;
-        let positions = fens.iter().map(|fen| fen.parse()).collect::<Result<Vec<_>, _>>();
-        Some(positions.map_err(OpeningError::Position)?).filter(|all| !all.is_empty()).ok_or(OpeningError::Empty)
+    /// The book's openings, or the starts of random ones.
+    pub fn lines(&self) -> Result<Vec<Game>, OpeningError> {
+        let (OpeningSource::Book(lines) | OpeningSource::Random { starts: lines, .. }) = self;
+        let games =
+            lines.iter().map(|line| book::parse_line(line).map_err(|cause| OpeningError::Damaged(cause.to_string())));
+        Some(games.collect::<Result<Vec<_>, _>>()?).filter(|all| !all.is_empty()).ok_or(OpeningError::Empty)
     }
 }
 
@@ -85,7 +88,7 @@ impl fmt::Display for Imbalance {
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum OpeningError {
     #[error("a stored opening is damaged: {0}")]
-    Position(crate::notation::ParsePositionError),
+    Damaged(String),
     #[error("there are no openings")]
     Empty,
     #[error("no opening was found that favours a side by {0}: try a lower or a wider --imbalance")]
@@ -97,10 +100,10 @@ pub(crate) enum OpeningError {
 /// Random openings are made as they are needed, since an SPRT may need only a few of its many. Each depends on the seed,
 /// its number and this release's engine, and on no other opening.
 pub(crate) struct Openings {
-    starts: Vec<Position>,
+    starts: Vec<Game>,
     /// `None` for a book.
     random: Option<RandomSettings>,
-    made: Mutex<HashMap<u64, Arc<OnceLock<Position>>>>,
+    made: Mutex<HashMap<u64, Arc<OnceLock<Game>>>>,
     cancelled: Arc<AtomicBool>,
 }
 
@@ -138,7 +141,7 @@ impl Openings {
         shuffle: bool,
         cancelled: Arc<AtomicBool>,
     ) -> Result<Openings, OpeningError> {
-        let mut starts = source.positions()?;
+        let mut starts = source.lines()?;
         if shuffle {
             // Unlike a library's shuffle, this order cannot change under a stored match.
             let mut rng = ChaCha8Rng::seed_from_u64(seed);
@@ -165,49 +168,56 @@ impl Openings {
     }
 
     /// Keeps an opening that an earlier run played, since another release would make another.
-    pub(super) fn remember(&mut self, nth: u64, opening: Position) {
+    pub(super) fn remember(&mut self, nth: u64, opening: Game) {
         if self.random.is_some() {
             self.made.get_mut().entry(nth).or_insert_with(|| Arc::new(opening.into()));
         }
     }
 
-    pub(super) fn nth(&self, nth: u64, scorer: &mut OpeningScorer) -> Position {
+    pub(super) fn nth(&self, nth: u64, scorer: &mut OpeningScorer) -> Game {
         let Some(random) = self.random else { return self.start(nth) };
         let slot = self.made.lock().entry(nth).or_default().clone();
-        *slot.get_or_init(|| {
+        slot.get_or_init(|| {
             let (opening, miss) = self.make(random, nth, scorer);
             if let Some(wanted) = random.imbalance.filter(|_| miss > 0 && !self.cancelled.load(Ordering::Relaxed)) {
                 log::warn!("no opening {} was found with a lead of {wanted}, so the nearest is played", nth + 1);
             }
             opening
         })
+        .clone()
     }
 
-    fn start(&self, nth: u64) -> Position {
-        self.starts[(nth % self.starts.len() as u64) as usize]
+    fn start(&self, nth: u64) -> Game {
+        self.starts[(nth % self.starts.len() as u64) as usize].clone()
     }
 
     /// The opening, and by how many centi-marbles it misses what is wanted.
-    fn make(&self, random: RandomSettings, nth: u64, scorer: &mut OpeningScorer) -> (Position, u32) {
+    fn make(&self, random: RandomSettings, nth: u64, scorer: &mut OpeningScorer) -> (Game, u32) {
         let mut rng = ChaCha8Rng::seed_from_u64(random.seed);
         rng.set_stream(nth);
-        let (mut nearest, mut position) = ((self.start(nth), u32::MAX), self.start(nth));
+        let (mut nearest, mut opening) = ((self.start(nth), u32::MAX), self.start(nth));
         for attempt in (0..MAX_ATTEMPTS).take_while(|_| !self.cancelled.load(Ordering::Relaxed)) {
             // A lead grows as the random plies go on, so an uneven opening is looked for along a line.
             let goes_on = random.imbalance.is_some() && attempt % FURTHER_PLIES > 0;
-            let (from, plies) = if goes_on { (position, 1) } else { (self.start(nth), rng.random_range(RANDOM_PLIES)) };
-            position = (0..plies).fold(from, |position, _| {
-                position.legal_moves().choose(&mut rng).map_or(position, |&played| position.after(played))
-            });
+            if !goes_on {
+                opening = self.start(nth);
+            }
+            for _ in 0..if goes_on { 1 } else { rng.random_range(RANDOM_PLIES) } {
+                if let Some(&played) = opening.position().legal_moves().choose(&mut rng) {
+                    // The move is legal, and the game far too short to be full.
+                    let _ = opening.play(played);
+                }
+            }
+            let position = *opening.position();
             let wanted = random.imbalance.unwrap_or(Imbalance { low: 0, high: BALANCE + attempt });
             let mut miss = wanted.missed_by(scorer.advantage(&position, SCREENING_NODES));
             if miss == 0 && random.imbalance.is_some() {
                 miss = wanted.missed_by(scorer.advantage(&position, CONFIRMING_NODES));
             }
             if miss == 0 {
-                return (position, 0);
+                return (opening, 0);
             } else if miss < nearest.1 {
-                nearest = (position, miss);
+                nearest = (opening.clone(), miss);
             }
         }
         nearest
@@ -228,7 +238,7 @@ mod tests {
 
     fn take(openings: &Openings, numbers: impl IntoIterator<Item = u64>) -> Vec<Position> {
         let mut scorer = OpeningScorer::new().unwrap();
-        numbers.into_iter().map(|nth| openings.nth(nth, &mut scorer)).collect()
+        numbers.into_iter().map(|nth| *openings.nth(nth, &mut scorer).position()).collect()
     }
 
     #[test]

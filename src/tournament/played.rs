@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use super::{plan::Plan, schedule::Fixture};
+use super::{book::book_plies, plan::Plan, schedule::Fixture};
 use crate::{
     notation::{
         Note,
         files::{GameResult, Record},
     },
     protocol::{Info, ReportedScore},
-    rules::Color,
+    rules::{Color, Move, Position},
 };
 
 /// How a `Termination` tag begins when the loser forfeited.
@@ -87,6 +87,12 @@ impl PlayedGame {
     pub fn has_known_start(&self) -> bool {
         self.pair.is_some()
             || ["Variant", "FEN", "Position"].iter().any(|tag| self.record.tag(tag).is_some_and(|value| value != "?"))
+    }
+
+    /// The position after the book moves, and the moves that the engines played from there.
+    pub(super) fn after_opening(&self) -> (&Position, &[Move]) {
+        let (game, plies) = (self.record.game(), book_plies(&self.record));
+        (&game.positions()[plies], &game.moves()[plies..])
     }
 
     pub(super) fn termination(&self) -> &str {

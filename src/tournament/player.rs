@@ -89,7 +89,7 @@ pub(super) struct Answer {
 pub(super) struct Player {
     pub client: Client,
     pub identity: Identity,
-    /// What it was sent for its latest move.
+    /// What it was sent for its latest move in this game.
     pub last_request: String,
     protocol: Protocol,
     notation: Notation,
@@ -159,6 +159,7 @@ impl Player {
 
     /// `rng` gives the engine's `Seed` for this game, and the order of CodinGame's list of moves.
     pub fn new_game(&mut self, rng: ChaCha8Rng) -> Result<(), Failure> {
+        self.last_request.clear();
         self.stop_pondering(self.client.reply_timeout)?;
         self.rng = rng;
         let seeds = self.identity.option(SEED).filter(|_| self.takes_seeds).map(|option| {
@@ -179,7 +180,7 @@ impl Player {
             _ if is_hit => "ponderhit".to_owned(),
             Protocol::Session(dialect) => self.search_request(game, "go", budget, dialect),
             Protocol::Fenline | Protocol::Steinbeisser => fenline::request(position, budget, self.protocol),
-            Protocol::CodinGame => codingame::request(game, &mut self.rng),
+            Protocol::CodinGame => codingame::request(game, self.last_request.is_empty(), &mut self.rng),
         };
 
         self.client.send(self.last_request.clone());

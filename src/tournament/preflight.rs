@@ -13,7 +13,7 @@ use super::{
 use crate::{
     client::{Protocol, codingame, fenline},
     notation::Quoted,
-    rules::{AtMaxPlies, Game, Position},
+    rules::{AtMaxPlies, Position},
     shard::Shard,
 };
 
@@ -42,10 +42,11 @@ pub(crate) fn prepare(
     require(plan.sprt.is_none() || plan.engines.len() == 2, || "--sprt needs exactly two engines".to_owned())?;
     let is_book = matches!(plan.openings, OpeningSource::Book(_));
     require(is_book || !plan.shuffle, || "--shuffle needs a --book".to_owned())?;
-    let starts = plan.openings.positions()?;
+    let lines = plan.openings.lines()?;
+    let starts: Vec<_> = lines.iter().map(|line| *line.position()).collect();
     (0..plan.engines.len()).try_for_each(|engine| check_protocol(&plan, engine, &starts))?;
-    if let Some(over) = starts.iter().find(|&&start| Game::new(start).outcome(&plan.rules).is_some()) {
-        log::warn!("under these rules the game is over before its first move in {over}");
+    if let Some(over) = lines.iter().find(|line| line.outcome(&plan.rules).is_some()) {
+        log::warn!("under these rules the game is over before its first move in {}", over.position());
     }
     match &earlier {
         Some(earlier) => {

@@ -1,6 +1,7 @@
 //! Plays one game: checks every move, keeps the clocks, and decides the result.
 
 use super::{
+    book::begin_record,
     plan::Plan,
     played::{forfeit_termination, move_comment, overruns_tag},
     player::{Failure, Player, RunContext},
@@ -12,7 +13,7 @@ use crate::{
         Note,
         files::{GameResult, Record},
     },
-    rules::{Color, Game, Position, Reason},
+    rules::{Color, Game, Reason},
 };
 
 /// Referees games one after another, and keeps their engines running between them.
@@ -32,13 +33,13 @@ impl<'a> Referee<'a> {
     }
 
     /// Plays a game to its end. A forfeit counts as a result, so the error is never `Failure::Forfeit`.
-    pub fn referee(&mut self, fixture: Fixture, start: Position) -> Result<Record, Failure> {
+    pub fn referee(&mut self, fixture: Fixture, opening: Game) -> Result<Record, Failure> {
         for (engine, player) in self.players.iter_mut().enumerate() {
             // A large tournament would otherwise hold every engine's memory at once.
             let leaves = |player: &mut Player| !fixture.players.contains(&engine) || player.lasts_one_game();
             player.take_if(leaves).into_iter().for_each(Player::quit);
         }
-        let (plan, mut record) = (self.plan, self.header(fixture, start));
+        let (plan, mut record) = (self.plan, self.header(fixture, opening));
         let mut clocks = fixture
             .players
             .map(|engine| Timekeeper::new(plan.limit_of(engine), plan.timeouts, plan.engines[engine].proto));
@@ -59,8 +60,9 @@ impl<'a> Referee<'a> {
         Ok(record)
     }
 
-    fn header(&self, fixture: Fixture, start: Position) -> Record {
-        let mut record = Record::new(Game::new(start));
+    fn header(&self, fixture: Fixture, opening: Game) -> Record {
+        let start = *opening.start();
+        let mut record = begin_record(opening);
         record.set_tag("Event", self.plan.event());
         record.set_tag("Date", jiff::Timestamp::now().strftime("%Y.%m.%d"));
         record.set_tag("Round", fixture.number + 1);

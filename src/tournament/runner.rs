@@ -13,6 +13,7 @@ use std::{
 use parking_lot::Mutex;
 
 use super::{
+    book::opening_of,
     error::MatchError,
     folder::{Folder, FolderError, GameLog},
     openings::{OpeningScorer, Openings},
@@ -24,7 +25,7 @@ use super::{
     standings::Standings,
     summary::Summary,
 };
-use crate::{platform::MAX_THREADS, rules::Position};
+use crate::{platform::MAX_THREADS, rules::Game};
 
 const SUMMARY_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -39,8 +40,8 @@ pub(crate) struct Match<'a> {
     recorder: Recorder<'a>,
     played: HashSet<u64>,
     openings: Openings,
-    /// The starts of the pairs of which an earlier run played one game.
-    begun: HashMap<u64, Position>,
+    /// The openings of the pairs of which an earlier run played one game.
+    begun: HashMap<u64, Game>,
 }
 
 /// Adds finished games to the folder and to the standings.
@@ -67,10 +68,10 @@ impl<'a> Match<'a> {
             if context.cancelled.load(Ordering::Relaxed) {
                 return Err(Failure::Cancelled.into());
             } else if played.insert(fixture.number) {
-                let (pair, start) = (fixture.number / 2, *record.game().start());
-                openings.remember(fixture.opening, start);
+                let (pair, opening) = (fixture.number / 2, opening_of(&record));
+                openings.remember(fixture.opening, opening.clone());
                 if begun.remove(&pair).is_none() {
-                    begun.insert(pair, start);
+                    begun.insert(pair, opening);
                 }
                 recorder.standings.add(&PlayedGame::scheduled(0, plan, fixture, record));
             }
@@ -97,9 +98,9 @@ impl<'a> Match<'a> {
         let queue = Mutex::new(unplayed.take_while(is_wanted).fuse());
         let next = |scorer: &mut OpeningScorer| {
             let fixture = queue.lock().next()?;
-            let start =
-                begun.get(&(fixture.number / 2)).copied().unwrap_or_else(|| openings.nth(fixture.opening, scorer));
-            (!is_cancelled()).then_some((fixture, start))
+            let opening =
+                begun.get(&(fixture.number / 2)).cloned().unwrap_or_else(|| openings.nth(fixture.opening, scorer));
+            (!is_cancelled()).then_some((fixture, opening))
         };
 
         on_progress(&recorder.standings.summary());
@@ -109,9 +110,9 @@ impl<'a> Match<'a> {
             for (sender, mut scorer) in std::iter::repeat_n(sender, scorers.len()).zip(scorers) {
                 scope.spawn(move || {
                     let mut referee = Referee::new(plan, context);
-                    while let Some((fixture, start)) = next(&mut scorer) {
+                    while let Some((fixture, opening)) = next(&mut scorer) {
                         let game = referee
-                            .referee(fixture, start)
+                            .referee(fixture, opening)
                             .map(|record| PlayedGame::scheduled(0, plan, fixture, record));
                         let _ = sender.send((game, Instant::now()));
                     }

@@ -93,7 +93,6 @@ impl Input {
     }
 
     /// Opens a book of openings, in which a line of moves with no numbers is an opening of its own.
-    #[allow(dead_code)]
     pub fn open_book(path: &Path) -> Result<Input> {
         let input = Input::open(path, ReadOptions::default())?;
         let source = match input.source {

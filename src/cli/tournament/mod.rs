@@ -1,5 +1,6 @@
 //! The subcommands for matches between engines.
 
+mod book;
 mod check;
 mod context;
 mod event_file;

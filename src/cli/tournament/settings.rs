@@ -1,9 +1,6 @@
 //! The flags that describe a match, and the plan that they make.
 
-use std::{
-    fmt::Display,
-    path::{Path, PathBuf},
-};
+use std::{fmt::Display, path::PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{
@@ -12,10 +9,10 @@ use clap::{
 };
 use strum::VariantArray;
 
+use super::book;
 use crate::{
-    cli::{files::Input, shared::thread_count},
+    cli::shared::thread_count,
     engine::options::choose,
-    notation::files::{Hint, ReadOptions},
     rules::{AtMaxPlies, Layout, NoMoves, Repetition},
     shard::Shard,
     tournament::{
@@ -104,9 +101,12 @@ struct LimitFlags {
 
 #[derive(clap::Args)]
 pub(super) struct OpeningFlags {
-    /// A file of starting positions, one a line, played in order
+    /// A file of positions, lines of moves or games, played in order
     #[arg(long, value_name = "FILE")]
     pub book: Option<PathBuf>,
+    /// Cut each of the book's lines and games to N plies, and keep one of those that then reach the same position
+    #[arg(long, value_name = "N")]
+    book_plies: Option<usize>,
     /// Play the book in an order that the seed decides
     #[arg(long)]
     shuffle: bool,
@@ -171,9 +171,14 @@ pub(super) fn plan(layers: &[Layer], earlier: Option<&Plan>) -> Result<Plan> {
         plan.games = DEFAULT_SPRT_GAMES;
     }
     set_engines(&mut plan, layers)?;
+    let book_plies = all().rev().find_map(|settings| settings.openings.book_plies);
+    ensure!(
+        book_plies.is_none() || all().any(|settings| settings.openings.book.is_some()),
+        "--book-plies needs a --book"
+    );
     for settings in all() {
         settings.apply(&mut plan);
-        settings.openings.apply(&mut plan, earlier)?;
+        settings.openings.apply(&mut plan, book_plies, earlier)?;
     }
     let had_standoff = earlier.is_some_and(|earlier| earlier.adjudication.standoff.is_some());
     match all().rev().find_map(|settings| settings.rules.at_standoff) {
@@ -251,11 +256,11 @@ impl Settings {
 }
 
 impl OpeningFlags {
-    fn apply(&self, plan: &mut Plan, earlier: Option<&Plan>) -> Result<()> {
+    fn apply(&self, plan: &mut Plan, book_plies: Option<usize>, earlier: Option<&Plan>) -> Result<()> {
         set(&mut plan.seed, self.seed);
         plan.shuffle |= self.shuffle;
         if let Some(path) = &self.book {
-            plan.openings = OpeningSource::Book(read_book(path)?);
+            plan.openings = book::read(path, book_plies, earlier.map(|earlier| &earlier.openings))?;
         } else if !self.layouts.is_empty() || self.imbalance.is_some() {
             if matches!(plan.openings, OpeningSource::Book(_)) {
                 (plan.openings, plan.shuffle) = (Plan::default().openings, self.shuffle);
@@ -289,26 +294,4 @@ impl OpeningFlags {
         }
         Ok(starts.iter().map(ToString::to_string).collect())
     }
-}
-
-fn read_book(path: &Path) -> Result<Vec<String>> {
-    let mut input = Input::open(path, ReadOptions::default())?;
-    input.advice = |hint| match hint {
-        Hint::Start | Hint::OtherStart(_) => "name the start in the book, as with a Variant or FEN tag",
-        _ => "rewrite the book with `sumito convert`, which can be told how to read it",
-    };
-    let mut book = Vec::new();
-    while let Some(record) = input.next() {
-        let record = record.map_err(|error| input.refusal(&error))?;
-        let position = record.game().position();
-        ensure!(
-            !position.legal_moves().is_empty(),
-            "{}: line {}: the game is already over there",
-            input.name,
-            record.line
-        );
-        book.push(position.to_string());
-    }
-    ensure!(!book.is_empty(), "{}: the book has no positions", input.name);
-    Ok(book)
 }

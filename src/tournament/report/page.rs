@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     protocol::reply::ENGINE_NAME,
-    rules::{AtMaxPlies, NoMoves, Repetition},
+    rules::{AtMaxPlies, Layout, NoMoves, Repetition},
     tournament::{
         openings::OpeningSource,
         plan::Plan,
@@ -39,6 +39,7 @@ pub(crate) struct Page {
     events: BTreeSet<String>,
     dates: BTreeSet<String>,
     time_controls: BTreeSet<String>,
+    layouts: BTreeSet<String>,
 }
 
 struct ForfeitRow<'a> {
@@ -70,6 +71,9 @@ impl Page {
         self.events.extend(known("Event"));
         self.time_controls.extend(known("TimeControl").iter().flat_map(|both| both.split(" against ")).map(Into::into));
         self.dates.extend(game.date());
+        let start = game.record.game().start();
+        let layout = Layout::ALL.iter().find(|layout| game.has_known_start() && layout.position() == *start);
+        self.layouts.extend(layout.map(|layout| layout.name().to_owned()));
         self.replays.push(Replay::new(game));
     }
 
@@ -107,6 +111,7 @@ impl Page {
                 dates.map(|(first, last)| if first == last { first.clone() } else { format!("{first} to {last}") }),
             ),
             ("Limit", listed(&self.time_controls)),
+            ("Layout", listed(&self.layouts)),
             ("Openings", of_plans(openings_in_words)),
             ("Rules", of_plans(rules_in_words)),
         ];

@@ -81,7 +81,7 @@ impl<W: Write> GameRows<W> {
         cells.extend(game.players.iter().map(|name| text(name)));
         cells.extend(Color::ALL.map(|side| figure(Some(game.half_points(side) as f64 / 2.0))));
         cells.extend([text(game.termination()), game.record.game().moves().len().to_string()]);
-        let fen = game.has_known_start().then(|| game.record.game().start().to_string());
+        let fen = game.has_known_start().then(|| game.after_opening().0.to_string());
         cells.extend([game.date(), fen].map(Option::unwrap_or_default));
         self.0.write_record(cells).map_err(io_error)
     }

@@ -13,7 +13,7 @@ fn the_margin_is_one_allowance_a_game() {
             "{:?}",
             tags(&out, "Termination")
         );
-        assert!(tags(&out, "Plies")[0].parse::<u32>().unwrap() <= 5);
+        assert!(read(format!("{out}/games.apgn")).matches("s}").count() <= 5);
     }
 }
 

@@ -1,5 +1,6 @@
 //! `sumito match`, `report` and `check`.
 
+mod books;
 mod clocks;
 mod events;
 mod overwriting;

@@ -35,7 +35,7 @@ fn a_folder_of_format_1_keeps_the_openings_that_it_began_with() {
         assert_eq!(begun.len(), 3);
         resume(&out, &flags).succeeded();
         assert!(read(format!("{out}/games.apgn")).starts_with(&stored));
-        let starts = tags(&out, "FEN");
+        let starts = openings(&out);
         assert_eq!(starts, [[&*begun[0]; 6], [&*starts[6]; 6]].concat());
         resume(&out, &["--seed", "1"]).failed_with("differs in its openings or seed");
     }

@@ -94,3 +94,9 @@ pub fn results_file(scratch: &Scratch, results: &[[&str; 3]]) -> String {
 pub fn resume(out: &str, flags: &[&str]) -> Finished {
     run(&[&["match", "--resume", out], flags].concat(), "")
 }
+
+/// For each game, the FEN from which the engines took over.
+pub fn openings(out: &str) -> Vec<String> {
+    let rows = report(&[out, "--csv=games"]).succeeded();
+    rows.lines().skip(1).map(|row| row.rsplit(',').next().unwrap().to_owned()).collect()
+}
