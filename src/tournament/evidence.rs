@@ -101,8 +101,8 @@ pub(super) struct Evidence {
     pub games: u64,
     /// Pairs in which both games had already been counted.
     pub repeated_pairs: u64,
-    /// How many of the latest pairs were repeats.
-    pub repeats_in_a_row: u64,
+    /// For each pairing, how many of its latest pairs were repeats.
+    pub repeats_in_a_row: HashMap<[usize; 2], u64>,
     unpaired: HashMap<PairKey, VecDeque<UnpairedGame>>,
     /// The fingerprints of the games in `pairs`, which cover the players, the start, the moves and the result.
     counted: HashSet<u64>,
@@ -132,12 +132,13 @@ impl Evidence {
             return false;
         };
         let is_new = [fingerprint, partner.fingerprint].map(|game| self.counted.insert(game)).contains(&true);
+        let repeats_in_a_row = self.repeats_in_a_row.entry([black.min(white), black.max(white)]).or_default();
         if is_new {
             self.pairs.add(players, &[half_points_of_black, 2 - partner.half_points_of_black], false);
-            self.repeats_in_a_row = 0;
+            *repeats_in_a_row = 0;
         } else {
             self.repeated_pairs += 1;
-            self.repeats_in_a_row += 1;
+            *repeats_in_a_row += 1;
         }
         is_new
     }

@@ -142,14 +142,14 @@ impl Plan {
         Schedule::new(self.engines.len(), self.gauntlet, &self.stages)
     }
 
-    /// How many repeated pairs in a row show that the match can only repeat itself.
+    /// How many repeated pairs in a row show that a pairing can only repeat itself.
     pub fn repeats_to_stop(&self) -> u64 {
         let is_timed = (0..self.engines.len()).any(|engine| self.limit_of(engine).is_timed());
         let (openings, least) = match &self.openings {
             OpeningSource::Book(book) if !is_timed => (book, REPEATS_TO_STOP),
             OpeningSource::Book(starts) | OpeningSource::Random { starts, .. } => (starts, REPEATS_TO_STOP_WITH_CHANCE),
         };
-        least.max(openings.len() as u64) * self.schedule().pairings()
+        least.max(openings.len() as u64)
     }
 
     /// This shard's games, in order.

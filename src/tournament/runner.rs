@@ -158,7 +158,7 @@ impl<'a> Match<'a> {
 impl Recorder<'_> {
     /// Whether further games would tell nothing.
     fn is_over(&self) -> bool {
-        self.standings.is_decided() || self.standings.repeats_in_a_row() >= self.plan.repeats_to_stop()
+        self.standings.is_decided() || self.standings.only_repeats(self.plan)
     }
 
     fn add(&mut self, game: &PlayedGame) -> Result<(), FolderError> {

@@ -10,7 +10,7 @@ use super::{
     sprt::{Sprt, Verdict},
     summary::{Anchor, EngineSummary, PairingSummary, SprtSummary, Summary, Tally},
 };
-use crate::rules::Color;
+use crate::{rules::Color, shard::Shard};
 
 #[derive(Default)]
 struct Entrant {
@@ -91,9 +91,14 @@ impl Standings {
         }
     }
 
-    /// How many of the latest pairs repeated earlier games.
-    pub fn repeats_in_a_row(&self) -> u64 {
-        self.evidence.repeats_in_a_row
+    /// Whether each pairing of the plan has repeated itself for long enough to show that it always will.
+    pub fn only_repeats(&self, plan: &Plan) -> bool {
+        let (streaks, enough) = (&self.evidence.repeats_in_a_row, plan.repeats_to_stop());
+        // A late entrant has yet to play, whereas a shard may never have a game of some pairings.
+        let all_have_played = || {
+            !streaks.is_empty() && (plan.shard != Shard::WHOLE || streaks.len() as u64 == plan.schedule().pairings())
+        };
+        streaks.values().all(|&streak| streak >= enough) && all_have_played()
     }
 
     /// Whether the SPRT has ended.

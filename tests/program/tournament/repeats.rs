@@ -30,6 +30,18 @@ fn a_match_that_can_only_repeat_itself_stops_with_the_evidence_of_one_pass_throu
 }
 
 #[test]
+fn a_late_entrant_plays_even_if_the_others_only_repeat_themselves() {
+    let scratch = Scratch::new();
+    let (out, book) = (scratch.path("out"), scratch.write("book", "belgian"));
+    assert!(play(&out, &[&SELF, &BRIEF, &["--book", &book]]).stderr.contains("can only repeat itself"));
+    resume(&out, &["--join", "self,option.Level=1", "--games", "20"]).succeeded();
+    assert_eq!(
+        summary(&out)["pairings"][2]["pentanomial"].as_array().unwrap().iter().flat_map(Value::as_u64).sum::<u64>(),
+        10
+    );
+}
+
+#[test]
 fn engines_that_vary_their_play_go_on_from_a_single_opening() {
     let scratch = Scratch::new();
     let (out, book) = (scratch.path("out"), scratch.write("book", "belgian"));
