@@ -46,9 +46,10 @@ impl EngineSpec {
         names.filter_map(|name| self.checksums.as_ref()?.get_key_value(name))
     }
 
-    /// Whether the two had the same program and network, as far as both are known.
-    pub(super) fn has_files_like(&self, other: &EngineSpec) -> bool {
+    /// Whether the two had the same network and, unless `any_build`, the same program, as far as both are known.
+    pub(super) fn has_files_like(&self, other: &EngineSpec, any_build: bool) -> bool {
         let theirs: BTreeMap<_, _> = other.program_and_network().collect();
-        self.program_and_network().all(|(name, own)| theirs.get(name).is_none_or(|&other| other == own))
+        let mut compared = self.program_and_network().filter(|&(name, _)| !any_build || *name != self.cmd);
+        compared.all(|(name, own)| theirs.get(name).is_none_or(|&other| other == own))
     }
 }

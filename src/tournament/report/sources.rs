@@ -12,6 +12,7 @@ use crate::{
         files::{GameResult, ReadOptions, Reader},
     },
     rules::Color,
+    shard::Shard,
     tournament::{
         checksum::Checksum,
         folder::{Folder, FolderError, at},
@@ -69,7 +70,8 @@ impl Sources {
                 // The limit of a whole match is no part of an engine's set-up, but odds are.
                 let odds_differ = spec.limit != earlier.limit && limit != earlier_limit;
                 let is_set_up_alike = spec.is_set_up_like(earlier) && !odds_differ;
-                if !is_set_up_alike || !spec.has_files_like(earlier) {
+                // Each machine of a cluster may have its own build of a program.
+                if !is_set_up_alike || !spec.has_files_like(earlier, plan.shard != Shard::WHOLE) {
                     let how = if is_set_up_alike { "had another program or network" } else { "is set up otherwise" };
                     return Err(at(path)(format!(
                         "{} {how} in {}: change one of the \"names\" in their match.json, or give \

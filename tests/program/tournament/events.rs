@@ -169,6 +169,19 @@ fn resuming_is_refused_once_a_program_a_script_or_a_network_is_overwritten() {
 }
 
 #[test]
+fn shards_that_different_builds_played_are_merged() {
+    let scratch = Scratch::new();
+    let [first, second] = ["1/2", "2/2"].map(|shard| {
+        let (out, bot) =
+            (scratch.path(&shard[..1]), scratch.write("bot", format!("#!/bin/sh\nexec '{PROGRAM}' # {shard}\n")));
+        assert!(Command::new("chmod").args(["+x", &bot]).status().unwrap().success());
+        play(&out, &[&["--engine", &bot, "--engine", "self", "--games", "4", "--shard", shard], &BRIEF]).succeeded();
+        out
+    });
+    assert_eq!(json_report(&[&first, &second, "--out", &scratch.path("whole")])["games"], 4);
+}
+
+#[test]
 fn a_match_stops_if_a_program_is_replaced_between_its_games() {
     let scratch = Scratch::new();
     // This bot changes its own file and crashes as soon as it is asked for a move.
