@@ -81,6 +81,8 @@ describe("a report's page", { timeout: 600_000 }, () => {
     for (const place of ["h1", "#white-name"]) assert.equal(await page.locator(place).textContent(), MARKUP);
     assert.equal(await page.locator("img").count(), 0);
     assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 360);
+    const lost = await page.locator("#standings td").last().boundingBox();
+    assert.ok(lost.x + lost.width <= 360, "the last column of the standings is in sight");
   });
 
   test("lists games by page, engine and result, and leads from a forfeit to its game", async () => {
