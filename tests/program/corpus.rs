@@ -97,8 +97,9 @@ fn files_that_invite_a_misreading_are_read_right_or_the_doubt_is_named() {
             }
             "opening-lines.txt" => {
                 finished.succeeded();
-                let plan: serde_json::Value = serde_json::from_str(&read(format!("{out}/match.json"))).unwrap();
-                positions_of("layout-and-moves.csv").lines().all(|fen| plan.to_string().contains(fen))
+                let played =
+                    run(&["convert", &format!("{out}/games.apgn"), "--to", "fen", "--every-ply"], "").succeeded();
+                positions_of("layout-and-moves.csv").lines().all(|fen| played.contains(fen))
             }
             "score-as-result.apgn" => shown.contains("[Result \"1-0\"]") && shown.contains("6-3"),
             "results-only.pgn" | "two-spellings.apgn" => {
