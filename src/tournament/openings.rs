@@ -93,7 +93,7 @@ pub(crate) enum OpeningError {
     Empty,
     #[error("no opening was found that favours a side by {0}: try a lower or a wider --imbalance")]
     Unreachable(Imbalance),
-    #[error("cannot scorer openings: {0}")]
+    #[error("cannot score openings: {0}")]
     Resources(OptionError),
 }
 

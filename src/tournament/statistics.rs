@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-/// PairKey of the 95th percentile of chi-squared with one degree of freedom.
+/// Half of the 95th percentile of chi-squared with one degree of freedom.
 const HALF_CHI_SQUARED_95: f64 = 1.920_729;
 /// Stands in for a count of zero, so that every mean score has some likelihood.
 const ZERO_COUNT: f64 = 1e-3;
