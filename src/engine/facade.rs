@@ -5,7 +5,7 @@ use super::{
     setting::{CONTEMPT, HASH, LEVEL, MOVE_OVERHEAD, MULTI_PV, OptionError, THREADS},
 };
 use crate::{
-    eval::{Evaluator, Horizon},
+    eval::Evaluator,
     notation::Notation,
     rules::{Game, Layout, Outcome, Position, Rules},
     search::{Limits, Line, Observer, Report, Searcher, Settings},
@@ -156,8 +156,7 @@ impl Engine {
 
     /// The static evaluation for the side to move under the engine's [rules](Engine::rules), where 100 is about one marble.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        let value = self.evaluator().value(&position.board, Horizon::of(&self.rules(), position));
-        self.evaluator().calibration().centi_marbles(value)
+        self.evaluator().evaluate_with_rules(position, &self.rules())
     }
 
     /// The share of the hash table that the last search wrote, per mille.

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     platform::simd::{Simd, with_simd},
-    rules::{Bitboards, Move, MoveList, Position},
+    rules::{Bitboards, Move, MoveList, Position, Rules},
 };
 
 /// The built-in network's file.
@@ -111,9 +111,13 @@ impl Evaluator {
     }
 
     /// The position's worth to the side to move, where 100 is about one marble, in a game with no length limit in sight.
-    /// [`Engine::evaluate`](crate::Engine::evaluate) also minds the engine's rules.
     pub fn evaluate(&self, position: &Position) -> i32 {
         self.calibration().centi_marbles(self.value(&position.board, Horizon::OPEN))
+    }
+
+    /// As [`Evaluator::evaluate`], in a game with these rules. The position's move number gives the plies that are left.
+    pub fn evaluate_with_rules(&self, position: &Position, rules: &Rules) -> i32 {
+        self.calibration().centi_marbles(self.value(&position.board, Horizon::of(rules, position)))
     }
 
     /// The chances of a win, a draw and a loss for the side to move, in play between engines, per mille.

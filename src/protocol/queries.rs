@@ -58,7 +58,7 @@ impl QueryOptions {
                 reply::enumeration(position, &lines, notation)
             }
             Query::Eval => {
-                let own = self.settings.evaluator.evaluate(position);
+                let own = self.settings.evaluator.evaluate_with_rules(position, &self.settings.rules);
                 format!("eval cp {own} white {}", if position.side == Color::White { own } else { -own })
             }
             Query::Fen => format!("fen {position}"),

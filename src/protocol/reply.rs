@@ -37,11 +37,13 @@ pub(crate) fn result_word(outcome: Outcome) -> &'static str {
     outcome.winner.map_or("draw", |winner| ["p1win", "p2win"][winner.index()])
 }
 
-pub(super) fn handshake(dialect: Dialect) -> String {
+/// `first_hash` is the size of the table that the engine started with, which is less than usual if memory was short.
+pub(super) fn handshake(dialect: Dialect, first_hash: usize) -> String {
     let options = catalogue().into_iter().map(|option| {
         let kind = match option.kind {
             Kind::Spin(number) => {
-                format!("spin default {} min {} max {}", number.default, number.range.start(), number.range.end())
+                let default = if number.name == "Hash" { first_hash as i64 } else { number.default };
+                format!("spin default {default} min {} max {}", number.range.start(), number.range.end())
             }
             Kind::Combo(choices) => format!("combo default {} var {}", choices[0], choices.join(" var ")),
             Kind::Check => "check default false".to_owned(),

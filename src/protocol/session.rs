@@ -24,6 +24,8 @@ pub(super) struct Session {
     /// This is `None` after a rejected `position`, so that no later reply is about the previous position by mistake.
     game: Option<Game>,
     dialect: Dialect,
+    /// The size of the hash table that the engine started with, in MiB.
+    first_hash: usize,
     /// Whether the client has ever sent `go ponder`.
     has_pondered: bool,
 }
@@ -52,6 +54,7 @@ impl Session {
         let engine = Engine::new();
         Session {
             game: Some(Game::new(engine.preferences().layout.position())),
+            first_hash: engine.hash(),
             engine,
             dialect: Dialect::Uci,
             has_pondered: false,
@@ -79,7 +82,7 @@ impl Session {
         match command {
             Command::Handshake(dialect) => {
                 self.dialect = *dialect;
-                Ok(Some(reply::handshake(*dialect)))
+                Ok(Some(reply::handshake(*dialect, self.first_hash)))
             }
             Command::IsReady => {
                 self.engine.warm_up();

@@ -232,7 +232,7 @@ impl<'a, S: Kernels> Worker<'a, S> {
     /// Fills the stack's entry for `ply + 1` with a prepared move.
     #[inline(always)]
     pub fn push_move(&mut self, ply: usize, &PreparedMove { played, key, .. }: &PreparedMove) {
-        let [from, to] = &mut self.thread.stack[ply..ply + 2] else { unreachable!("two stack") };
+        let [from, to] = &mut self.thread.stack[ply..ply + 2] else { unreachable!("two entries") };
         (to.key, to.reached_by) = (key, played);
         (to.repeats_from, to.earlier_keys) = match played == Move::NONE || played.ejects() {
             true => (ply + 1, 0),

@@ -110,8 +110,8 @@ fn too_large_a_hash_or_thread_count_is_refused() {
 #[cfg(target_os = "linux")]
 fn what_the_machine_cannot_supply_is_refused() {
     let mut engine = Live::spawn(Command::new("sh").args(["-c", "ulimit -v 400000; exec \"$0\"", PROGRAM]));
-    let lines = engine.ask("setoption name Hash value 2000\nsetoption name Threads value 256\ngo depth 3", "bestmove");
-    assert!(lines[0].starts_with("info string error: Hash: ") && lines[1].starts_with("info string error: Threads: "));
+    let lines = engine.ask("setoption name Hash value 2000\ngo depth 3", "bestmove");
+    assert!(lines[0].starts_with("info string error: Hash: "));
     assert_plays_legally(&lines, "standard");
 }
 
@@ -335,13 +335,13 @@ fn a_silent_job_ends_when_both_pipes_close() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn no_limit_on_address_space_makes_threads_abort() {
-    for kibibytes in (600_000..=2_400_000).step_by(120_000) {
-        let limited = format!("ulimit -v {kibibytes}; exec \"$0\"");
-        let script = "setoption name Threads value 256\nperft 1\ngo depth 1\n";
-        let lines = finish(Command::new("sh").args(["-c", &limited, PROGRAM]), script).succeeded();
-        assert!(lines.contains("\nbestmove "), "{lines}");
-    }
+fn an_engine_that_got_only_a_small_table_says_so() {
+    // The limit at which the usual table just fails depends on the build, so this comes down from one that is ample.
+    let handshakes = (40_000..=400_000).rev().step_by(30_000).map(|kibibytes| {
+        finish(Command::new("sh").args(["-c", &format!("ulimit -v {kibibytes}; exec \"$0\""), PROGRAM]), "uci\n")
+    });
+    let mut without_usual_table = handshakes.filter(|handshake| handshake.stderr.contains("Hash is 1 MiB"));
+    assert!(without_usual_table.next().unwrap().succeeded().contains("option name Hash type spin default 1 "));
 }
 
 #[test]

@@ -180,6 +180,15 @@ fn a_search_repeats_after_a_new_game_and_on_every_simd_path() {
 }
 
 #[test]
+fn the_static_evaluation_follows_the_rules() {
+    let eval = "eval position fen 5/2ss2/1ssss2/2sssss1/4ss3/3SSSS1/1SSSSS1/SSSSS1/5 1 0 b 0 170";
+    let lines =
+        replies(format!("setoption name MaxPlies value 350\n{eval}\nsetoption name AtMaxPlies value lead\n{eval}"));
+    let [by_draw, by_lead] = [0, 1].map(|nth| field(&lines[nth], "cp").parse::<i32>().unwrap());
+    assert!(by_draw < 50 && by_lead > 200, "{lines:?}");
+}
+
+#[test]
 fn several_threads_search_together() {
     let lines = replies("setoption name Threads value 3\nposition layout belgian\ngo nodes 60000\ngo depth 8\nperft 3");
     let searches: Vec<_> = lines.split_inclusive(|line| line.starts_with("bestmove")).collect();

@@ -148,7 +148,7 @@ impl Game {
     }
 
     fn evaluate(&self, network: &Network) -> i32 {
-        network.0.evaluate(self.game.position())
+        network.0.evaluate_with_rules(self.game.position(), &self.rules)
     }
 
     fn policy(&self, network: &Network) -> Vec<(String, f32)> {

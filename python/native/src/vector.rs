@@ -127,7 +127,7 @@ impl Vector {
     }
 
     fn evaluate(&self, network: &Network, out: Out<i32>) -> PyResult<()> {
-        self.fill(out, 1, false, |position, _, row| row[0] = network.0.evaluate(position))
+        self.fill(out, 1, false, |position, _, row| row[0] = network.0.evaluate_with_rules(position, &self.0.rules))
     }
 
     fn policy(&self, network: &Network, out: Out<f32>) -> PyResult<()> {
