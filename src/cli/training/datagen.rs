@@ -1,6 +1,6 @@
 use std::{
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -8,12 +8,11 @@ use anyhow::{Context, Result, ensure};
 use super::flags::fraction;
 use crate::{
     cli::{
-        files::{Input, cannot_write},
+        files::{cannot_write, read_book},
         shared::{EngineOptions, Jobs, progress_bar},
     },
     engine::{Engine, options},
     eval::Evaluator,
-    notation::files::ReadOptions,
     protocol::reply::ENGINE_NAME,
     rules::{Layout, Position},
     shard::Shard,
@@ -126,7 +125,7 @@ impl Arguments {
             return Ok(Starts::Layouts(vec![engine.preferences().layout.position()]));
         }
         if let Some(path) = &self.book {
-            return Ok(Starts::Book(read_book(path)?));
+            return Ok(Starts::Book(read_book(path, None, "")?.iter().map(|opening| *opening.position()).collect()));
         }
         let mut layouts = Vec::new();
         for name in &self.layouts {
@@ -139,18 +138,6 @@ impl Arguments {
         ensure!(layouts.iter().all(|start| !start.legal_moves().is_empty()), "--layout: the game is already over");
         Ok(if layouts.is_empty() { Starts::Usual } else { Starts::Layouts(layouts) })
     }
-}
-
-fn read_book(path: &Path) -> Result<Vec<Position>> {
-    let (mut input, mut book) = (Input::open(path, ReadOptions::default())?, Vec::new());
-    while let Some(record) = input.next() {
-        let record = record.map_err(|error| input.refusal(&error))?;
-        let (position, name) = (*record.game().position(), &input.name);
-        ensure!(!position.legal_moves().is_empty(), "{name}: line {}: the game is already over there", record.line);
-        book.push(position);
-    }
-    ensure!(!book.is_empty(), "{}: the book has no positions", input.name);
-    Ok(book)
 }
 
 fn book_fingerprint(book: &[Position]) -> String {
