@@ -137,11 +137,13 @@ def _claim_parts(job: Job, inputs: dict[str, bytes]) -> Path:
 def _pack_inputs(job: Job) -> tuple[list[str], dict[str, bytes]]:
     """The arguments for a worker, and the files that they name."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    for flag in ("--book", "--out", "--shard", "--sprt"):
+    for flag in ("--book", "--out", "--shard", "--sprt", "--to"):
         parser.add_argument(flag)
     known, arguments = parser.parse_known_args(job.arguments)
     if known.out or known.shard or known.sprt:
         raise EngineError("--out, --shard and --sprt cannot apply to shards; give --out before the subcommand")
+    if known.to is not None and known.to.lower() != "json":
+        raise EngineError(f"--to {known.to} cannot apply to shards, which are merged as lines of JSON")
     inputs = {}
     if job.subcommand == "analyze":
         if not arguments or arguments[0].startswith("--"):

@@ -88,6 +88,11 @@ def test_the_merge_uses_the_named_engine(client, tmp_path, monkeypatch):
     assert games(tmp_path / "out").count("[Result") == 4
 
 
+def test_a_table_is_not_merged_as_lines_of_json(client, tmp_path):
+    with pytest.raises(EngineError, match="--to csv cannot apply to shards"):
+        cluster.run(cluster.Job("analyze", ["positions", "--to", "csv"], tmp_path / "out", shards=2), client)
+
+
 def test_shards_of_an_edited_input_are_refused(client, tmp_path):
     positions = tmp_path / "positions"
     positions.write_text("standard\nbelgian\n")
