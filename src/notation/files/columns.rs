@@ -139,6 +139,8 @@ impl Columns {
                 Ok(side) if side != position.side => warn(Doubt::ColumnAgainstPosition(self.title(column))),
                 _ => {}
             }
+        } else if let Some(column) = self.side.filter(|_| is_aligned && unstated.side && options.side.is_none()) {
+            return Err(Cause::EmptyCell(self.title(column)));
         }
         // In a table of games, the scores are those at the end.
         let scores = self.scores.map(|column| column.filter(|_| is_aligned && self.moves.is_none()));
