@@ -82,6 +82,7 @@ inBrowser("files and the editor", (world) => {
     await tab(page, "Openings");
     await press(page, "First position");
     const usual = page.locator(".openings button", { hasText: "3 games" });
+    await usual.waitFor();
     assert.deepEqual(await usual.locator(".results span").allTextContents(), ["33%", "", "33%", "33%"]);
   });
 
