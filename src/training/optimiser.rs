@@ -36,6 +36,8 @@ pub(super) struct Hyperparameters {
     /// The learning rate of the heads' deltas.
     pub delta_rate: f32,
     pub weight_decay: f32,
+    /// All parameters are frozen, except for the deltas that heads share where the leader wins at the limit.
+    pub only_lead_heads: bool,
 }
 
 impl Parameter {
@@ -119,8 +121,13 @@ impl Optimiser {
                     self.parameters.iter_mut().zip(&self.factorisation.parts).zip(gradient)
                 {
                     let weight_decay = if part.decays() { step.weight_decay } else { 0.0 };
-                    let rate = part.rate_share() * if part.is_delta() { step.delta_rate } else { step.rate };
-                    parameter.update(std::mem::replace(total, Floats::ZERO), rate, weight_decay);
+                    let rate = match part {
+                        Part::SharedDelta { leader_wins: true, .. } => step.delta_rate,
+                        _ if step.only_lead_heads => 0.0,
+                        _ if part.is_delta() => step.delta_rate,
+                        _ => step.rate,
+                    };
+                    parameter.update(std::mem::replace(total, Floats::ZERO), rate * part.rate_share(), weight_decay);
                 }
             }
         ));

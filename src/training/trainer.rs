@@ -77,6 +77,7 @@ pub(crate) struct Trainer {
     rng: ChaCha8Rng,
     optimiser: Optimiser,
     parent: Option<Parent>,
+    only_lead_heads: bool,
     /// Each thread has a pass and a gradient.
     passes: Vec<Pass>,
     gradients: Vec<Vec<Floats>>,
@@ -85,7 +86,12 @@ pub(crate) struct Trainer {
 }
 
 impl Trainer {
-    pub fn new(data: Dataset, recipe: Recipe, parent: Option<Parent>) -> Result<Trainer, NetworkError> {
+    pub fn new(
+        data: Dataset,
+        recipe: Recipe,
+        parent: Option<Parent>,
+        only_lead_heads: bool,
+    ) -> Result<Trainer, NetworkError> {
         let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
         let optimiser = match parent.as_ref().and_then(|parent| parent.weights.as_ref()) {
             Some(weights) => Optimiser::continuing(weights),
@@ -94,7 +100,7 @@ impl Trainer {
         let built_in = NetworkFile::new(BUILT_IN_NETWORK)?.checksum();
         let start = parent.as_ref().and_then(|parent| parent.evaluator.checksum());
         let run = RunId {
-            current: run_checksum(&data, &recipe, start, |checksum| checksum),
+            current: run_checksum(&data, &recipe, start, |checksum| checksum) ^ u32::from(only_lead_heads),
             in_version_1: run_checksum(&data, &recipe, start, |checksum| {
                 if checksum == built_in { BUILT_IN_OF_CHECKPOINT_1 } else { checksum }
             }),
@@ -110,6 +116,7 @@ impl Trainer {
             rng,
             optimiser,
             parent,
+            only_lead_heads,
         })
     }
 
@@ -147,6 +154,7 @@ impl Trainer {
                 rate: schedule * recipe.rate,
                 delta_rate: schedule * (DELTA_RATE_FACTOR * recipe.rate).min(HIGHEST_DELTA_RATE),
                 weight_decay: recipe.weight_decay,
+                only_lead_heads: self.only_lead_heads,
             };
             self.optimiser.step(&mut self.gradients, hyperparameters);
             on_batch(batch.len());

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use sumito::self_play::SelfPlayGame;
+use sumito::{AtMaxPlies, Evaluator, Rules, self_play::SelfPlayGame};
 
 use crate::harness::*;
 
@@ -18,7 +18,7 @@ fn training_writes_its_network_though_nobody_reads_its_lines() {
     drop(unread);
     let mut train = std::process::Command::new(PROGRAM);
     assert!(train.args(["train", &games, "--out", &net, "--epochs", "1"]).stdout(stdout).status().unwrap().success());
-    assert!(sumito::Evaluator::named(&net).is_ok());
+    assert!(Evaluator::named(&net).is_ok());
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn training_starts_from_a_network_of_any_version_or_width() {
     assert_ne!(first_loss(&["--from", version_1]), from_nothing);
     let sizes =
         ["8", "16", "32"].map(|width| (first_loss(&["--from", "built-in", "--width", width]), bytes(&net).len()).1);
-    assert!(sizes[0] < sizes[1] && sizes[1] < sizes[2] && sumito::Evaluator::named(&net).is_ok());
+    assert!(sizes[0] < sizes[1] && sizes[1] < sizes[2] && Evaluator::named(&net).is_ok());
 }
 
 #[test]
@@ -108,6 +108,24 @@ fn no_epochs_leave_the_weights_and_fit_the_scale_to_every_game() {
 }
 
 #[test]
+fn training_only_the_lead_heads_leaves_play_under_draw_rules_as_it_was() {
+    let scratch = Scratch::new();
+    let (games, net) = (scratch.path("games"), scratch.path("net"));
+    run(&["datagen", "--out", &games, "--games", "8", "--nodes", "100"], "").succeeded();
+    run(&["train", &games, "--out", &net, "--only-lead-heads"], "").failed_with("needs --from");
+    run(&["train", &games, "--from", "built-in", "--out", &net, "--batch", "16", "--only-lead-heads"], "").succeeded();
+    let [old, new] = [Evaluator::built_in(), Evaluator::named(&net).unwrap()];
+    let positions: Vec<_> = games_in(GAMES_V1).0[0].positions().collect();
+    let is_unchanged = |at_max_plies| {
+        let mut rules = Rules::default();
+        (rules.max_plies, rules.at_max_plies) = (100, at_max_plies);
+        positions.iter().all(|it| old.evaluate_with_rules(it, &rules) == new.evaluate_with_rules(it, &rules))
+    };
+    assert!(is_unchanged(AtMaxPlies::Draw) && !is_unchanged(AtMaxPlies::Lead));
+    assert_eq!(old.policy(&positions[0]), new.policy(&positions[0]));
+}
+
+#[test]
 fn the_network_never_replaces_games() {
     let scratch = Scratch::new();
     let [first, second] = ["1.games", "2.games"].map(|name| scratch.write(name, GAMES_V1));
@@ -121,12 +139,13 @@ fn the_network_never_replaces_games() {
 fn match_folders_and_files_of_games_are_searched_and_learnt() {
     let scratch = Scratch::new();
     let (folder, net) = (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/match-v1"), scratch.path("net"));
-    let train = |data: &str| run(&["train", data, "--from", "built-in", "--nodes", "100", "--out", &net], "");
+    let train =
+        |data: &str| run(&["train", data, "--from", "built-in", "--nodes", "100", "--rate", "0.5", "--out", &net], "");
     // The folder's four games end at its length limit, 20 plies, so their last positions are not searched.
     assert!(train(folder).succeeded().starts_with("50 positions for training"));
     let from_folder = bytes(&net);
     assert!(train(&format!("{folder}/games.apgn")).succeeded().starts_with("54 positions for training"));
-    assert!(bytes(&net) != from_folder && sumito::Evaluator::named(&net).is_ok());
+    assert!(bytes(&net) != from_folder && Evaluator::named(&net).is_ok());
     train(&scratch.write("bad.txt", "[Variant \"standard\"]\n1. a1b2 e5e6")).failed_with("bad.txt: line 2");
 }
 

@@ -77,6 +77,9 @@ pub(crate) struct Arguments {
     /// What the policy's gradient is multiplied by; 0 leaves the policy as it is
     #[arg(long, value_name = "W", default_value_t = 0.03, value_parser = fraction::<f32>)]
     policy_weight: f32,
+    /// Train only the weights for rules by which the leader wins at the limit, and leave all other play as it is
+    #[arg(long)]
+    only_lead_heads: bool,
     /// Search each position that is not from self-play for about N nodes, with the network of --from or the built-in one
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
@@ -100,6 +103,10 @@ impl Arguments {
 
         let parent = self.from.as_deref().map(|path| self.parent(path)).transpose()?;
         let has_weights = parent.as_ref().is_some_and(|parent| parent.weights.is_some());
+        ensure!(
+            has_weights || !self.only_lead_heads,
+            "--only-lead-heads needs --from, with a network of version 2 or 3"
+        );
         let (epochs, rate) = if has_weights { FROM_TRAINED_WEIGHTS } else { FROM_RANDOM_WEIGHTS };
         let (epochs, rate) = (self.epochs.unwrap_or(epochs), self.rate.unwrap_or(rate));
         let Arguments { width, batch, weight_decay, policy_weight, seed, .. } = self;
@@ -111,7 +118,7 @@ impl Arguments {
             ensure!(if epochs == 0 { validation } else { training } > 0, "the data has no positions to train on");
             tell(format_args!("{training} positions for training, {validation} for validation"));
 
-            let mut trainer = Trainer::new(data, recipe, parent)?;
+            let mut trainer = Trainer::new(data, recipe, parent, self.only_lead_heads)?;
             trainer.resume(&checkpoint).with_context(|| format!("cannot continue from {}", checkpoint.display()))?;
             let bar = progress_bar(Some(training as u64 * u64::from(epochs)), "positions");
             bar.inc(training as u64 * u64::from(trainer.epochs_done));
