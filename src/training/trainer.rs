@@ -28,7 +28,7 @@ use crate::eval::{
 };
 
 /// Adam's variances start at zero, and need some steps to mean anything.
-const WARM_UP_STEPS: f32 = 100.0;
+pub(crate) const WARM_UP_STEPS: usize = 100;
 /// The policy costs as much to train as all the rest, so it learns from only every third position.
 const POLICY_STRIDE: usize = 3;
 /// The heads' deltas may have far to go where the shared weights have not, so they learn at this multiple of the rate,
@@ -148,7 +148,7 @@ impl Trainer {
             loss = loss + losses.reduce(Loss::default, |left, right| left + right);
 
             let cosine = (1.0 + (PI * step as f32 / (steps * recipe.epochs as usize) as f32).cos()) / 2.0;
-            let warmth = (step as f32 / WARM_UP_STEPS).min(1.0);
+            let warmth = (step as f32 / WARM_UP_STEPS as f32).min(1.0);
             let schedule = warmth * (FINAL_RATE_SHARE + (1.0 - FINAL_RATE_SHARE) * cosine);
             let hyperparameters = Hyperparameters {
                 rate: schedule * recipe.rate,

@@ -139,10 +139,16 @@ fn the_network_never_replaces_games() {
 fn match_folders_and_files_of_games_are_searched_and_learnt() {
     let scratch = Scratch::new();
     let (folder, net) = (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/match-v1"), scratch.path("net"));
-    let train =
-        |data: &str| run(&["train", data, "--from", "built-in", "--nodes", "100", "--rate", "0.5", "--out", &net], "");
+    let train = |data: &str| {
+        run(
+            &["train", data, "--from", "built-in", "--nodes", "100", "--rate", "0.1", "--batch", "4", "--out", &net],
+            "",
+        )
+    };
     // The folder's four games end at its length limit, 20 plies, so their last positions are not searched.
-    assert!(train(folder).succeeded().starts_with("50 positions for training"));
+    let short_run = train(folder);
+    assert!(short_run.stderr.contains("warms up over 100 steps and this run has 13"), "{}", short_run.stderr);
+    assert!(short_run.succeeded().starts_with("50 positions for training"));
     let from_folder = bytes(&net);
     assert!(train(&format!("{folder}/games.apgn")).succeeded().starts_with("54 positions for training"));
     assert!(bytes(&net) != from_folder && Evaluator::named(&net).is_ok());

@@ -20,7 +20,7 @@ use crate::{
     search::Settings,
     training::{
         selfplay::label_limits,
-        trainer::{Anchor, Dataset, Loss, Parent, Recipe, Targets, Trainer},
+        trainer::{Anchor, Dataset, Loss, Parent, Recipe, Targets, Trainer, WARM_UP_STEPS},
     },
 };
 
@@ -117,6 +117,13 @@ impl Arguments {
             let (training, validation) = data.sizes();
             ensure!(if epochs == 0 { validation } else { training } > 0, "the data has no positions to train on");
             tell(format_args!("{training} positions for training, {validation} for validation"));
+            let steps = training.div_ceil(recipe.batch) * epochs as usize;
+            if (1..WARM_UP_STEPS).contains(&steps) {
+                log::warn!(
+                    "the rate warms up over {WARM_UP_STEPS} steps and this run has {steps}, so it will learn little: \
+                     give more data, more --epochs or a smaller --batch"
+                );
+            }
 
             let mut trainer = Trainer::new(data, recipe, parent, self.only_lead_heads)?;
             trainer.resume(&checkpoint).with_context(|| format!("cannot continue from {}", checkpoint.display()))?;
