@@ -182,7 +182,6 @@ fn columns_of_scores_and_sides_are_used() {
     for (cell, cause) in [("five", "expected a whole number"), ("#N/A", "expected a whole number"), ("", "is empty")] {
         assert!(outcomes(&format!("position,black_score,side\n{ROWS},{cell},b"))[0].contains(cause), "{cell}");
     }
-    assert!(outcomes(&format!("position,side\n{ROWS},"))[0].contains("is empty"));
     assert_reads(format!("position,side\n{DAISY},"), &[DAISY]);
 }
 

@@ -254,7 +254,10 @@ fn a_tables_header_picks_the_column() {
         assert_reads(text, &[LATE]);
     }
     assert_reads(format!("state,to move\n{CELLS},w\n{CELLS},b"), &[&DAISY.replace(" b ", " w "), DAISY]);
-    assert_reads(format!("cells,side\n{CELLS},w\n{CELLS},"), &[&DAISY.replace(" b ", " w "), DAISY]);
+    assert_reads(
+        format!("cells,side\n{CELLS},b\n{CELLS},"),
+        &[DAISY, "line 3: the cell in the column \"side\" is empty"],
+    );
 }
 
 #[test]
