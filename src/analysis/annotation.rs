@@ -42,7 +42,7 @@ pub(crate) fn annotate(record: &mut Record, judgements: &[Judgement]) {
         }
     }
     if !judgements.is_empty() {
-        let [black, white] = Color::ALL.map(|player| accuracy(judgements, player));
+        let [black, white] = Color::ALL.map(|player| accuracy(tree, judgements, player));
         let end = tree.end();
         tree.notes_mut(end).push(Note::Comment(format!("Black: {black}. White: {white}.")));
     }

@@ -12,7 +12,7 @@ use crate::{engine::Engine, notation::files::Record, protocol::ReportedScore, ru
 /// `judgements` has one for each move of the main line, and `engine` made them.
 pub(crate) fn game_report(record: &Record, judgements: &[Judgement], engine: &Engine) -> String {
     let [black, white] = Color::ALL.map(|player| {
-        let accuracy = accuracy(judgements, player);
+        let accuracy = accuracy(&record.tree, judgements, player);
         json!({
             "name": record.player(player),
             "accuracy": accuracy.percent().map(|percent| (percent * 100.0).round() / 100.0),

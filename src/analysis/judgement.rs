@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     engine::Engine,
+    notation::{Note, Tree},
     rules::{Color, Move},
     search::{Limits, Line},
 };
@@ -49,7 +50,9 @@ impl Judgement {
     }
 }
 
-pub(super) fn accuracy(judgements: &[Judgement], player: Color) -> Accuracy {
-    let own = judgements.iter().filter(|judged| judged.mover == player);
-    own.map(|judged| (judged.best.expected_points(), judged.played.expected_points())).collect()
+/// `judgements` has one for each move of the main line. Book moves are left out, since the player did not choose them.
+pub(super) fn accuracy(tree: &Tree, judgements: &[Judgement], player: Color) -> Accuracy {
+    let moves = judgements.iter().zip(&tree.main_line()[1..]);
+    let own = moves.filter(|&(judged, &node)| judged.mover == player && !tree.notes(node).contains(&Note::book()));
+    own.map(|(judged, _)| (judged.best.expected_points(), judged.played.expected_points())).collect()
 }

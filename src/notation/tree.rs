@@ -33,6 +33,13 @@ pub enum Note {
     Unplayable(String),
 }
 
+impl Note {
+    /// The comment on a move that a match's opening supplied, and that no player chose.
+    pub(crate) fn book() -> Note {
+        Note::Comment("book".to_owned())
+    }
+}
+
 /// What [`Tree::walk`] meets next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {

@@ -6,8 +6,6 @@ use crate::{
     rules::Game,
 };
 
-/// The comment on each move that came from the opening and not from an engine.
-const BOOK_COMMENT: &str = "book";
 const SEPARATOR: &str = " moves ";
 
 /// `FEN`, or `FEN moves M...`.
@@ -32,14 +30,14 @@ pub(super) fn begin_record(opening: Game) -> Record {
     let mut record = Record::new(opening);
     for ply in 1..record.tree.main_line().len() {
         let node = record.tree.main_line()[ply];
-        record.tree.notes_mut(node).push(Note::Comment(BOOK_COMMENT.to_owned()));
+        record.tree.notes_mut(node).push(Note::book());
     }
     record
 }
 
 /// How many of a record's first moves are book moves.
 pub(super) fn book_plies(record: &Record) -> usize {
-    let (tree, mark) = (&record.tree, Note::Comment(BOOK_COMMENT.to_owned()));
+    let (tree, mark) = (&record.tree, Note::book());
     tree.main_line()[1..].iter().take_while(|&&node| tree.notes(node).contains(&mark)).count()
 }
 

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     analysis::review::{Accuracy, Mark},
-    notation::NodeId,
+    notation::{NodeId, Note},
     rules::Color,
 };
 
@@ -33,7 +33,9 @@ impl GameState {
             let Some(judgement) = &self.moves.data(pair[1]).judgement else { continue };
             let (before, mark) = (*tree.position(pair[0]), judgement.mark());
             let mover = before.side_to_move();
-            points[mover.index()].push((judgement.best, judgement.played));
+            if !tree.notes(pair[1]).contains(&Note::book()) {
+                points[mover.index()].push((judgement.best, judgement.played));
+            }
             done += usize::from(judgement.is_deep);
             judged.push(JudgedMove {
                 at: self.moves.key(pair[1]),

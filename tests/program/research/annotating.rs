@@ -39,6 +39,12 @@ fn a_missed_win_gets_a_mark_a_variation_and_a_place_in_the_summary() {
 }
 
 #[test]
+fn a_book_move_counts_for_neither_player() {
+    let annotated = annotated_moves(&format!("{TAGS}9. e7f7 {{book}} e3e2 0-1"));
+    assert!(annotated.contains("{Black: no moves. White: accuracy 100%,"), "{annotated}");
+}
+
+#[test]
 fn peoples_comments_marks_and_lines_are_kept() {
     let theirs = "9. e7f7?? {[%eval -0.25] [%clk 0:05:00] my idea}";
     assert_eq!(

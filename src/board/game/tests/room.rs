@@ -136,3 +136,16 @@ fn a_review_looks_twice_at_each_move_and_marks_what_was_given_away() {
     let stored = Driver::of(&json!(host.room.game().saved()).to_string());
     assert_eq!(stored.text(), "1. a1b2 i5h5?? (1... i6h6 2. a2b3) 0-1");
 }
+
+#[test]
+fn a_review_counts_a_book_move_for_neither_player() {
+    let start = "[Variant \"standard\"]\n1. a1b2 {book} i5h5 0-1";
+    let mut host = Host::new(json!({ "mode": "analysis", "start": start }));
+    host.request(json!({ "type": "review" }));
+    while let Some((_, commands)) = host.searches.front() {
+        let best = if commands.contains("moves a1b2") { "i5h5" } else { "a1b2" };
+        host.end_search(Ok((0.5, best)));
+    }
+    let sides = &host.view()["review"]["sides"];
+    assert_eq!((&sides[0]["accuracy"], &sides[1]["accuracy"]), (&json!(null), &json!(100.0)));
+}
