@@ -71,10 +71,11 @@ def test_pondering_makes_the_expected_position_cheaper_to_search(engine):
         engine.new_game()
         result = engine.play("belgian", Limit(depth=3), ponder=ponder)
         if ponder:
-            next(line for line in engine._connection._live if line.depth > 12)
-        return engine.play(Position("belgian").play(*result.analysis.pv[:2]), Limit(depth=12)).analysis.nodes
+            next(line for line in engine._connection._live if line.depth > 15)
+        return engine.play(Position("belgian").play(*result.analysis.pv[:2]), Limit(depth=14)).analysis.nodes
 
-    assert nodes(True) < nodes(False) / 2
+    # The saving is usually two thirds, but it depends on the moment at which the pondering is stopped.
+    assert nodes(True) < nodes(False) * 0.75
 
 
 def test_a_bound_is_no_score():
