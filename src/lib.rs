@@ -24,6 +24,7 @@
 mod analysis;
 #[cfg(feature = "board")]
 mod board;
+mod book;
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
@@ -55,6 +56,7 @@ pub mod web {
     pub use crate::protocol::hosted::{Host, Hosted};
 }
 
+pub use book::{Book, BookError};
 pub use engine::{Engine, OptionError};
 pub use eval::{Evaluator, NetworkError};
 pub use notation::{MoveError, Notation, ParseCellError, ParsePositionError};
@@ -63,7 +65,7 @@ pub use rules::{
     AtMaxPlies, Cell, Color, Direction, Game, IllegalMove, Layout, Move, MoveKind, MoveList, NoMoves, Outcome,
     Position, Reason, Repetition, Rules, Symmetry,
 };
-pub use search::{Clock, Limits, Line, Observer, Progress, Report, Score, Stop};
+pub use search::{Clock, Heartbeat, Limits, Line, Observer, Progress, Report, Score, Stop};
 
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]

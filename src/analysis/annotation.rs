@@ -78,7 +78,7 @@ fn add_best_line(tree: &mut Tree, from: NodeId, judged: &Judgement, signature: &
 }
 
 /// In marbles, or `#n` for a win in n moves. Positive is good for White.
-fn eval(score: Score, mover: Color) -> String {
+pub(crate) fn eval(score: Score, mover: Color) -> String {
     let sign = if mover == Color::White { 1 } else { -1 };
     match score {
         Score::Cp(centi_marbles) => format!("[%eval {:+.2}]", f64::from(sign * centi_marbles) / 100.0),

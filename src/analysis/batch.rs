@@ -202,7 +202,7 @@ pub(super) fn result_of(record: &Record) -> Option<&'static str> {
 }
 
 /// Expected points to four decimals, which is finer than a score can tell.
-pub(super) fn rounded_points(points: f32) -> f64 {
+pub(crate) fn rounded_points(points: f32) -> f64 {
     (f64::from(points) * 1e4).round() / 1e4
 }
 

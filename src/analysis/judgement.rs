@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     engine::Engine,
-    notation::{Note, Tree},
+    notation::Tree,
     rules::{Color, Move},
     search::{Limits, Line},
 };
@@ -53,6 +53,6 @@ impl Judgement {
 /// `judgements` has one for each move of the main line. Book moves are left out, since the player did not choose them.
 pub(super) fn accuracy(tree: &Tree, judgements: &[Judgement], player: Color) -> Accuracy {
     let moves = judgements.iter().zip(&tree.main_line()[1..]);
-    let own = moves.filter(|&(judged, &node)| judged.mover == player && !tree.notes(node).contains(&Note::book()));
+    let own = moves.filter(|&(judged, &node)| judged.mover == player && !tree.is_book_move(node));
     own.map(|(judged, _)| (judged.best.expected_points(), judged.played.expected_points())).collect()
 }

@@ -2,6 +2,8 @@
 
 pub(crate) mod annotation;
 pub(crate) mod batch;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod book_builder;
 pub(crate) mod explorer;
 pub(crate) mod game_report;
 pub(crate) mod history;

@@ -3,6 +3,7 @@
 mod bench;
 #[cfg(feature = "board")]
 mod board;
+mod book;
 mod files;
 mod perft;
 mod research;
@@ -30,6 +31,7 @@ enum Command {
     Tournament(tournament::Command),
     #[command(flatten)]
     Research(research::Command),
+    Book(book::Arguments),
     #[command(flatten)]
     Training(training::Command),
     Bench(bench::Arguments),
@@ -45,6 +47,7 @@ pub fn main() -> ExitCode {
         Some(Command::Board(arguments)) => arguments.run(),
         Some(Command::Tournament(command)) => command.run(),
         Some(Command::Research(command)) => command.run(),
+        Some(Command::Book(arguments)) => arguments.run(),
         Some(Command::Training(command)) => command.run(),
         Some(Command::Bench(arguments)) => arguments.run(),
         Some(Command::Perft(arguments)) => arguments.run(),

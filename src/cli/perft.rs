@@ -26,11 +26,14 @@ pub(super) struct Arguments {
     /// Give each first move's count too
     #[arg(long)]
     divide: bool,
+    /// How those moves are written: abapro, nacre or playstrategy
+    #[arg(long, value_name = "N", default_value = "abapro")]
+    notation: Notation,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let perft = Perft { depth: self.depth, threads: self.threads, divide: self.divide.then(Notation::default) };
+        let perft = Perft { depth: self.depth, threads: self.threads, divide: self.divide.then_some(self.notation) };
         let spinner = spinner("counting");
         let lines = perft.run(&self.position, &|| false)?;
         spinner.finish_and_clear();

@@ -12,11 +12,12 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::{
     engine::{Engine, options::is_same_option},
     notation::{
+        Quoted,
         files::{InputFormat, ReadOptions, Reader},
         parse_position,
     },
     platform::{MAX_THREADS, ThreadPool, core_count, thread_pool},
-    rules::{Color, Position},
+    rules::{Color, Game, Position},
     search::Limits,
 };
 
@@ -91,6 +92,15 @@ pub(crate) fn position_for(text: &str, side: Option<Color>) -> Result<Position> 
     let options = ReadOptions { format: Some(InputFormat::Fen), start: None, side };
     let first = Reader::new(io::stdin(), options)?.next().context("there is no position on stdin")?;
     Ok(*first.map_err(|error| error.cause)?.game().position())
+}
+
+/// The game after the moves of a `--moves` flag.
+pub(crate) fn after_moves(start: Position, moves: &str) -> Result<Game> {
+    let mut game = Game::new(start);
+    for text in moves.split_whitespace() {
+        game.play(game.position().parse_move(text).with_context(|| format!("--moves: {}", Quoted(text)))?)?;
+    }
+    Ok(game)
 }
 
 /// Reports an error on stderr, if there still is one.

@@ -1,12 +1,15 @@
-use std::time::Duration;
+use std::{ops::RangeInclusive, time::Duration};
 
 use super::{
     level::Handicap,
-    setting::{CONTEMPT, HASH, LEVEL, MOVE_OVERHEAD, MULTI_PV, OptionError, THREADS},
+    opening::play_from_book,
+    setting::{CONTEMPT, ELO, HASH, LEVEL, MOVE_OVERHEAD, MULTI_PV, OptionError, THREADS, VARIETY},
 };
 use crate::{
+    book::Book,
     eval::Evaluator,
     notation::Notation,
+    platform::random_seed,
     rules::{Game, Layout, Outcome, Position, Rules},
     search::{Limits, Line, Observer, Report, Searcher, Settings},
 };
@@ -39,7 +42,12 @@ struct Setup {
     hash: usize,
     threads: usize,
     level: u8,
+    limits_strength: bool,
+    elo: u32,
     seed: u64,
+    plays_from_book: bool,
+    /// `None` stands for the built-in book, which is not read until it is needed.
+    book: Option<Book>,
     preferences: Preferences,
 }
 
@@ -50,6 +58,7 @@ pub(crate) struct Preferences {
     pub notation: Notation,
     pub ponder: bool,
     pub show_wdl: bool,
+    pub show_points: bool,
 }
 
 impl Default for Engine {
@@ -70,12 +79,17 @@ impl Engine {
             hash: HASH.default as usize,
             threads: THREADS.default as usize,
             level: LEVEL.default as u8,
+            limits_strength: false,
+            elo: ELO.default as u32,
             seed: 0,
+            plays_from_book: false,
+            book: None,
             preferences: Preferences {
                 layout: Layout::STANDARD,
                 notation: Notation::default(),
                 ponder: false,
                 show_wdl: false,
+                show_points: false,
             },
         };
         let searcher = Searcher::new(setup.hash).or_else(|cause| {
@@ -116,11 +130,24 @@ impl Engine {
     /// As [`Engine::search`], with an observer that hears of its progress and can stop it. However soon that is, the
     /// report has a score and a legal move.
     pub fn search_with(&mut self, game: &Game, limits: &Limits, mut observer: impl Observer) -> Report {
-        let (searcher, Setup { search, level, seed, .. }) = (&mut self.searcher, &self.setup);
-        match Handicap::at(*level) {
-            None => searcher.search_with(game, search, limits, &mut observer),
-            Some(handicap) => handicap.search(searcher, search, *seed, game, limits, &mut observer),
+        let mut settings = self.search_settings();
+        settings.variety.seed = if self.setup.seed == 0 { random_seed() } else { self.setup.seed };
+        if self.setup.plays_from_book
+            && let Some(report) = play_from_book(&self.book(), game, &settings, limits)
+        {
+            return report;
         }
+        match self.handicap() {
+            None => self.searcher.search_with(game, &settings, limits, &mut observer),
+            Some(handicap) => handicap.search(&mut self.searcher, &settings, game, limits, &mut observer),
+        }
+    }
+
+    /// Searches at full strength for what the foe would do if the side to move passed. The lines begin with the foe's
+    /// move, and their scores are for the foe.
+    pub fn threat(&mut self, position: &Position, limits: &Limits, mut observer: impl Observer) -> Report {
+        let settings = Settings { is_analysis: true, ..self.search_settings() };
+        self.searcher.search_with(&Game::new(position.passed()), &settings, limits, &mut observer)
     }
 
     /// As [`Engine::search`], but from a clean state, in [analysis mode](Engine::set_analysis_mode), and at full strength.
@@ -148,7 +175,8 @@ impl Engine {
             return self.searcher.score_statically(game, &self.setup.search, limits);
         }
         self.new_game();
-        let settings = Settings { line_count: usize::MAX, is_analysis: true, ..self.search_settings() };
+        let settings =
+            Settings { line_count: usize::MAX, is_analysis: true, merges_mirrors: false, ..self.search_settings() };
         let mut lines = self.searcher.search_with(game, &settings, limits, &mut observer).lines;
         lines.retain(|line| !line.moves.is_empty());
         lines
@@ -226,13 +254,65 @@ impl Engine {
         Ok(())
     }
 
-    /// In analysis mode, scores belong to the position. Its 12 images get one score, and so do moves that mirror each
+    /// Plays at the strength of [`Engine::set_elo`], in place of the level.
+    pub fn set_limit_strength(&mut self, on: bool) {
+        self.change(on, |setup| &mut setup.limits_strength);
+    }
+
+    /// Sets the strength for [`Engine::set_limit_strength`], on Sumito's own Elo scale.
+    ///
+    /// # Errors
+    /// If that is outside [`Engine::ELO_RANGE`].
+    pub fn set_elo(&mut self, elo: u32) -> Result<(), OptionError> {
+        self.change(ELO.check(elo)?, |setup| &mut setup.elo);
+        Ok(())
+    }
+
+    /// The values that [`Engine::set_elo`] takes.
+    pub const ELO_RANGE: RangeInclusive<u32> = *ELO.range.start() as u32..=*ELO.range.end() as u32;
+
+    /// Lets [`Engine::search`] answer from the [book](Engine::book) with no search, except in analysis mode, with no
+    /// limit, or with [`Limits::root_moves`] or [`Limits::mate_plies`].
+    pub fn set_own_book(&mut self, on: bool) {
+        self.setup.plays_from_book = on;
+        if on {
+            // The book is read now, so that the first move on the clock does not pay for that.
+            self.book();
+        }
+    }
+
+    /// The opening book: the built-in one, unless another has been set.
+    pub fn book(&self) -> Book {
+        self.setup.book.clone().unwrap_or_else(Book::built_in)
+    }
+
+    /// Sets [`Engine::book`].
+    pub fn set_book(&mut self, book: Book) {
+        self.setup.book = Some(book);
+    }
+
+    /// Lets a search or the book choose at random among the moves that are within this margin of the best. After the
+    /// game's first eight plies, the margin shrinks.
+    ///
+    /// # Errors
+    /// If that is not from 0 to 1,000.
+    pub fn set_variety(&mut self, centi_marbles: i32) -> Result<(), OptionError> {
+        self.setup.search.variety.margin = VARIETY.check(centi_marbles)?;
+        Ok(())
+    }
+
+    /// In analysis, gives moves that mirror each other one of the [best lines](Engine::multi_pv) between them.
+    pub fn set_merge_mirrors(&mut self, on: bool) {
+        self.setup.search.merges_mirrors = on;
+    }
+
+    /// In analysis mode the engine is at full strength, and scores belong to the position. Its 12 images get one score, and so do moves that mirror each
     /// other, and the plies since the last ejection change nothing.
     pub fn set_analysis_mode(&mut self, on: bool) {
         self.change(on, |setup| &mut setup.search.is_analysis);
     }
 
-    /// Fixes the choices below level 10. With 0 they differ each time.
+    /// Fixes the random choices of limited strength and of [variety](Engine::set_variety). With 0 they differ each time.
     pub fn set_seed(&mut self, seed: u64) {
         self.setup.seed = seed;
     }
@@ -288,7 +368,18 @@ impl Engine {
     }
 
     pub(crate) fn is_at_full_strength(&self) -> bool {
-        Handicap::at(self.setup.level).is_none()
+        self.handicap().is_none()
+    }
+
+    fn handicap(&self) -> Option<Handicap> {
+        let Setup { level, limits_strength, elo, .. } = self.setup;
+        let handicap = if limits_strength { Some(Handicap::at_elo(elo)) } else { Handicap::at(level) };
+        handicap.filter(|_| !self.setup.search.is_analysis)
+    }
+
+    /// The book that has been set in place of the built-in one.
+    pub(crate) fn chosen_book(&self) -> Option<Book> {
+        self.setup.book.clone()
     }
 
     pub(crate) fn preferences(&self) -> Preferences {

@@ -1,28 +1,28 @@
 //! Playing below full strength, as a person does: looking only a little way ahead, and misjudging what is seen.
 
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::Rng;
 
+use super::setting::ELO;
 use crate::{
-    platform::random_seed,
     rules::Game,
     search::{Limits, Observer, Report, Searcher, Settings},
 };
 
 #[derive(Clone, Copy)]
 pub(super) struct Handicap {
-    /// The depth of its search. At 0 it sees only the position after its own move.
-    depth: u32,
+    /// The depth of its search. At 0 it sees only the position after its own move. A fraction is the chance of
+    /// searching one ply deeper.
+    depth: f64,
     /// How many of the best moves it chooses among.
     candidates: usize,
     /// A move is chosen with a weight of `exp(score / temperature)`, where both are in centi-marbles.
     temperature: f64,
 }
 
-/// Levels 1 to 9.
-const HANDICAPS: [Handicap; 9] = {
+/// Levels 1 to 9, and then the strongest play that `UCI_Elo` can ask for.
+const HANDICAPS: [Handicap; 10] = {
     const fn handicap(depth: u32, candidates: usize, temperature: f64) -> Handicap {
-        Handicap { depth, candidates, temperature }
+        Handicap { depth: depth as f64, candidates, temperature }
     }
     [
         handicap(0, 40, 40.0),
@@ -34,8 +34,15 @@ const HANDICAPS: [Handicap; 9] = {
         handicap(3, 4, 3.0),
         handicap(5, 3, 2.0),
         handicap(8, 2, 1.0),
+        handicap(12, 2, 0.3),
     ]
 };
+
+/// The level, with a fraction, for each [`ELO_STEP`] of `UCI_Elo` from its least value. These were fitted by matches.
+const LEVELS_BY_ELO: [f64; 21] = [
+    1.0, 1.45, 1.9, 2.35, 2.8, 3.25, 3.7, 4.15, 4.6, 5.05, 5.5, 5.95, 6.4, 6.85, 7.3, 7.75, 8.2, 8.65, 9.1, 9.55, 10.0,
+];
+const ELO_STEP: f64 = 200.0;
 
 /// This cap keeps the answer prompt on boards where even a shallow search is large.
 const MOST_NODES: u64 = 100_000;
@@ -43,7 +50,19 @@ const MOST_NODES: u64 = 100_000;
 impl Handicap {
     /// `None` at full strength.
     pub fn at(level: u8) -> Option<Handicap> {
-        HANDICAPS.get(usize::from(level).wrapping_sub(1)).copied()
+        HANDICAPS[..9].get(usize::from(level).wrapping_sub(1)).copied()
+    }
+
+    /// A blend of the two nearest levels.
+    pub fn at_elo(elo: u32) -> Handicap {
+        let (below, above, share) = neighbours(&LEVELS_BY_ELO, (i64::from(elo) - ELO.range.start()) as f64 / ELO_STEP);
+        let (weaker, stronger, share) = neighbours(&HANDICAPS, below + share * (above - below) - 1.0);
+        let blend = |weak: f64, strong: f64| weak + share * (strong - weak);
+        Handicap {
+            depth: blend(weaker.depth, stronger.depth),
+            candidates: blend(weaker.candidates as f64, stronger.candidates as f64).round() as usize,
+            temperature: blend(weaker.temperature, stronger.temperature),
+        }
     }
 
     /// The report has the chosen move's line first.
@@ -51,14 +70,16 @@ impl Handicap {
         self,
         searcher: &mut Searcher,
         settings: &Settings,
-        seed: u64,
         game: &Game,
         limits: &Limits,
         observer: &mut dyn Observer,
     ) -> Report {
-        let most_nodes = if self.depth == 0 { 0 } else { MOST_NODES };
+        let mut rng = settings.variety.rng(game.position());
+        let is_deeper = self.depth.fract() > 0.0 && rng.random_bool(self.depth.fract());
+        let own_depth = self.depth as u32 + u32::from(is_deeper);
+        let most_nodes = if own_depth == 0 { 0 } else { MOST_NODES };
         let limits = Limits {
-            depth: Some(limits.depth.map_or(self.depth, |depth| depth.min(self.depth))),
+            depth: Some(limits.depth.map_or(own_depth, |depth| depth.min(own_depth))),
             nodes: Some(limits.nodes.map_or(most_nodes, |nodes| nodes.min(most_nodes))),
             mate_plies: None,
             ..limits.clone()
@@ -66,8 +87,6 @@ impl Handicap {
         let settings = Settings { candidate_count: self.candidates, ..settings.clone() };
         let mut report = searcher.search_with(game, &settings, &limits, observer);
 
-        let mut rng = ChaCha8Rng::seed_from_u64(if seed == 0 { random_seed() } else { seed });
-        rng.set_stream(game.position().board.key() ^ game.position().plies_played());
         let calibration = settings.evaluator.calibration();
         // Adding Gumbel noise and taking the best is a draw from the softmax.
         let appeal = report.lines.iter().take(self.candidates).map(|line| {
@@ -79,4 +98,10 @@ impl Handicap {
         report.lines.truncate(settings.line_count);
         report
     }
+}
+
+/// The two entries on either side of an index that has a fraction, and that fraction.
+fn neighbours<T: Copy>(table: &[T], index: f64) -> (T, T, f64) {
+    let below = (index as usize).min(table.len() - 2);
+    (table[below], table[below + 1], index - below as f64)
 }

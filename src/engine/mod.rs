@@ -3,6 +3,7 @@
 pub(crate) mod bench;
 mod facade;
 mod level;
+mod opening;
 pub(crate) mod options;
 pub(crate) mod perft;
 mod setting;

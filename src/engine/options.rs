@@ -6,15 +6,19 @@ use strum::VariantArray;
 
 use super::{
     facade::Engine,
-    setting::{CONTEMPT, HASH, LEVEL, MAX_PLIES, MOVE_OVERHEAD, MULTI_PV, Number, OptionError, SEED, THREADS},
+    setting::{
+        CONTEMPT, ELO, HASH, LEVEL, MAX_PLIES, MOVE_OVERHEAD, MULTI_PV, Number, OptionError, SEED, THREADS, VARIETY,
+    },
 };
 use crate::{
+    book::Book,
     eval::Evaluator,
     notation::{Notation, Quoted},
     rules::{Layout, Rules},
 };
 
 const EVAL_FILE: &str = "EvalFile";
+const BOOK_FILE: &str = "BookFile";
 const NO_MOVES: &str = "NoMoves";
 const AT_MAX_PLIES: &str = "AtMaxPlies";
 const REPETITION: &str = "Repetition";
@@ -40,10 +44,11 @@ pub(crate) struct NamedOption {
     set: Setter,
 }
 
-/// Every option, in the order that the handshake lists them.
-pub(crate) fn catalogue() -> Vec<NamedOption> {
+/// Every option, in the order that the handshake lists them. `first_hash` is the size of the table that the engine started
+/// with, which is less than usual if memory was short.
+pub(crate) fn catalogue(first_hash: usize) -> Vec<NamedOption> {
     let mut options = vec![
-        spin(HASH, |engine, mebibytes| engine.set_hash(mebibytes as usize)),
+        spin(Number { default: first_hash as i64, ..HASH }, |engine, mebibytes| engine.set_hash(mebibytes as usize)),
         spin(THREADS, |engine, threads| engine.set_threads(threads as usize)),
         spin(MULTI_PV, |engine, lines| engine.set_multi_pv(lines as usize)),
         combo("Layout", Layout::ALL.iter().map(|layout| layout.name()), |engine, name| {
@@ -55,6 +60,11 @@ pub(crate) fn catalogue() -> Vec<NamedOption> {
             Ok(())
         }),
         spin(LEVEL, |engine, level| engine.set_level(level as u8)),
+        check("UCI_LimitStrength", Engine::set_limit_strength),
+        spin(ELO, |engine, elo| engine.set_elo(elo as u32)),
+        check("OwnBook", Engine::set_own_book),
+        NamedOption { name: BOOK_FILE, kind: Kind::Text { default: Book::BUILT_IN_NAME }, set: Box::new(load_book) },
+        spin(VARIETY, |engine, centi_marbles| engine.set_variety(centi_marbles as i32)),
         spin(SEED, |engine, seed| {
             engine.set_seed(seed as u64);
             Ok(())
@@ -63,7 +73,9 @@ pub(crate) fn catalogue() -> Vec<NamedOption> {
         spin(MOVE_OVERHEAD, |engine, time| engine.set_move_overhead(Duration::from_millis(time as u64))),
         check("Ponder", |engine, on| engine.preferences_mut().ponder = on),
         check("UCI_ShowWDL", |engine, on| engine.preferences_mut().show_wdl = on),
+        check("ShowPoints", |engine, on| engine.preferences_mut().show_points = on),
         check("UCI_AnalyseMode", Engine::set_analysis_mode),
+        check("MergeMirrors", Engine::set_merge_mirrors),
         NamedOption { name: EVAL_FILE, kind: Kind::Text { default: Evaluator::BUILT_IN_NAME }, set: Box::new(load) },
         rule(NO_MOVES, |rules| &mut rules.no_moves),
         spin(MAX_PLIES, |engine, plies| {
@@ -75,7 +87,7 @@ pub(crate) fn catalogue() -> Vec<NamedOption> {
         button("Clear Hash", Engine::new_game),
     ];
     if cfg!(target_family = "wasm") {
-        options.retain(|option| ![THREADS.name, EVAL_FILE].contains(&option.name));
+        options.retain(|option| ![THREADS.name, EVAL_FILE, BOOK_FILE].contains(&option.name));
     }
     #[cfg(feature = "tune")]
     options.extend(tunable());
@@ -104,7 +116,7 @@ impl Engine {
     /// # Errors
     /// If there is no such option, or it cannot take the value. Nothing has changed then.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        let options = catalogue();
+        let options = catalogue(self.hash());
         match options.iter().find(|option| is_same_option(option.name, name)) {
             Some(option) => (option.set)(self, value.trim()),
             None => Err(OptionError::Unknown {
@@ -168,6 +180,11 @@ pub(crate) fn choose<T: Copy + Display>(choices: &[T], text: &str) -> Result<T, 
 fn load(engine: &mut Engine, name: &str) -> Result<(), OptionError> {
     let evaluator = Evaluator::named(name).map_err(|cause| OptionError::Network { path: name.to_owned(), cause })?;
     engine.set_evaluator(evaluator);
+    Ok(())
+}
+
+fn load_book(engine: &mut Engine, name: &str) -> Result<(), OptionError> {
+    engine.set_book(Book::named(name).map_err(|cause| OptionError::Book { path: name.to_owned(), cause })?);
     Ok(())
 }
 

@@ -112,7 +112,7 @@ impl Evaluator {
 
     /// The position's worth to the side to move, where 100 is about one marble, in a game with no length limit in sight.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        self.calibration().centi_marbles(self.value(&position.board, Horizon::OPEN))
+        self.evaluate_with_rules(position, &Rules { max_plies: 0, ..Rules::default() })
     }
 
     /// As [`Evaluator::evaluate`], in a game with these rules. The position's move number gives the plies that are left.

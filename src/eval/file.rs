@@ -98,13 +98,14 @@ impl NetworkFile<'_> {
             return Err(NetworkError::Checksum);
         }
         let [marble, even_odds, spread] = [12, 16, 20].map(|at| self.word(at) as Value);
-        if !(50..=5000).contains(&marble) || !(0..=5000).contains(&even_odds) || !(1..=5000).contains(&spread) {
+        let calibration = Calibration { marble, even_odds, spread };
+        if !calibration.is_sensible() {
             return Err(NetworkError::Calibration);
         }
         for (weight, &bytes) in weights.iter_mut().zip(self.0[start..].as_chunks().0) {
             *weight = i16::from_le_bytes(bytes);
         }
-        Ok(Calibration { marble, even_odds, spread })
+        Ok(calibration)
     }
 
     pub(super) fn encode(version: u32, calibration: Calibration, shape: &[u32], weights: &[i16]) -> Vec<u8> {

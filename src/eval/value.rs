@@ -21,7 +21,7 @@ pub(crate) fn sigmoid(logit: f32) -> f32 {
 }
 
 /// What an evaluation's values mean to a person.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Calibration {
     /// The value of one marble early in a game, which is shown as 100 cp.
     pub marble: Value,
@@ -34,6 +34,11 @@ pub(crate) struct Calibration {
 impl Calibration {
     /// The calibration of a network for which none has been fitted.
     pub const PLAIN: Calibration = Calibration { marble: 2 * LOGIT, even_odds: 0, spread: LOGIT };
+
+    /// Whether a file's calibration is in the range that any fit gives.
+    pub fn is_sensible(&self) -> bool {
+        (50..=5000).contains(&self.marble) && (0..=5000).contains(&self.even_odds) && (1..=5000).contains(&self.spread)
+    }
 
     pub fn centi_marbles(&self, value: Value) -> i32 {
         value * 100 / self.marble

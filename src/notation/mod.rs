@@ -9,6 +9,7 @@ mod names;
 mod position;
 mod position_error;
 mod quote;
+pub(crate) mod stored_rules;
 mod tree;
 
 pub(crate) use diagram::Diagram;

@@ -33,12 +33,8 @@ pub enum Note {
     Unplayable(String),
 }
 
-impl Note {
-    /// The comment on a move that a match's opening supplied, and that no player chose.
-    pub(crate) fn book() -> Note {
-        Note::Comment("book".to_owned())
-    }
-}
+/// The comment on a move that a match's opening supplied, and that no player chose.
+const BOOK_COMMENT: &str = "book";
 
 /// What [`Tree::walk`] meets next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,6 +169,15 @@ impl Tree {
     /// The node's notes, to change.
     pub fn notes_mut(&mut self, node: NodeId) -> &mut Vec<Note> {
         &mut self.at_mut(node).notes
+    }
+
+    /// Whether a match's opening supplied the node's move.
+    pub(crate) fn is_book_move(&self, node: NodeId) -> bool {
+        self.notes(node).iter().any(|note| matches!(note, Note::Comment(text) if text == BOOK_COMMENT))
+    }
+
+    pub(crate) fn mark_as_book_move(&mut self, node: NodeId) {
+        self.notes_mut(node).push(Note::Comment(BOOK_COMMENT.to_owned()));
     }
 
     /// The nodes from the root to this one, both included.

@@ -17,13 +17,14 @@ use crate::{
 /// A perft this deep would never end, and a deeper one would need more stack.
 pub(crate) const MAX_PERFT_DEPTH: u32 = 64;
 /// The commands that may end with a position of their own.
-const QUERIES: &str = "legalmoves movelist actions enumerate eval fen d query";
+const QUERIES: &str = "legalmoves movelist actions enumerate eval fen d query book";
 
 /// A command that asks about a position, and changes nothing.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Query {
     LegalMoves,
     Actions,
+    Book,
     /// `enumerate` with no limit and a position of its own.
     Enumerate,
     Eval,
@@ -158,6 +159,7 @@ fn closing_line(line: &str) -> Option<Cow<'static, str>> {
         "go" => "bestmove (none)",
         "legalmoves" | "movelist" => "legalmoves 0",
         "actions" => "actions 0",
+        "book" => "book 0",
         "enumerate" => "enumerateok",
         "query" => "response none",
         "fen" | "d" => "fen (none)",
@@ -239,6 +241,7 @@ fn query(keyword: &str, text: &str) -> Result<Command, String> {
     let query = match (keyword, argument.to_ascii_lowercase().as_str()) {
         ("legalmoves" | "movelist", "") => Query::LegalMoves,
         ("actions", "") => Query::Actions,
+        ("book", "") => Query::Book,
         ("enumerate", "") => Query::Enumerate,
         ("eval", "") => Query::Eval,
         ("fen", "") => Query::Fen,

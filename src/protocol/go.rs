@@ -16,7 +16,7 @@ const WORDS: [&str; 19] = [
     "mate",
     "infinite",
     "ponder",
-    "points",
+    "threat",
     "searchmoves",
     "movestogo",
     "btime",
@@ -40,8 +40,8 @@ pub(super) struct Go {
     /// Only `stop` can end the search.
     pub infinite: bool,
     pub ponder: bool,
-    /// The `info` lines are to give the expected points.
-    pub points: bool,
+    /// The search is for the foe's best move, as if the side to move had passed.
+    pub threat: bool,
     limits: Limits,
     mate: Option<u32>,
     /// Black's clock and White's, if the command mentions either.
@@ -118,7 +118,7 @@ impl Go {
                 "mate" => go.mate = Some(plies(&name, words.next())?.max(1)),
                 "infinite" => go.infinite = true,
                 "ponder" => go.ponder = true,
-                "points" => go.points = true,
+                "threat" => go.threat = true,
                 "movestogo" => go.moves_to_go = Some(plies(&name, words.next())?).filter(|&moves| moves > 0),
                 "searchmoves" => {
                     go.search_moves.extend(std::iter::from_fn(|| words.next_if(looks_like_move)).map(str::to_owned));

@@ -3,23 +3,31 @@
 use super::{
     command::{Command, Query, Request, Setup},
     reply,
+    score::ReportedScore,
 };
 use crate::{
+    book::Book,
     engine::{Engine, Preferences},
     notation::{Diagram, Quoted},
     rules::{Color, Game},
-    search::{Limits, Searcher, Settings},
+    search::{Limits, Line, Searcher, Settings},
 };
 
 /// A copy of the options that a query depends on, for use while a search has the engine.
 pub(super) struct QueryOptions {
     settings: Settings,
     preferences: Preferences,
+    /// `None` for the built-in book.
+    book: Option<Book>,
 }
 
 impl QueryOptions {
     pub fn of(engine: &Engine) -> QueryOptions {
-        QueryOptions { settings: engine.search_settings(), preferences: engine.preferences() }
+        QueryOptions {
+            settings: engine.search_settings(),
+            preferences: engine.preferences(),
+            book: engine.chosen_book(),
+        }
     }
 
     /// The whole reply to a request that [has a position of its own](Request::has_own_position).
@@ -51,6 +59,12 @@ impl QueryOptions {
                 let pairs: String =
                     moves.iter().map(|&next| format!(" {} {}", notation.write(next), next.action())).collect();
                 format!("actions {}{pairs}", moves.len())
+            }
+            Query::Book => {
+                let lines = self.book.clone().unwrap_or_else(Book::built_in).moves(position);
+                let scored =
+                    |line: &Line| format!(" {} {}", notation.write(line.moves[0]), ReportedScore::from(line.score));
+                format!("book {}{}", lines.len(), lines.iter().map(scored).collect::<String>())
             }
             Query::Enumerate => {
                 let mut searcher = Searcher::new(1).map_err(|error| format!("enumerate: {error}"))?;

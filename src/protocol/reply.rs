@@ -10,7 +10,7 @@ use crate::{
     },
     notation::Notation,
     rules::{Move, Outcome, Position},
-    search::{Line, Report},
+    search::{Heartbeat, Line, Report},
 };
 
 pub(crate) const ENGINE_NAME: &str = concat!("Sumito ", env!("CARGO_PKG_VERSION"));
@@ -37,13 +37,11 @@ pub(crate) fn result_word(outcome: Outcome) -> &'static str {
     outcome.winner.map_or("draw", |winner| ["p1win", "p2win"][winner.index()])
 }
 
-/// `first_hash` is the size of the table that the engine started with, which is less than usual if memory was short.
 pub(super) fn handshake(dialect: Dialect, first_hash: usize) -> String {
-    let options = catalogue().into_iter().map(|option| {
+    let options = catalogue(first_hash).into_iter().map(|option| {
         let kind = match option.kind {
             Kind::Spin(number) => {
-                let default = if number.name == "Hash" { first_hash as i64 } else { number.default };
-                format!("spin default {default} min {} max {}", number.range.start(), number.range.end())
+                format!("spin default {} min {} max {}", number.default, number.range.start(), number.range.end())
             }
             Kind::Combo(choices) => format!("combo default {} var {}", choices[0], choices.join(" var ")),
             Kind::Check => "check default false".to_owned(),
@@ -56,7 +54,7 @@ pub(super) fn handshake(dialect: Dialect, first_hash: usize) -> String {
 }
 
 /// An `info` line for each of the report's lines.
-pub(super) fn info(report: &Report, fullness: u32, preferences: Preferences, show_points: bool) -> String {
+pub(super) fn info(report: &Report, fullness: u32, preferences: Preferences) -> String {
     let (nodes, speed, time) = (report.nodes, per_second(report.nodes, report.elapsed), report.elapsed.as_millis());
     let lines = report.lines().iter().enumerate().map(|(nth, line)| {
         let (depth, score) = (line.depth, ReportedScore::from(line.score));
@@ -65,7 +63,7 @@ pub(super) fn info(report: &Report, fullness: u32, preferences: Preferences, sho
         if preferences.show_wdl {
             text += &format!(" wdl {}", joined(line.wdl(), " "));
         }
-        if show_points {
+        if preferences.show_points {
             text += &format!(" points {}", line.expected_points());
         }
         text += &format!(" nodes {nodes} nps {speed} hashfull {fullness} time {time}");
@@ -74,7 +72,13 @@ pub(super) fn info(report: &Report, fullness: u32, preferences: Preferences, sho
         }
         text
     });
-    joined(lines, "\n")
+    joined(report.is_from_book.then(|| "info string book move".to_owned()).into_iter().chain(lines), "\n")
+}
+
+pub(super) fn heartbeat(heartbeat: &Heartbeat, notation: Notation) -> String {
+    let &Heartbeat { nodes, elapsed, hash_fullness, current_move } = heartbeat;
+    let (speed, time, current) = (per_second(nodes, elapsed), elapsed.as_millis(), notation.write(current_move));
+    format!("info nodes {nodes} nps {speed} hashfull {hash_fullness} time {time} currmove {current}")
 }
 
 /// The reply to `enumerate`.

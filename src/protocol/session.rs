@@ -13,10 +13,10 @@ use super::{
     reply,
 };
 use crate::{
-    engine::Engine,
+    engine::{Engine, Preferences},
     platform::Instant,
     rules::{Game, Position},
-    search::{Limits, Observer, Progress},
+    search::{Heartbeat, Limits, Observer, Progress},
 };
 
 pub(super) struct Session {
@@ -46,6 +46,20 @@ impl Observer for LinkObserver<'_> {
 
     fn is_pondering(&mut self) -> bool {
         self.0.is_pondering()
+    }
+}
+
+/// Sends a search's progress as `info` lines.
+struct InfoSender<'a>(&'a dyn Link, Preferences);
+
+impl Observer for InfoSender<'_> {
+    fn on_iteration(&mut self, progress: &Progress) -> ControlFlow<()> {
+        self.0.send(reply::info(progress, progress.hash_fullness(), self.1));
+        ControlFlow::Continue(())
+    }
+
+    fn on_heartbeat(&mut self, heartbeat: &Heartbeat) {
+        self.0.send(reply::heartbeat(heartbeat, self.1.notation));
     }
 }
 
@@ -142,18 +156,18 @@ impl Session {
     fn go(&mut self, go: &Go, link: &dyn Link) -> Reply {
         let game = self.game.as_ref().ok_or(NO_POSITION)?;
         let (preferences, started) = (self.engine.preferences(), Instant::now());
-        let limits = go.limits(game.position())?;
-        let send_info = |progress: &Progress| {
-            link.send(reply::info(progress, progress.hash_fullness(), preferences, go.points));
-            ControlFlow::Continue(())
+        let limits = go.limits(&if go.threat { game.position().passed() } else { *game.position() })?;
+        let observer = (InfoSender(link, preferences), LinkObserver(link));
+        let mut report = match go.threat {
+            true => self.engine.threat(game.position(), &limits, observer),
+            false => self.engine.search_with(game, &limits, observer),
         };
-        let mut report = self.engine.search_with(game, &limits, (send_info, LinkObserver(link)));
-        let info = |report: &_| reply::info(report, self.engine.hash_fullness(), preferences, go.points);
+        let info = |report: &_| reply::info(report, self.engine.hash_fullness(), preferences);
 
         if (go.infinite || link.is_pondering()) && !link.is_stopped() {
             link.send(info(&report));
         }
-        let is_thinking = self.engine.is_at_full_strength() && report.best_move().is_some();
+        let is_thinking = self.engine.is_at_full_strength() && !report.is_from_book && report.best_move().is_some();
         link.hold(match go.exact_movetime(&limits).filter(|_| is_thinking) {
             _ if go.infinite => Hold::UntilStop,
             Some(time) => Hold::For(time, started),

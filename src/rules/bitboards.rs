@@ -24,7 +24,7 @@ pub(crate) fn side_key(side: usize) -> u64 {
 }
 
 /// The marbles and scores as the side to move sees them: all that the search copies from ply to ply.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Zeroable)]
 pub(crate) struct Bitboards {
     pub own: u64,
     pub foe: u64,

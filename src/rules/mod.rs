@@ -30,6 +30,7 @@ pub use moves::{Move, MoveKind};
 pub use outcome::{AtMaxPlies, NoMoves, Outcome, Reason, Repetition, Rules};
 pub(crate) use perft::count_paths;
 pub use position::Position;
+pub(crate) use symmetry::Child;
 pub use symmetry::Symmetry;
 
 #[cfg(test)]

@@ -42,6 +42,11 @@ impl Position {
         Position { board, side, quiet_plies: 0, move_number: 1 }
     }
 
+    /// The board with Black to play move 1.
+    pub(crate) fn of_board(board: Bitboards) -> Position {
+        Position { board, side: Color::Black, quiet_plies: 0, move_number: 1 }
+    }
+
     /// The position with these marbles: no score, and Black to play move 1. A cell that is named twice has its last colour.
     ///
     /// ```
@@ -67,6 +72,11 @@ impl Position {
     #[must_use]
     pub fn with_side_to_move(self, side: Color) -> Position {
         if side == self.side { self } else { Position { board: self.board.passed(), side, ..self } }
+    }
+
+    /// The same, with the other player to move.
+    pub(crate) fn passed(&self) -> Position {
+        self.with_side_to_move(!self.side)
     }
 
     /// The same, where this player has ejected `score` marbles.

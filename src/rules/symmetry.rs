@@ -99,3 +99,35 @@ impl Symmetry {
         Images { cells, moves }
     }
 }
+
+/// A board that can be reached in one move, as its canonical image.
+#[derive(Clone, Copy)]
+pub(crate) struct Child {
+    pub board: Bitboards,
+    /// The first of the moves that lead to an image of the board, and how many do.
+    pub played: Move,
+    pub images: u8,
+}
+
+impl Bitboards {
+    /// The least of the board's 12 images, which stands for all of them.
+    pub fn canonical(&self) -> Bitboards {
+        Symmetry::all().map(|symmetry| symmetry.board(self)).fold(*self, Bitboards::min)
+    }
+
+    /// The boards after the legal moves, where those that are images of each other count as one.
+    pub fn canonical_children(&self) -> Vec<Child> {
+        // Playing a move's image on each image of the board is much quicker than turning each new board.
+        let images: Vec<_> = Symmetry::all().map(|symmetry| (symmetry, symmetry.board(self))).collect();
+        let mut children: Vec<Child> = Vec::new();
+        for played in Position::of_board(*self).legal_moves() {
+            let after = images.iter().map(|(symmetry, image)| image.after(symmetry.of_move(played)));
+            let board = after.fold(self.after(played), Bitboards::min);
+            match children.iter_mut().find(|child| child.board == board) {
+                Some(child) => child.images += 1,
+                None => children.push(Child { board, played, images: 1 }),
+            }
+        }
+        children
+    }
+}

@@ -24,16 +24,17 @@ mod settings;
 mod table;
 mod time_budget;
 mod value;
+mod variety;
 mod window;
 mod worker;
 
 pub use limits::{Clock, Limits};
-pub use observer::{Observer, Progress, Stop};
+pub use observer::{Heartbeat, Observer, Progress, Stop};
 pub(crate) use repeats::Repeats;
 pub use report::{Line, Report, Score};
 pub(crate) use searcher::Searcher;
 pub(crate) use settings::Settings;
-pub(crate) use value::is_decisive;
+pub(crate) use value::{is_decisive, seen_from};
 
 #[cfg(test)]
 mod tests;

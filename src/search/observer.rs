@@ -6,9 +6,11 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
+    time::Duration,
 };
 
 use super::{report::Report, table::TranspositionTable};
+use crate::rules::Move;
 
 /// Hears from a search as it runs, and can end it. It is called only on the thread that began the search.
 ///
@@ -32,6 +34,11 @@ pub trait Observer {
     fn on_iteration(&mut self, progress: &Progress) -> ControlFlow<()> {
         let _ = progress;
         ControlFlow::Continue(())
+    }
+
+    /// Hears twice a second that the search is still running, however long an iteration takes.
+    fn on_heartbeat(&mut self, heartbeat: &Heartbeat) {
+        let _ = heartbeat;
     }
 
     /// Whether to end the search now. It is asked every few dozen microseconds, so it must be quick.
@@ -60,6 +67,11 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
         let first = self.0.on_iteration(progress);
         self.1.on_iteration(progress)?;
         first
+    }
+
+    fn on_heartbeat(&mut self, heartbeat: &Heartbeat) {
+        self.0.on_heartbeat(heartbeat);
+        self.1.on_heartbeat(heartbeat);
     }
 
     fn should_stop(&mut self) -> bool {
@@ -106,6 +118,20 @@ impl Observer for &Stop {
     fn should_stop(&mut self) -> bool {
         self.is_stopped()
     }
+}
+
+/// What a search is doing in the middle of an iteration.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Heartbeat {
+    /// The positions that all threads have visited.
+    pub nodes: u64,
+    /// How long the search has run.
+    pub elapsed: Duration,
+    /// The share of the hash table that it has written, per mille.
+    pub hash_fullness: u32,
+    /// The first move that it is searching.
+    pub current_move: Move,
 }
 
 /// The [`Report`] of a search that is still running.

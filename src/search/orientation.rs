@@ -12,17 +12,14 @@ pub(super) struct Orientation {
 }
 
 impl Orientation {
-    /// The canonical image is the one with the least bitboards.
     /// Moves that mirror each other are alike only if the game has no `repeats`.
     pub fn new(position: &Position, firsts: &[Move], repeats: bool) -> Orientation {
-        let image = |symmetry: &Symmetry| {
-            let board = symmetry.board(&position.board);
-            (board.own, board.foe)
-        };
-        let symmetry = Symmetry::all().min_by_key(image).unwrap_or(Symmetry::nth(0));
-        let least = image(&symmetry);
-        let symmetries: Vec<_> =
-            Symmetry::all().filter(|other| *other == symmetry || (!repeats && image(other) == least)).collect();
+        let canonical = position.board.canonical();
+        let mut symmetries: Vec<_> = Symmetry::all().filter(|it| it.board(&position.board) == canonical).collect();
+        let symmetry = symmetries[0];
+        if repeats {
+            symmetries.truncate(1);
+        }
         let stand_in = |&first: &Move| {
             let symmetry =
                 symmetries.iter().copied().min_by_key(|symmetry| symmetry.of_move(first).slot()).unwrap_or(symmetry);

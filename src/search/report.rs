@@ -28,7 +28,7 @@ pub enum Score {
 }
 
 impl Score {
-    pub(super) fn new(value: Value, calibration: &Calibration) -> Score {
+    fn new(value: Value, calibration: &Calibration) -> Score {
         match value {
             _ if !is_decisive(value) => Score::Cp(calibration.centi_marbles(value)),
             1.. => Score::Win(plies_to_end(value)),
@@ -80,6 +80,10 @@ pub struct Line {
 }
 
 impl Line {
+    pub(crate) fn new(moves: Vec<Move>, value: Value, depth: u32, calibration: Calibration) -> Line {
+        Line { score: Score::new(value, &calibration), moves, depth, value, search_value: value, calibration }
+    }
+
     /// The chances of a win, a draw and a loss in play between engines, per mille.
     pub fn wdl(&self) -> [u32; 3] {
         match self.score {
@@ -108,25 +112,19 @@ pub struct Report {
     pub elapsed: Duration,
     /// The longest line that it looked at.
     pub(crate) selective_depth: u32,
+    /// Whether the lines come from the opening book, with no search.
+    pub is_from_book: bool,
 }
 
 impl Report {
     /// `has_won` is for the side to move, and `None` for a draw.
     pub(crate) fn of_finished_game(has_won: Option<bool>) -> Report {
-        let (score, value) = match has_won {
-            Some(true) => (Score::Win(0), win_at(0)),
-            Some(false) => (Score::Loss(0), loss_at(0)),
-            None => (Score::Cp(0), 0),
-        };
-        let lines = vec![Line {
-            score,
-            moves: Vec::new(),
-            depth: 0,
-            value,
-            search_value: value,
-            calibration: Calibration::PLAIN,
-        }];
-        Report { lines, nodes: 0, elapsed: Duration::ZERO, selective_depth: 0 }
+        let value = has_won.map_or(0, |has_won| if has_won { win_at(0) } else { loss_at(0) });
+        Report::without_search(vec![Line::new(Vec::new(), value, 0, Calibration::PLAIN)])
+    }
+
+    pub(crate) fn without_search(lines: Vec<Line>) -> Report {
+        Report { lines, nodes: 0, elapsed: Duration::ZERO, selective_depth: 0, is_from_book: false }
     }
 
     /// The best line.

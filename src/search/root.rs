@@ -11,9 +11,9 @@ use super::{
     observer::Progress,
     params::PLY,
     picker::MoveStack,
-    report::{Line, Report, Score},
+    report::{Line, Report},
     root_move::RootMove,
-    value::{INFINITY, MAX_DEPTH, is_decisive, win_at},
+    value::{INFINITY, MAX_DEPTH, is_decisive, win_at, with_bonus},
     window::Window,
     worker::{ThreadData, Worker},
 };
@@ -82,7 +82,8 @@ impl<S: Kernels> Worker<'_, S> {
                 let ThreadData { accumulators, moves: MoveStack { list, logits, .. }, .. } = &mut *self.thread;
                 board.list_moves(self.simd, list);
                 accumulators.policy_logits(self.simd, task.evaluator, (board, 0), list, logits);
-                for &first in moves {
+                for (&first, bonus) in moves.iter().zip(task.variety.bonuses(&task.root, &task.evaluator.calibration()))
+                {
                     let MoveStack { list, logits, .. } = &self.thread.moves;
                     let logit = list.iter().position(|listed| listed == first).map_or(0, |nth| logits[nth]);
                     let child = self.make_move(board, 0, first);
@@ -90,10 +91,12 @@ impl<S: Kernels> Worker<'_, S> {
                         Some(value) => -value,
                         None => -self.evaluate(&child, 1),
                     };
+                    let value = with_bonus(value, bonus);
                     scored.push(RootMove {
                         first,
                         replies: Vec::new(),
                         value,
+                        bonus,
                         depth: 0,
                         is_forced: false,
                         nodes: 0,
@@ -161,12 +164,12 @@ impl<S: Kernels> Worker<'_, S> {
         if !is_decisive(alpha) && gap > params.root_unlikely_base + params.root_unlikely_per_ply * depth as i32 {
             return false;
         }
-        let (full, scout) = (depth as i32 - 1, Window::above(alpha).flipped());
+        let (full, scout) = (depth as i32 - 1, Window::above(alpha));
         let reduction = (self.base_reduction(depth as i32, rank) - params.reduction_pv) / PLY;
         let reduction = if is_decisive(alpha) { 0 } else { reduction.clamp(0, (full - 1).max(0)) };
-        let mut value = -self.search_or_quiesce(child, 1, full - reduction, scout, NodeType::Cut);
+        let mut value = self.search_root_move(child, challenger.bonus, full - reduction, scout, NodeType::Cut);
         if value > alpha && reduction > 0 {
-            value = -self.search_or_quiesce(child, 1, full, scout, NodeType::Cut);
+            value = self.search_root_move(child, challenger.bonus, full, scout, NodeType::Cut);
         }
         if self.aborted || value <= alpha {
             return false;
@@ -187,7 +190,7 @@ impl<S: Kernels> Worker<'_, S> {
         let mut width = if depth < 3 || is_decisive(guess) { 2 * INFINITY } else { self.params().aspiration_window };
         let mut window = Window { alpha: (guess - width).max(floor), beta: (guess + width).min(INFINITY) };
         loop {
-            let value = -self.search_or_quiesce(child, 1, depth as i32 - 1, window.flipped(), NodeType::Pv);
+            let value = self.search_root_move(child, searched.bonus, depth as i32 - 1, window, NodeType::Pv);
             width += width / 2 + 1;
             if self.aborted || value <= floor {
                 return false;
@@ -202,6 +205,19 @@ impl<S: Kernels> Worker<'_, S> {
         }
     }
 
+    /// Searches the board after a root move. The window and the result are for the root's side, and include the bonus.
+    fn search_root_move(
+        &mut self,
+        child: &Bitboards,
+        bonus: Value,
+        depth: i32,
+        window: Window,
+        kind: NodeType,
+    ) -> Value {
+        let window = Window { alpha: with_bonus(window.alpha, -bonus), beta: with_bonus(window.beta, -bonus) };
+        with_bonus(-self.search_or_quiesce(child, 1, depth, window.flipped(), kind), bonus)
+    }
+
     fn has_done_enough(&mut self, moves: &[RootMove], depth: u32) -> bool {
         let (limits, best) = (self.task.limits, &moves[0]);
         let is_settled = self.is_result_proven(moves, depth);
@@ -214,18 +230,19 @@ impl<S: Kernels> Worker<'_, S> {
             || limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes)
     }
 
-    /// A root move's value without the bonuses that make the engine play on in a stand-off, since those are a preference
-    /// and say nothing of who is ahead. The value came from the end of the move's `line`, and so did its bonus.
+    /// A root move's value without its bonuses, for variety and for playing on in a stand-off, since those are preferences
+    /// and say nothing of who is ahead. The value came from the end of the move's `line`, and so did the second bonus.
     fn impartial_value(&mut self, searched: &RootMove, line: &[Move]) -> Value {
-        if self.task.endings.stale_plies == 0 || is_decisive(searched.value) {
-            return searched.value;
+        let value = with_bonus(searched.value, -searched.bonus);
+        if self.task.endings.stale_plies == 0 || is_decisive(value) {
+            return value;
         }
         let root = self.task.root.board;
         let end = line.iter().enumerate().fold(root, |board, (ply, &next)| self.make_move(&board, ply, next));
         match self.ending(&end, line.len()) {
             Some(_) => self.task.endings.draw(0),
-            None if searched.depth == 0 => searched.value,
-            None => searched.value - self.boldness.bonus(&end, 0),
+            None if searched.depth == 0 => value,
+            None => value - self.boldness.bonus(&end, 0),
         }
     }
 
@@ -234,27 +251,23 @@ impl<S: Kernels> Worker<'_, S> {
         let calibration = task.evaluator.calibration();
         for searched in moves.iter().take(task.line_count) {
             let line: Vec<_> = std::iter::once(searched.first).chain(searched.replies.iter().copied()).collect();
-            let (value, search_value, depth) = (self.impartial_value(searched, &line), searched.value, searched.depth);
-            let score = Score::new(value, &calibration);
+            let value = self.impartial_value(searched, &line);
             let images = match &task.orientation {
                 Some(orientation) => orientation.lines_back(&line),
                 None => vec![line],
             };
-            lines.extend(images.into_iter().map(|moves| Line {
-                score,
-                moves,
-                depth,
-                value,
-                search_value,
-                calibration,
+            let shown = images.into_iter().take(if task.merges_mirrors { 1 } else { usize::MAX });
+            lines.extend(shown.map(|moves| Line {
+                search_value: searched.value,
+                ..Line::new(moves, value, searched.depth, calibration)
             }));
         }
         lines.truncate(task.line_count);
         Report {
-            lines,
             nodes: self.share_nodes(),
             elapsed: self.task.started.elapsed(),
             selective_depth: self.selective_depth as u32,
+            ..Report::without_search(lines)
         }
     }
 }

@@ -10,8 +10,10 @@ pub(super) struct RootMove {
     pub first: Move,
     /// The rest of its principal variation.
     pub replies: Vec<Move>,
-    /// The value from the last iteration in which the move was among the best.
+    /// The value from the last iteration in which the move was among the best, with its `bonus`.
     pub value: Value,
+    /// What `Variety` adds to the move's value.
+    pub bonus: Value,
     pub depth: u32,
     /// The value is a forced win or loss that has been shown, so later iterations can only find a faster one.
     pub is_forced: bool,

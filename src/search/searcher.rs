@@ -12,6 +12,7 @@ use super::{
     table::TranspositionTable,
     time_budget::TimeBudget,
     value::is_decisive,
+    variety::Variety,
     worker::{SharedCounters, Task, ThreadData, Worker},
 };
 use crate::{
@@ -178,6 +179,8 @@ impl<'a> Task<'a> {
             limits,
             line_count: settings.line_count.max(settings.candidate_count),
             shown_lines: settings.line_count,
+            merges_mirrors: settings.merges_mirrors,
+            variety: if settings.is_analysis { Variety::default() } else { settings.variety },
             endings: Endings::new(game, limits.repeats.as_ref(), settings),
             table,
             evaluator: &settings.evaluator,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::params::Params;
+use super::{params::Params, variety::Variety};
 use crate::{eval::Evaluator, rules::Rules};
 
 #[derive(Clone)]
@@ -15,6 +15,10 @@ pub(crate) struct Settings {
     pub candidate_count: usize,
     /// Scores belong to the position: neither its orientation matters, nor the plies since its last ejection.
     pub is_analysis: bool,
+    /// In analysis, moves that mirror each other get one line between them.
+    pub merges_mirrors: bool,
+    /// It has no effect in analysis.
+    pub variety: Variety,
     /// In play, the side to move takes some risk to end a stand-off.
     pub dislikes_stand_offs: bool,
     /// What the engine gives up to avoid a draw, in centi-marbles.
@@ -32,6 +36,8 @@ impl Settings {
             line_count: 1,
             candidate_count: 1,
             is_analysis: false,
+            merges_mirrors: false,
+            variety: Variety::default(),
             dislikes_stand_offs: true,
             contempt: 0,
             move_overhead: Duration::from_millis(10),

@@ -29,12 +29,17 @@ pub(super) const fn is_loss(value: Value) -> bool {
     value <= -SLOWEST_WIN
 }
 
+/// The value with a bonus, which a win or a loss does not get.
+pub(super) const fn with_bonus(value: Value, bonus: Value) -> Value {
+    if is_decisive(value) { value } else { value + bonus }
+}
+
 /// The length of a decisive line.
 pub(super) const fn plies_to_end(value: Value) -> u32 {
     (WIN - value.abs()).unsigned_abs()
 }
 
 /// The value with its distance counted from `plies` further up the tree, or down if negative.
-pub(super) fn seen_from(value: Value, plies: i32) -> Value {
+pub(crate) fn seen_from(value: Value, plies: i32) -> Value {
     if is_decisive(value) { value.signum() * (value.abs() - plies).clamp(SLOWEST_WIN, WIN) } else { value }
 }

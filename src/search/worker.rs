@@ -14,13 +14,14 @@ use super::{
     history::Histories,
     key::search_key,
     limits::Limits,
-    observer::Observer,
+    observer::{Heartbeat, Observer},
     orientation::Orientation,
     params::Params,
     picker::MoveStack,
     table::TranspositionTable,
     time_budget::TimeBudget,
     value::{MAX_PLY, loss_at, win_at},
+    variety::Variety,
     window::Window,
 };
 use crate::{
@@ -31,6 +32,10 @@ use crate::{
 
 /// The clock and the stop flags are checked once in this number of nodes, which take some tens of microseconds.
 const POLL_INTERVAL: u64 = 128;
+
+/// The observer gets a [`Heartbeat`] this often. Whether one is due is checked once in [`HEARTBEAT_NODES`].
+const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(500);
+const HEARTBEAT_NODES: u64 = 32 * POLL_INTERVAL;
 
 /// A search that has found a win within this number of plies proves that there is no faster one.
 const PROVEN_PLIES: usize = 7;
@@ -45,6 +50,8 @@ pub(super) struct Task<'a> {
     pub line_count: usize,
     /// How many of those lines the observer hears of.
     pub shown_lines: usize,
+    pub merges_mirrors: bool,
+    pub variety: Variety,
     pub endings: Endings,
     pub table: &'a TranspositionTable,
     pub evaluator: &'a Evaluator,
@@ -145,6 +152,8 @@ pub(super) struct Worker<'a, S> {
     /// How many of `nodes` are in the shared count.
     nodes_shared: u64,
     next_poll: u64,
+    /// The time since the start at which the next heartbeat is due.
+    next_heartbeat: Duration,
     pub selective_depth: usize,
     /// The depth of the current iteration.
     pub root_depth: i32,
@@ -173,6 +182,7 @@ impl<'a, S: Kernels> Worker<'a, S> {
             nodes: 0,
             nodes_shared: 0,
             next_poll,
+            next_heartbeat: HEARTBEAT_INTERVAL,
             selective_depth: 0,
             root_depth: 0,
             proven_plies: PROVEN_PLIES,
@@ -209,6 +219,21 @@ impl<'a, S: Kernels> Worker<'a, S> {
             || task.shared.finished.load(Relaxed)
             || self.observer.as_mut().is_some_and(|observer| observer.should_stop())
             || deadline.is_some_and(|deadline| self.time_used().is_some_and(|used| used >= deadline));
+        if self.nodes % HEARTBEAT_NODES < POLL_INTERVAL && !self.aborted {
+            self.beat_if_due(total);
+        }
+    }
+
+    fn beat_if_due(&mut self, nodes: u64) {
+        let (task, searched) = (self.task, self.thread.stack[1].reached_by);
+        let Some(observer) = &mut self.observer else { return };
+        let elapsed = task.started.elapsed();
+        if elapsed >= self.next_heartbeat {
+            self.next_heartbeat = elapsed + HEARTBEAT_INTERVAL;
+            let current_move =
+                task.orientation.as_ref().map_or(searched, |turned| turned.lines_back(&[searched])[0][0]);
+            observer.on_heartbeat(&Heartbeat { nodes, elapsed, hash_fullness: task.table.fullness(), current_move });
+        }
     }
 
     /// How long the time limits have run; `None` while pondering, and on a helper thread.

@@ -1,7 +1,7 @@
 //! An opening as a plan stores it and as a record marks it.
 
 use crate::{
-    notation::{Notation, Note, files::Record},
+    notation::{Notation, files::Record},
     protocol::reply::move_list,
     rules::Game,
 };
@@ -29,16 +29,14 @@ pub(super) fn parse_line(line: &str) -> Result<Game, Box<dyn std::error::Error>>
 pub(super) fn begin_record(opening: Game) -> Record {
     let mut record = Record::new(opening);
     for ply in 1..record.tree.main_line().len() {
-        let node = record.tree.main_line()[ply];
-        record.tree.notes_mut(node).push(Note::book());
+        record.tree.mark_as_book_move(record.tree.main_line()[ply]);
     }
     record
 }
 
 /// How many of a record's first moves are book moves.
 pub(super) fn book_plies(record: &Record) -> usize {
-    let (tree, mark) = (&record.tree, Note::book());
-    tree.main_line()[1..].iter().take_while(|&&node| tree.notes(node).contains(&mark)).count()
+    record.tree.main_line()[1..].iter().take_while(|&&node| record.tree.is_book_move(node)).count()
 }
 
 pub(super) fn opening_of(record: &Record) -> Game {

@@ -14,7 +14,8 @@ use super::{
     timekeeper::Timeouts,
 };
 use crate::{
-    rules::{AtMaxPlies, Color, Layout, NoMoves, Repetition, Rules},
+    notation::stored_rules,
+    rules::{Color, Layout, Rules},
     shard::Shard,
 };
 
@@ -54,41 +55,6 @@ pub(crate) struct Plan {
     pub shard: Shard,
     /// How many games are played at once. `None` means one.
     pub concurrency: Option<usize>,
-}
-
-/// The rules under the keys that `match.json` has for them.
-mod stored_rules {
-    use serde::{Deserializer, Serializer};
-
-    use super::*;
-
-    #[derive(Serialize, Deserialize)]
-    struct Stored {
-        max_plies: u32,
-        lead_wins_at_max_plies: bool,
-        draw_without_moves: bool,
-        #[serde(default)]
-        ignore_repetition: bool,
-    }
-
-    pub fn serialize<S: Serializer>(rules: &Rules, serializer: S) -> Result<S::Ok, S::Error> {
-        let stored = Stored {
-            max_plies: rules.max_plies,
-            lead_wins_at_max_plies: rules.at_max_plies == AtMaxPlies::Lead,
-            draw_without_moves: rules.no_moves == NoMoves::Draw,
-            ignore_repetition: rules.repetition == Repetition::None,
-        };
-        stored.serialize(serializer)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Rules, D::Error> {
-        Stored::deserialize(deserializer).map(|stored| Rules {
-            max_plies: stored.max_plies,
-            at_max_plies: if stored.lead_wins_at_max_plies { AtMaxPlies::Lead } else { AtMaxPlies::Draw },
-            no_moves: if stored.draw_without_moves { NoMoves::Draw } else { NoMoves::Loss },
-            repetition: if stored.ignore_repetition { Repetition::None } else { Repetition::Draw },
-        })
-    }
 }
 
 impl Default for Plan {

@@ -103,7 +103,7 @@ impl Trainer {
             current: run_checksum(&data, &recipe, start, |checksum| checksum) ^ u32::from(only_lead_heads),
             in_version_1: run_checksum(&data, &recipe, start, |checksum| {
                 if checksum == built_in { BUILT_IN_OF_CHECKPOINT_1 } else { checksum }
-            }),
+            }) ^ u32::from(only_lead_heads),
         };
         let threads = 0..rayon::current_num_threads();
         Ok(Trainer {

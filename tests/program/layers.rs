@@ -10,12 +10,13 @@ use syn::{UseTree, visit::Visit};
 use crate::harness::read;
 
 /// A module may use only those in earlier rows.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 12] = [
     &["platform", "shard"],
     &["rules"],
     &["notation"],
     &["eval"],
     &["search"],
+    &["book"],
     &["engine"],
     &["protocol"],
     &["client"],

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     analysis::review::{Accuracy, Mark},
-    notation::{NodeId, Note},
+    notation::NodeId,
     rules::Color,
 };
 
@@ -33,7 +33,7 @@ impl GameState {
             let Some(judgement) = &self.moves.data(pair[1]).judgement else { continue };
             let (before, mark) = (*tree.position(pair[0]), judgement.mark());
             let mover = before.side_to_move();
-            if !tree.notes(pair[1]).contains(&Note::book()) {
+            if !tree.is_book_move(pair[1]) {
                 points[mover.index()].push((judgement.best, judgement.played));
             }
             done += usize::from(judgement.is_deep);

@@ -123,13 +123,12 @@ impl Task {
 
     /// `None` if the task's position has been deleted.
     pub fn request(&self, state: &GameState, now: Timestamp) -> Option<SearchRequest> {
-        let timed = |millis| (format!("go movetime {millis} points"), millis);
+        let timed = |millis| (format!("go movetime {millis}"), millis);
         let (search, millis) = match &self.kind {
             Kind::ComputerMove => match state.clocks(now).zip(state.meta.clock.map(|clock| clock.increment)) {
-                Some(([black, white], increment)) => (
-                    format!("go btime {black} wtime {white} binc {increment} winc {increment} points"),
-                    black.max(white),
-                ),
+                Some(([black, white], increment)) => {
+                    (format!("go btime {black} wtime {white} binc {increment} winc {increment}"), black.max(white))
+                }
                 None => timed(MOVE_MILLIS),
             },
             Kind::Hint => timed(HINT_MILLIS),
@@ -142,6 +141,7 @@ impl Task {
         let lines = if matches!(self.kind, Kind::BestLines { .. }) { ANALYSIS_LINES } else { 1 };
         let is_analysis = !matches!(self.kind, Kind::ComputerMove | Kind::Hint);
         let mut commands = vec![
+            "setoption name ShowPoints value true".to_owned(),
             format!("setoption name UCI_AnalyseMode value {is_analysis}"),
             format!("setoption name Level value {level}"),
             format!("setoption name MultiPV value {lines}"),
@@ -218,5 +218,5 @@ fn go_command(limits: &Limits) -> String {
     let nodes = limits.nodes.map(|nodes| format!(" nodes {nodes}"));
     let depth = limits.depth.map(|depth| format!(" depth {depth}"));
     let only_move = limits.root_moves.first().map(|&played| format!(" searchmoves {}", text_of(played)));
-    format!("go points{}", [nodes, depth, only_move].into_iter().flatten().collect::<String>())
+    format!("go{}", [nodes, depth, only_move].into_iter().flatten().collect::<String>())
 }

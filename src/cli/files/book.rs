@@ -1,15 +1,28 @@
-//! Reads the file of a `--book` flag.
+//! Reads books: the binary files of `sumito book`, and the lists of openings that games start from.
 
 use std::{collections::HashSet, path::Path};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::input::Input;
-use crate::{notation::files::Hint, rules::Game};
+use super::{
+    input::Input,
+    overwrite::{FileKind, kind_of},
+};
+use crate::{book::Book, notation::files::Hint, rules::Game};
+
+/// `name` is a path, or `built-in`.
+pub(crate) fn open_book(name: &str) -> Result<Book> {
+    Book::named(name).with_context(|| format!("cannot read the book {name}"))
+}
 
 /// Each position, line or game of the file, cut to `max_plies`. `how_to_cut` ends the error for a game that is over.
-pub(crate) fn read_book(path: &Path, max_plies: Option<usize>, how_to_cut: &str) -> Result<Vec<Game>> {
-    let mut input = Input::open_book(path)?;
+pub(crate) fn read_openings(path: &Path, max_plies: Option<usize>, how_to_cut: &str) -> Result<Vec<Game>> {
+    ensure!(
+        kind_of(path) != FileKind::Book,
+        "{} is a book for the engine: list its lines with `sumito book export`, and give that file",
+        path.display()
+    );
+    let mut input = Input::open_openings(path)?;
     input.advice = |hint| match hint {
         Hint::Start | Hint::OtherStart(_) => "name the start in the book, as with a Variant or FEN tag",
         _ => "rewrite the book with `sumito convert`, which can be told how to read it",

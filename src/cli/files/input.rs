@@ -93,7 +93,7 @@ impl Input {
     }
 
     /// Opens a book of openings, in which a line of moves with no numbers is an opening of its own.
-    pub fn open_book(path: &Path) -> Result<Input> {
+    pub fn open_openings(path: &Path) -> Result<Input> {
         let input = Input::open(path, ReadOptions::default())?;
         let source = match input.source {
             Source::Text(reader) => Source::Text(Box::new(reader.with_one_game_per_line())),

@@ -9,7 +9,7 @@ mod overwrite;
 mod pipe;
 mod progress;
 
-pub(super) use book::read_book;
+pub(super) use book::{open_book, read_openings};
 pub(super) use carried::CarriedColumns;
 pub(super) use flags::{InputFlags, PositionFlags, ReadFlags, output_format, position_text, stdin_path};
 pub(super) use input::{Input, in_words_of_flags, open, warn};

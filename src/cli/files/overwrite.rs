@@ -8,6 +8,7 @@ use same_file::Handle;
 use super::input::SELF_PLAY_MAGIC;
 use crate::{
     analysis::rows::HEADER_END,
+    book,
     notation::files::{InputFormat, ReadOptions, Reader},
 };
 
@@ -21,6 +22,8 @@ pub(crate) enum FileKind {
     SelfPlay,
     #[strum(to_string = "a network")]
     Network,
+    #[strum(to_string = "an opening book")]
+    Book,
     /// APGN, or games in another form that the reader takes.
     #[strum(to_string = "game records")]
     Games,
@@ -31,7 +34,7 @@ pub(crate) enum FileKind {
 }
 
 /// Fails if writing a file of this `kind` to `path` would replace one of the `inputs`, by any path or link, or would
-/// replace games, positions or a network with a file of another kind. The input `-` is the file behind stdin, if any.
+/// replace games, positions, a book or a network with a file of another kind. The input `-` is the file behind stdin, if any.
 pub(crate) fn check_output(path: &Path, kind: FileKind, inputs: &[impl AsRef<Path>]) -> Result<()> {
     let name = path.display();
     ensure!(!is_among(path, inputs), "cannot write {name}: it is also an input, so choose another name for the output");
@@ -60,6 +63,7 @@ pub(super) fn kind_of(path: &Path) -> FileKind {
     match sample.first_chunk() {
         Some(SELF_PLAY_MAGIC) => FileKind::SelfPlay,
         Some(b"SUMITONN") => FileKind::Network,
+        Some(book::MAGIC) => FileKind::Book,
         // A table of `analyze` has positions too, but a later run must be able to replace it.
         _ if sample.split(|&byte| byte == b'\n').next().is_some_and(|it| it.ends_with(HEADER_END.as_bytes())) => {
             FileKind::Other

@@ -1,21 +1,27 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use serde_json::json;
 
 use crate::{
-    analysis::explorer::{Continuation, Explorer},
+    analysis::explorer::{Branch, Continuation, ExplorerTree},
+    book::Book,
     cli::{
-        files::{FileKind, OutputFlag, ReadFlags, ReadProgress, in_words_of_flags, position_text, stdin_path, warn},
-        shared::complain,
+        files::{
+            FileKind, OutputFlag, ReadFlags, ReadProgress, in_words_of_flags, open_book, position_text, stdin_path,
+            warn,
+        },
+        shared::{after_moves, complain},
     },
-    notation::{Notation, Quoted, files::Hint},
+    notation::{Notation, files::Hint},
+    protocol::ReportedScore,
     rules::Position,
 };
 
 /// Lists each move that games played from a position, with how those games ended.
 ///
-/// A position counts however it was reached, and whichever way round the board is.
+/// A position counts however it was reached, and whichever way round the board is. Wins and draws are shares of
+/// the games that have a result. The book's score is for the side that plays the move.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sumito explore games.apgn --position belgian-daisy --moves 'a1b2 i5h5'")]
 pub(crate) struct Arguments {
@@ -28,6 +34,15 @@ pub(crate) struct Arguments {
     /// Moves to play from there first
     #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]
     moves: String,
+    /// Follow the games for N plies, and list their moves as a tree
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=40))]
+    depth: u8,
+    /// Leave out moves that fewer than N games played
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    min_games: u64,
+    /// The file of `sumito book` whose scores are shown
+    #[arg(long, value_name = "BOOK", default_value = "built-in")]
+    book: String,
     /// The start of a game that names none
     #[arg(long, value_name = "POS", value_parser = position_text)]
     start: Option<String>,
@@ -48,6 +63,7 @@ impl Arguments {
         let stdin = stdin_path(&self.position).or(stdin_path(&self.start));
         let inputs: Vec<_> = self.files.iter().map(PathBuf::as_path).chain(stdin).collect();
         let mut output = self.output.open(FileKind::Other, &inputs)?;
+        let book = open_book(&self.book)?;
         let (position, start) =
             (self.read.position(self.position.as_deref())?, self.read.position(self.start.as_deref())?);
         let mut explorer = position.map(|position| self.explorer(position)).transpose()?;
@@ -61,18 +77,19 @@ impl Arguments {
                     Some(explorer) => explorer,
                     none => none.insert(self.explorer(*record.game().start())?),
                 };
-                explorer.add(&record);
+                explorer.add(record.game(), record.final_result());
             }
             games += progress.good;
             failures.extend(progress.ensure_any().and_then(|()| progress.status("")).err());
         }
-        let explorer = explorer.filter(|explorer| explorer.games() > 0);
-        match &explorer {
-            Some(explorer) => output.write(&self.text(&explorer.continuations()))?,
-            None if games > 0 => warn(&format_args!("no move was played from that position, in {games} read")),
-            None => {}
+        let branches = explorer.map(|explorer| explorer.branches(self.min_games)).unwrap_or_default();
+        if !branches.is_empty() {
+            output.write(&self.text(&branches, &book))?;
+        } else if games > 0 {
+            let often = if self.min_games > 1 { " that often" } else { "" };
+            warn(&format_args!("no move was played{often} from that position, in {games} read"));
         }
-        let kept = output.finish(failures.is_empty() && explorer.is_some())?;
+        let kept = output.finish(failures.is_empty() && !branches.is_empty())?;
         if let Some(path) = kept {
             // A script must not take the old file for this run's answer.
             failures.push(anyhow!("{} is left as it was", path.display()));
@@ -82,30 +99,40 @@ impl Arguments {
         last.map_or(Ok(()), Err)
     }
 
-    fn explorer(&self, mut position: Position) -> Result<Explorer> {
-        for text in self.moves.split_whitespace() {
-            let next = position.parse_move(text).with_context(|| format!("--moves: {}", Quoted(text)))?;
-            position = position.after(next);
-        }
-        Ok(Explorer::new(&position))
+    fn explorer(&self, position: Position) -> Result<ExplorerTree> {
+        Ok(ExplorerTree::new(*after_moves(position, &self.moves)?.position(), self.depth.into()))
     }
 
-    fn text(&self, continuations: &[Continuation]) -> String {
-        let row = |counts: &Continuation| {
-            let Continuation { played, games, black_wins, draws, white_wins } = *counts;
+    fn text(&self, branches: &[Branch], book: &Book) -> String {
+        let width = 6 + 2 * branches.iter().map(|branch| branch.after.len()).max().unwrap_or(0);
+        let row = |branch: &Branch| {
+            let Continuation { played, games, black_wins, draws, white_wins } = branch.counts;
+            let score = book.moves(&branch.position).iter().find(|line| line.moves[0] == played).map(|line| line.score);
             let text = self.notation.write(played).to_string();
             if self.json {
+                let after: Vec<_> = branch.after.iter().map(|&it| self.notation.write(it).to_string()).collect();
                 let row = json!({
                     "move": text, "games": games, "black_wins": black_wins, "draws": draws, "white_wins": white_wins,
+                    "book": score.map(ReportedScore::from), "after": after,
                 });
                 return format!("{row}\n");
             }
-            let unknown = games - black_wins - draws - white_wins;
-            format!("{text:<6} {games:>8} {black_wins:>11} {draws:>8} {white_wins:>11} {unknown:>10}\n")
+            let finished = black_wins + draws + white_wins;
+            let [black, drawn, white] = [black_wins, draws, white_wins].map(|count| percent(count, finished));
+            let (share, unknown) = (percent(games, branch.games_there), games - finished);
+            let score = score.map_or("-".to_owned(), |score| score.to_string());
+            let text = "  ".repeat(branch.after.len()) + &text;
+            format!(
+                "{text:<width$} {games:>8} {share:>6} {black:>10} {drawn:>6} {white:>10} {unknown:>10} {score:>6}\n"
+            )
         };
-        let header = if self.json { "" } else { "Move      Games  Black wins    Draws  White wins  No result\n" };
-        continuations.iter().map(row).fold(header.to_owned(), |text, row| text + &row)
+        let header = format!("{:<width$}    Games  Share  Black won  Drawn  White won  No result   Book\n", "Move");
+        branches.iter().map(row).fold(if self.json { String::new() } else { header }, |text, row| text + &row)
     }
+}
+
+fn percent(part: u64, whole: u64) -> String {
+    if whole == 0 { "-".to_owned() } else { format!("{:.0}%", 100.0 * part as f64 / whole as f64) }
 }
 
 /// In `explore`, `--position` is the position to look at, so a missing start needs other advice.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::{
     cli::files::{FileKind, cannot_write, check_output},
-    notation::Quoted,
+    notation::{Notation, Quoted, files::Writer},
     platform::atomic_file::{self, AtomicFile},
     tournament::{
         folder::Folder,
@@ -42,6 +42,9 @@ pub(crate) struct Arguments {
     /// Print only the game with this number, as APGN
     #[arg(long, group = "printed", value_name = "N", conflicts_with_all = ["html", "out"])]
     game: Option<u64>,
+    /// How that game's moves are written: abapro, nacre or playstrategy [default: abapro]
+    #[arg(long, value_name = "N", requires = "game")]
+    notation: Option<Notation>,
     /// Also write a web page with the tables and every game, which needs no other file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -69,7 +72,7 @@ impl Arguments {
         if let Some(number) = self.game {
             let game = sources.game(number)?.with_context(|| format!("there is no game {number}"))?;
             warn_of_guessed_starts(usize::from(!game.has_known_start()));
-            return Ok(write!(io::stdout(), "{}", game.record)?);
+            return Ok(write!(io::stdout(), "{}", Writer::apgn(self.notation.unwrap_or_default()).text(&game.record))?);
         }
         let mut merger = self.out.map(|out| Merger::new(&sources, Folder(out))).transpose()?;
         if !self.by_name {

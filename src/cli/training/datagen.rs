@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::flags::fraction;
 use crate::{
     cli::{
-        files::{cannot_write, read_book},
+        files::{cannot_write, read_openings},
         shared::{EngineOptions, Jobs, progress_bar},
     },
     engine::{Engine, options},
@@ -26,8 +26,23 @@ use crate::{
 
 const DEFAULT_LEAD_SHARE: f64 = 0.5;
 /// Self-play runs searchers of its own, which these options of the engine do not reach.
-const OPTIONS_WITHOUT_EFFECT: [&str; 9] =
-    ["Hash", "Threads", "Level", "Seed", "Notation", "Move Overhead", "Ponder", "UCI_ShowWDL", "Clear Hash"];
+const OPTIONS_WITHOUT_EFFECT: [&str; 15] = [
+    "Hash",
+    "Threads",
+    "Level",
+    "UCI_LimitStrength",
+    "UCI_Elo",
+    "OwnBook",
+    "BookFile",
+    "Seed",
+    "Notation",
+    "Move Overhead",
+    "Ponder",
+    "UCI_ShowWDL",
+    "ShowPoints",
+    "MergeMirrors",
+    "Clear Hash",
+];
 
 /// Plays the engine against itself, and stores the games for `sumito train`.
 ///
@@ -125,7 +140,9 @@ impl Arguments {
             return Ok(Starts::Layouts(vec![engine.preferences().layout.position()]));
         }
         if let Some(path) = &self.book {
-            return Ok(Starts::Book(read_book(path, None, "")?.iter().map(|opening| *opening.position()).collect()));
+            return Ok(Starts::Book(
+                read_openings(path, None, "")?.iter().map(|opening| *opening.position()).collect(),
+            ));
         }
         let mut layouts = Vec::new();
         for name in &self.layouts {

@@ -155,6 +155,10 @@ impl Columns {
                 _ => {}
             }
         }
+        if let ([Some(column), None] | [None, Some(column)], true) = (scores, unstated.score) {
+            let other = if scores[0].is_some() { Color::White } else { Color::Black };
+            warn(Doubt::LoneScoreColumn(self.title(column), position.score(other)));
+        }
         unstated.score &= scores.contains(&None);
         // The moves beside a final position are those that led to it.
         let is_final = || plain_title(&self.titles[self.main]).contains("final");

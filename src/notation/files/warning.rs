@@ -111,6 +111,9 @@ pub enum Doubt {
     /// The column with this title gives another side to move or score than the position itself.
     #[error("the column {} differs from the position, which is taken as it is", Quoted(.0))]
     ColumnAgainstPosition(String),
+    /// A table has one side's score in this column, and no column for the other's.
+    #[error("the column {} has one side's score, and none has the other's, which is taken as {}", Quoted(.0), .1)]
+    LoneScoreColumn(String, u32),
 }
 
 impl Doubt {

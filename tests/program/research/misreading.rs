@@ -196,6 +196,8 @@ fn a_column_that_could_change_the_position_and_is_not_used_is_named_once() {
     assert_warns("layout,coups\nbelgian,a1b2 i5h5", "the moves in the column \"coups\" are not played", DAISY);
     assert_warns(format!("fen,side\n{DAISY},w"), "the column \"side\" differs from the position", DAISY);
     assert_warns(format!("fen,black_score\n{DAISY},3"), "the column \"black_score\" differs", DAISY);
+    let lone = format!("board,black_score,side\n{ROWS},3,b");
+    assert_warns(lone, "none has the other's, which is taken as 0", &format!("{ROWS} 3 0 b 0 1"));
     assert_eq!(outcomes(&format!("board,Farbe\n{ROWS},w\n{ROWS},b\n{ROWS},w")).len(), 4);
     assert_reads(format!("id,fen,winner,goals,best move\n3,{DAISY},White,4,a1b2"), &[DAISY]);
 }
