@@ -7,12 +7,18 @@ use std::{
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
 use tempfile::NamedTempFile;
 
 use drafts::Listed;
 pub(crate) use drafts::remove_drafts_on_signals;
+
+/// Windows refuses to replace a file while a reader or a virus scanner has it open, which seldom lasts long. So there the
+/// renaming is tried again after each of these pauses, in milliseconds.
+const RETRY_PAUSES: &[u64] = if cfg!(windows) { &[5, 10, 20, 50, 100, 200, 400, 800] } else { &[] };
 
 /// Whether this is the name of a file that was never committed.
 pub(crate) fn is_draft(name: &OsStr) -> bool {
@@ -43,7 +49,11 @@ impl AtomicFile {
 
     pub fn commit(self) -> io::Result<()> {
         self.draft.as_file().sync_data()?;
-        self.draft.persist(&self.path).map_err(|failure| failure.error)?;
+        let (mut draft, mut pauses) = (self.draft.into_temp_path(), RETRY_PAUSES.iter());
+        while let Err(failure) = draft.persist(&self.path) {
+            thread::sleep(Duration::from_millis(*pauses.next().ok_or(failure.error)?));
+            draft = failure.path;
+        }
         // The new name is safe from a power cut only once its folder is. Windows and some file systems cannot sync one,
         // and the file is in place whether or not this works.
         let _ = fs::File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
@@ -69,4 +79,27 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = AtomicFile::create(path)?;
     file.write_all(bytes)?;
     file.commit()
+}
+
+#[cfg(all(test, windows))]
+mod tests {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    use super::*;
+
+    #[test]
+    fn a_file_is_replaced_once_its_reader_has_closed_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("summary.json");
+        write(&path, b"old").unwrap();
+        // As most programs do, this reader lets others read and write the file, but not delete it.
+        let reader = fs::OpenOptions::new().read(true).share_mode(3).open(&path).unwrap();
+        assert!(write(&path, b"refused").is_err());
+        thread::spawn(move || {
+            thread::sleep(Duration::from_millis(50));
+            drop(reader);
+        });
+        write(&path, b"new").unwrap();
+        assert_eq!((fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (b"new".to_vec(), 1));
+    }
 }

@@ -66,25 +66,30 @@ fn free_bytes() -> Option<u64> {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let in_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    // macOS keeps nearly all of its memory in use, and makes room by compressing and swapping, not by killing.
+    let in_machine = if cfg!(target_os = "macos") { system.total_memory() } else { system.available_memory() };
+    let in_machine = Some(in_machine).filter(|&bytes| bytes > 0);
     in_machine.into_iter().chain(free_in_groups(&groups, Path::new("/sys/fs/cgroup"))).min()
 }
 
 /// The least that is free in the control groups of a process and in those above them, where containers, Slurm and systemd
-/// set their limits. Cached files do not count as used, since the system drops them first.
+/// set their limits. Cached files do not count as used, since the system drops them first. Shared memory does, though
+/// a group lists it among the files.
 fn free_in_groups(groups: &str, mount: &Path) -> Option<u64> {
     let free_in_one = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (root, limit_file, used_key) = match controllers {
-            "" => (mount.to_owned(), "memory.max", "anon "),
-            "memory" => (mount.join("memory"), "memory.limit_in_bytes", "total_rss "),
+        let (root, limit_file, used_keys) = match controllers {
+            "" => (mount.to_owned(), "memory.max", ["anon", "shmem"]),
+            "memory" => (mount.join("memory"), "memory.limit_in_bytes", ["total_rss", "total_shmem"]),
             _ => return None,
         };
         let free_at = |level: &Path| {
             let read = |name| fs::read_to_string(root.join(level).join(name)).unwrap_or_default();
             let limit: u64 = read(limit_file).trim().parse().ok()?;
-            let used = read("memory.stat").lines().find_map(|line| line.strip_prefix(used_key)?.parse().ok());
-            Some(limit.saturating_sub(used.unwrap_or(0)))
+            let statistics = read("memory.stat");
+            let used =
+                statistics.lines().filter_map(|line| line.split_once(' ')).filter(|(key, _)| used_keys.contains(key));
+            Some(limit.saturating_sub(used.filter_map(|(_, bytes)| bytes.parse::<u64>().ok()).sum()))
         };
         Path::new(group.trim_start_matches('/')).ancestors().filter_map(free_at).min()
     };
@@ -101,18 +106,18 @@ mod tests {
         for (path, content) in [
             ("slurm/memory.max", "9000\n"),
             ("slurm/job/memory.max", "5000\n"),
-            ("slurm/job/memory.stat", "anon_thp 7\nanon 1200\nfile 3000\n"),
+            ("slurm/job/memory.stat", "anon_thp 7\nanon 1200\nfile 3000\nshmem 500\nshmem_thp 9\n"),
             ("slurm/job/step/memory.max", "max\n"),
             ("memory/memory.limit_in_bytes", "800\n"),
-            ("memory/memory.stat", "cache 500\nrss 10\ntotal_rss 100\n"),
+            ("memory/memory.stat", "cache 500\nrss 10\ntotal_rss 100\ntotal_shmem 50\n"),
         ] {
             let path = mount.path().join(path);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, content).unwrap();
         }
-        assert_eq!(free_in_groups("0::/slurm/job/step\n", mount.path()), Some(3800));
+        assert_eq!(free_in_groups("0::/slurm/job/step\n", mount.path()), Some(3300));
         // A container sees its own group at the root, whatever its path is called.
-        assert_eq!(free_in_groups("5:cpu:/\n4:memory:/docker/1f\n0::/\n", mount.path()), Some(700));
+        assert_eq!(free_in_groups("5:cpu:/\n4:memory:/docker/1f\n0::/\n", mount.path()), Some(650));
         assert_eq!(free_in_groups("0::/user\n", mount.path()), None);
     }
 }

@@ -50,6 +50,8 @@ struct Recorder<'a> {
     folder: &'a Folder,
     log: GameLog,
     standings: Standings,
+    /// Whether the last summary could not be written.
+    is_summary_stale: bool,
 }
 
 impl<'a> Match<'a> {
@@ -58,7 +60,13 @@ impl<'a> Match<'a> {
         if !folder.has_plan() {
             folder.write_plan(plan)?;
         }
-        let mut recorder = Recorder { plan, folder, log: folder.open_log()?, standings: Standings::default() };
+        let mut recorder = Recorder {
+            plan,
+            folder,
+            log: folder.open_log()?,
+            standings: Standings::default(),
+            is_summary_stale: false,
+        };
         recorder.standings.enter(plan);
         let mut openings = Openings::new(&plan.openings, plan.seed(), plan.shuffle, context.cancelled.clone())?;
         let (mut played, mut begun) = (HashSet::new(), HashMap::new());
@@ -130,7 +138,7 @@ impl<'a> Match<'a> {
                 let recorded = game.map_err(MatchError::from).and_then(|game| Ok(recorder.add(&game)?));
                 is_over.store(recorder.is_over(), Ordering::Relaxed);
                 let is_due = last_summary.elapsed() >= SUMMARY_INTERVAL;
-                match recorded.and_then(|()| Ok(is_due.then(|| recorder.publish()).transpose()?)) {
+                match recorded.and_then(|()| Ok(is_due.then(|| recorder.publish_progress()).transpose()?)) {
                     Ok(Some(summary)) => {
                         on_progress(&summary);
                         last_summary = Instant::now();
@@ -165,6 +173,18 @@ impl Recorder<'_> {
         self.log.append(&game.record)?;
         self.standings.add(game);
         Ok(())
+    }
+
+    /// The next summary comes within seconds, so one that cannot be written is no reason to end the match.
+    fn publish_progress(&mut self) -> Result<Summary, FolderError> {
+        let summary = self.standings.summary();
+        self.log.sync()?;
+        let failure = self.folder.write_summary(&summary).err();
+        if let Some(error) = failure.as_ref().filter(|_| !self.is_summary_stale) {
+            log::warn!("{error}; the match goes on, and will try again");
+        }
+        self.is_summary_stale = failure.is_some();
+        Ok(summary)
     }
 
     fn publish(&self) -> Result<Summary, FolderError> {

@@ -200,8 +200,10 @@ fn a_query_with_its_own_position_is_answered_during_any_job_and_changes_nothing(
     assert_eq!(replies(format!("{options}\n{queries}")), expected);
     for job in ["go infinite", "go ponder depth 1", "enumerate depth 99", "perft 20"] {
         let mut engine = Live::engine();
+        // Past the length limit the search ignores it, so `enumerate` does not end by itself.
+        engine.send("position startpos moves a1b2 i5h5");
         let mut lines = engine.ask(&format!("{options}\n{job}\nquery p1turn\n{queries}"), "enumerateok");
-        lines.retain(|line| !line.starts_with("info depth"));
+        lines.retain(|line| !line.starts_with("info depth") && !is_heartbeat(line));
         assert_eq!(lines, expected, "{job}");
         for rejected in ["fen position startpos moves e5e6", "fen position nowhere", "fen x position startpos"] {
             let lines = engine.ask(rejected, "fen (none)");
@@ -232,9 +234,11 @@ fn queries_among_searches_are_never_lost_reordered_or_split() {
         thread::sleep(Duration::from_micros(rng.random_range(0..200)));
     }
     let lines = engine.finish().0;
+    let is_of_search =
+        |line: &String| line.starts_with("info depth") || line.starts_with("bestmove") || is_heartbeat(line);
     let mut rest = lines.as_slice();
     for answer in expected {
-        let start = rest.iter().position(|line| !line.starts_with("info depth") && !line.starts_with("bestmove"));
+        let start = rest.iter().position(|line| !is_of_search(line));
         rest = rest[start.unwrap()..].strip_prefix(answer.as_slice()).expect("the whole answer");
     }
     assert_eq!(starting_with(&lines, "bestmove").len(), searches);

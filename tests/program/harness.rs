@@ -91,13 +91,18 @@ impl Drop for Live {
     }
 }
 
-/// All that the engine says to a script that is piped in at once.
+/// Whether there are any of these lines depends on the machine's speed.
+pub fn is_heartbeat(line: &str) -> bool {
+    line.starts_with("info nodes ")
+}
+
+/// All that the engine says to a script that is piped in at once, but for heartbeats.
 pub fn replies(script: impl AsRef<[u8]>) -> Vec<String> {
     let mut engine = Live::engine();
     engine.send(script);
     let (lines, status) = engine.finish();
     assert!(status.success(), "{status}");
-    lines
+    lines.into_iter().filter(|line| !is_heartbeat(line)).collect()
 }
 
 pub fn starting_with<'a>(lines: &'a [String], start: &str) -> Vec<&'a str> {

@@ -17,6 +17,7 @@ fn the_margin_is_one_allowance_a_game() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn time_in_which_the_referee_is_suspended_is_not_charged() {
     let scratch = Scratch::new();
@@ -62,7 +63,7 @@ fn an_engine_ponders_on_hits_and_misses() {
     let scratch = Scratch::new();
     let (out, log, book) = (scratch.path("out"), scratch.path("log"), scratch.write("book", "standard"));
     let engines = [("black", "c3d3 g5f5 d3c3 f5g5 c3d3 g5f5"), ("white", "g5f5 - g7f7 - f7g7 -")]
-        .map(|(name, moves)| format!("{},name={name},arg={moves}", script("scripted")));
+        .map(|(name, moves)| format!("{},name={name},arg={moves}", mock("scripted")));
     let flags = ["--ponder", "--tc", "600", "--games", "1", "--max-plies", "6", "--book", &book, "--log", &log];
     play(&out, &[&["--engine", &engines[0], "--engine", &engines[1]], &flags]).succeeded();
     assert_eq!(tags(&out, "Termination"), ["maxplies"]);
@@ -84,7 +85,7 @@ fn the_time_to_stop_pondering_is_on_the_clock() {
     let scratch = Scratch::new();
     let (out, book) = (scratch.path("out"), scratch.write("book", "standard"));
     let engines =
-        ["c3d3 g5f5 d3c3 f5g5,arg=8", "g7f7 - f7g7 -"].map(|moves| format!("{},arg={moves}", script("scripted")));
+        ["c3d3 g5f5 d3c3 f5g5,arg=8", "g7f7 - f7g7 -"].map(|moves| format!("{},arg={moves}", mock("scripted")));
     let flags = ["--ponder", "--tc", "1", "--margin", "1", "--games", "1", "--max-plies", "4", "--book", &book];
     play(&out, &[&["--engine", &engines[0], "--engine", &engines[1]], &flags]).succeeded();
     assert_eq!(tags(&out, "Termination"), ["forfeit: Black timed out when told to stop pondering"]);

@@ -5,7 +5,8 @@ use super::support::*;
 #[test]
 fn a_round_robin_of_every_kind_of_bot_runs_from_a_file_is_killed_and_resumes_from_anywhere() {
     let scratch = Scratch::new();
-    std::os::unix::fs::symlink(format!("{ROOT}/tests/engines"), scratch.path("bots")).unwrap();
+    std::fs::create_dir(scratch.path("bots")).unwrap();
+    let bot = copy_mock_program(&scratch, "bots/bot");
     scratch.write("book.txt", "belgian\ngerman\n");
     let event = format!(
         r#"
@@ -29,13 +30,13 @@ fn a_round_robin_of_every_kind_of_bot_runs_from_a_file_is_killed_and_resumes_fro
         name = "Sumito, a=b"
 
         [[engine]]
-        cmd = "sh"
-        arg = ["bots/codingame.sh"]
+        cmd = '{bot}'
+        arg = ["codingame"]
         proto = "codingame"
 
         [[engine]]
-        cmd = "bots/steinbeisser.sh"
-        arg = '{PROGRAM}'
+        cmd = "bots/bot"
+        arg = "steinbeisser"
         proto = "steinbeisser"
 
         [[engine]]
@@ -134,24 +135,30 @@ fn all_is_every_layout_and_core_those_of_the_first_release() {
     }
 }
 
+/// Adds a byte to a file, which leaves a program as good as it was. Returns the old content.
+fn change(file: &str) -> Vec<u8> {
+    let original = std::fs::read(file).unwrap();
+    std::fs::write(file, [&original, b"#".as_slice()].concat()).unwrap();
+    original
+}
+
 #[test]
 fn resuming_is_refused_once_a_program_a_script_or_a_network_is_overwritten() {
     let scratch = Scratch::new();
-    let bot = format!("#!/bin/sh\necho started >>\"$1\"\nexec '{PROGRAM}'\n");
-    let (program, log) = (scratch.write("program", &bot), scratch.write("log", ""));
-    assert!(Command::new("chmod").args(["+x", &program]).status().unwrap().success());
+    let (program, log) = (copy_mock_program(&scratch, "program"), scratch.write("log", ""));
     let (script, network) = (
-        scratch.write("script", &bot),
+        scratch.write("script", "The engine's arguments name this file."),
         scratch.write("network", std::fs::read(format!("{ROOT}/tests/data/network-v2-narrow.nnue")).unwrap()),
     );
-    let engines =
-        [format!("{program},name=a,arg={log}"), format!("sh,name=b,arg={script},arg={log},option.EvalFile={network}")];
+    let engines = [
+        format!("{program},name=a,arg=wrapper,arg={PROGRAM},arg=none,arg={log}"),
+        format!("{},name=b,arg={log},arg={script},option.EvalFile={network}", with_habit("none")),
+    ];
     let start = |out| play(out, &[&["--engine", &engines[0], "--engine", &engines[1], "--games", "1"], &BRIEF]);
     let (out, later) = (scratch.path("out"), scratch.path("later"));
     start(&out).succeeded();
     for file in [&program, &script, &network] {
-        let original = std::fs::read(file).unwrap();
-        std::fs::write(file, [&original, b"#".as_slice()].concat()).unwrap();
+        let original = change(file);
         let refused = resume(&out, &["--games", "2"]);
         assert!(refused.stderr.contains("--accept-changes"), "{}", refused.stderr);
         refused.failed_with(&format!("{file}\" has changed since the match began"));
@@ -160,7 +167,7 @@ fn resuming_is_refused_once_a_program_a_script_or_a_network_is_overwritten() {
     // The log that the engines write to has changed too, and does not count.
     resume(&out, &["--games", "2"]).succeeded();
 
-    scratch.write("program", format!("{bot}#"));
+    change(&program);
     start(&later).succeeded();
     report(&[&out, &later]).failed_with("\"a\" had another program or network");
     resume(&out, &["--games", "3", "--accept-changes"]).succeeded();
@@ -171,11 +178,11 @@ fn resuming_is_refused_once_a_program_a_script_or_a_network_is_overwritten() {
 #[test]
 fn shards_that_different_builds_played_are_merged() {
     let scratch = Scratch::new();
+    let bot = copy_mock_program(&scratch, "bot");
     let [first, second] = ["1/2", "2/2"].map(|shard| {
-        let (out, bot) =
-            (scratch.path(&shard[..1]), scratch.write("bot", format!("#!/bin/sh\nexec '{PROGRAM}' # {shard}\n")));
-        assert!(Command::new("chmod").args(["+x", &bot]).status().unwrap().success());
-        play(&out, &[&["--engine", &bot, "--engine", "self", "--games", "4", "--shard", shard], &BRIEF]).succeeded();
+        let (out, engine) = (scratch.path(&shard[..1]), format!("{bot},arg=wrapper,arg={PROGRAM},arg=none"));
+        change(&bot);
+        play(&out, &[&["--engine", &engine, "--engine", "self", "--games", "4", "--shard", shard], &BRIEF]).succeeded();
         out
     });
     assert_eq!(json_report(&[&first, &second, "--out", &scratch.path("whole")])["games"], 4);
@@ -184,10 +191,8 @@ fn shards_that_different_builds_played_are_merged() {
 #[test]
 fn a_match_stops_if_a_program_is_replaced_between_its_games() {
     let scratch = Scratch::new();
-    // This bot changes its own file and crashes as soon as it is asked for a move.
-    let bot = scratch.write("bot", "#!/bin/sh\nread _ && echo '#' >>\"$0\"\n");
-    assert!(Command::new("chmod").args(["+x", &bot]).status().unwrap().success());
-    let flags = ["--engine", &format!("{bot},proto=fenline"), "--engine", "self", "--depth", "1", "--games", "4"];
+    let bot = format!("{},arg=self-replacing,proto=fenline", copy_mock_program(&scratch, "bot"));
+    let flags = ["--engine", &bot, "--engine", "self", "--depth", "1", "--games", "4"];
     play(&scratch.path("out"), &[&flags]).failed_with("has changed since the match began");
 }
 

@@ -5,7 +5,7 @@ fn a_reports_page_replaces_no_input_and_no_games() {
     let scratch = Scratch::new();
     let folder = copy_of("match-v1", &scratch, "folder");
     let (plan, link) = (format!("{folder}/match.json"), scratch.path("link.html"));
-    std::os::unix::fs::symlink(&plan, &link).unwrap();
+    std::fs::hard_link(&plan, &link).unwrap();
     let games = scratch.write("games.txt", read(format!("{folder}/games.apgn")));
     for (source, page, cause) in [
         (&games, &games, "it is also an input"),
@@ -23,10 +23,10 @@ fn a_reports_page_replaces_no_input_and_no_games() {
 fn a_log_is_added_to_no_input_and_no_games() {
     let scratch = Scratch::new();
     let (out, event) = (scratch.path("out"), scratch.write("event.toml", "book = 'book'"));
-    let (book, bot) = (scratch.write("book", "belgian"), scratch.write("bot", format!("exec '{PROGRAM}'")));
+    let (book, bot) = (scratch.write("book", "belgian"), scratch.write("bot", "An argument names this file."));
     let games = results_file(&scratch, &[["a", "b", "1-0"]]);
     std::fs::rename(games, scratch.path("results")).unwrap();
-    let engine = format!("sh,arg={bot}");
+    let engine = format!("{},arg={},arg={bot}", with_habit("none"), scratch.path("ids"));
     let start = |engine: &str, flags: &[&str]| {
         play(&out, &[&["--config", &event, "--engine", engine, "--engine", "self", "--games", "1"], &BRIEF, flags])
     };

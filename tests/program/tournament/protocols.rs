@@ -6,16 +6,15 @@ use super::support::*;
 fn a_codingame_bot_is_started_for_each_game_in_its_folder() {
     let scratch = Scratch::new();
     std::fs::create_dir(scratch.path("ada")).unwrap();
-    std::os::unix::fs::symlink(format!("{ROOT}/tests/engines/codingame.sh"), scratch.path("ada/bot")).unwrap();
+    copy_mock_program(&scratch, "ada/bot");
     let (out, stderr) = (scratch.path("out"), scratch.path("out/bot.log"));
-    let bot = format!("cmd=./bot,proto=codingame,dir={},stderr={stderr}", scratch.path("ada"));
+    let bot = format!("cmd=./bot,arg=codingame,proto=codingame,dir={},stderr={stderr}", scratch.path("ada"));
     let finished = play(&out, &[&["--engine", &bot, "--engine", "cmd=self", "--games", "4"], &BRIEF, &PATIENT]);
     assert!(finished.stderr.contains("--max-plies 350 --at-max-plies lead --repetition none"), "{}", finished.stderr);
     finished.succeeded();
     assert_eq!(tags(&out, "Termination"), ["maxplies"; 4]);
     assert_eq!(tags(&out, "TimeControl")[0], "75 ms a move against 1 nodes a move");
-    let home = std::fs::canonicalize(scratch.path("ada")).unwrap();
-    assert_eq!(read(stderr), [2, 1, 2, 1].map(|id| format!("started as {id} in {}\n", home.display())).concat());
+    assert_eq!(read(stderr), [2, 1, 2, 1].map(|id| format!("started as {id} in ada\n")).concat());
 }
 
 #[test]
@@ -23,10 +22,9 @@ fn steinbeisser_is_told_the_plies_played_up_to_its_limit() {
     let scratch = Scratch::new();
     let late = scratch.write("book", "ss1SS/sssSSS/1ss1SS1/8/9/8/1SS1ss1/SSSsss/SS1ss 0 0 b 0 174");
     for (protocol, ending) in [("steinbeisser", "maxplies"), ("fenline", "cannot be to move after 174 plies")] {
-        let (out, mock) =
-            (scratch.path(protocol), format!("{},arg={PROGRAM},proto={protocol}", script("steinbeisser")));
+        let (out, engine) = (scratch.path(protocol), format!("{},proto={protocol}", mock("steinbeisser")));
         let flags = ["--depth", "1", "--games", "2", "--max-plies", "350", "--at-max-plies", "lead", "--book", &late];
-        play(&out, &[&["--engine", &mock, "--engine", "cmd=self"], &flags]).succeeded();
+        play(&out, &[&["--engine", &engine, "--engine", "cmd=self"], &flags]).succeeded();
         assert!(tags(&out, "Termination")[1].contains(ending), "{:?}", tags(&out, "Termination"));
     }
 }
@@ -61,7 +59,7 @@ fn repetition_ends_a_game_unless_it_is_turned_off() {
     let scratch = Scratch::new();
     let book = scratch.write("book", "standard");
     let engines =
-        ["c3d3 - d3c3 - ", "g5f5 - f5g5 - "].map(|moves| format!("{},arg={}", script("scripted"), moves.repeat(4)));
+        ["c3d3 - d3c3 - ", "g5f5 - f5g5 - "].map(|moves| format!("{},arg={}", mock("scripted"), moves.repeat(4)));
     for (name, flags, ending) in [
         ("default", vec![], ["repetition", "8"]),
         ("none", vec!["--repetition", "none"], ["maxplies", "12"]),
@@ -101,12 +99,12 @@ fn failures(engine: &str) -> String {
 
 #[test]
 fn check_passes_an_engine_of_each_protocol() {
-    let (bot, mock) = (script("codingame"), script("steinbeisser"));
+    let (bot, steinbeisser) = (mock("codingame"), mock("steinbeisser"));
     for engine in [
         "self,depth=1".to_owned(),
         "self,depth=1,proto=ugi,notation=nacre".to_owned(),
         format!("{bot},proto=codingame,movetime=60000"),
-        format!("{mock},arg={PROGRAM},proto=steinbeisser,movetime=60000"),
+        format!("{steinbeisser},proto=steinbeisser,movetime=60000"),
     ] {
         let findings = check(&engine).stdout;
         // The one trial that is timed is allowed to fail on a busy machine.
@@ -119,7 +117,7 @@ fn check_passes_an_engine_of_each_protocol() {
 #[test]
 fn check_names_what_is_wrong_and_what_was_sent() {
     let scratch = Scratch::new();
-    let findings = failures(&format!("{},arg=illegal,arg={},movetime=60000", script("faulty"), scratch.path("ids")));
+    let findings = failures(&format!("{},arg=illegal,arg={},movetime=60000", mock("faulty"), scratch.path("ids")));
     for line in ["FAILED   plays a first move", "It played an illegal move, a1i9: ", "> go movetime 60000", "1 failed"]
     {
         assert!(findings.contains(line), "{findings}");
@@ -151,7 +149,7 @@ fn the_logs_keep_a_mebibyte_of_stderr_for_each_game() {
 fn a_bound_is_neither_recorded_nor_adjudicated() {
     let scratch = Scratch::new();
     let (out, book) = (scratch.path("out"), scratch.write("book", "standard"));
-    let engines = ["c3d3 - d3c3 -", "g5f5 - f5g5 -"].map(|moves| format!("{},arg={moves}", script("scripted")));
+    let engines = ["c3d3 - d3c3 -", "g5f5 - f5g5 -"].map(|moves| format!("{},arg={moves}", mock("scripted")));
     let flags = ["--nodes", "1", "--games", "1", "--book", &book, "--draw", "12,2", "--draw-after", "0"];
     play(&out, &[&["--engine", &engines[0], "--engine", &engines[1]], &flags]).succeeded();
     assert_eq!(tags(&out, "Termination"), ["adjudication"]);

@@ -1,23 +1,20 @@
+#[cfg(unix)]
 use std::process::Command;
 
 use serde_json::json;
 
 use super::support::*;
 
-fn assert_all_gone(ids_file: &str) {
-    let ids = read(ids_file);
-    assert!(!ids.is_empty());
-    for id in ids.lines() {
-        let state =
-            || String::from_utf8(Command::new("ps").args(["-o", "stat=", "-p", id]).output().unwrap().stdout).unwrap();
-        wait_for(&format!("process {id} to end"), || matches!(state().trim().chars().next(), None | Some('Z')));
-    }
+/// Each mock engine holds a lock for as long as it lives.
+fn assert_all_gone(ids: &str) {
+    let lock = std::fs::File::open(format!("{ids}.lock")).unwrap();
+    wait_for("the engines to end", || lock.try_lock().is_ok());
 }
 
 fn assert_forfeits(fault: &str, limit: &[&str], cause: &str) {
     let scratch = Scratch::new();
     let (out, ids) = (scratch.path("out"), scratch.path("ids"));
-    let faulty = format!("{},arg={fault},arg={ids}", script("faulty"));
+    let faulty = format!("{},arg={fault},arg={ids}", mock("faulty"));
     let good = "cmd=self,tc=600,option.Level=1";
     play(&out, &[&["--engine", &faulty, "--engine", good, "--games", "2", "--concurrency", "2"], limit]).succeeded();
     let (engines, terminations) = (&summary(&out)["engines"], tags(&out, "Termination"));
@@ -33,8 +30,8 @@ fn assert_forfeits(fault: &str, limit: &[&str], cause: &str) {
 fn each_fault_forfeits_with_its_cause() {
     let (patient, hasty) = (["--movetime", "60000"], ["--tc", "0.1", "--margin", "100"]);
     let faults: [(&str, &[&str], &str); 8] = [
-        ("crash", &patient, "crashed (exit status: 3"),
-        ("exit", &patient, "crashed (exit status: 4) in the handshake"),
+        ("crash", &patient, if cfg!(unix) { "crashed (exit status: 3" } else { "crashed (exit code: 3" }),
+        ("exit", &patient, ": 4) in the handshake"),
         ("flood", &patient, "flooded its output"),
         ("endless", &patient, "flooded its output"),
         ("illegal", &patient, "played an illegal move, a1i9: "),
@@ -53,7 +50,7 @@ fn each_fault_forfeits_with_its_cause() {
 fn an_engine_that_ignores_quit_is_killed() {
     let scratch = Scratch::new();
     let (out, ids) = (scratch.path("out"), scratch.path("ids"));
-    let stubborn = format!("{},arg={PROGRAM},arg={ids}", script("stubborn"));
+    let stubborn = format!("{},arg={ids}", with_habit("stubborn"));
     play(&out, &[&["--engine", &stubborn, "--engine", "cmd=self", "--games", "2"], &QUICK]).succeeded();
     assert_eq!(summary(&out)["games"], 2);
     assert_all_gone(&ids);
@@ -64,11 +61,17 @@ fn a_match_that_is_interrupted_or_killed_resumes_with_nothing_lost_or_repeated()
     let scratch = Scratch::new();
     let flags: [&[&str]; 3] = [&SELF, &QUICK, &["--games", "40", "--concurrency", "2"]];
     play(&scratch.path("whole"), &flags).succeeded();
-    for signal in ["-INT", "-KILL"] {
+    for signal in cfg!(unix).then_some("-INT").into_iter().chain(["-KILL"]) {
         let out = scratch.path(signal);
         let mut running = Live::start(&arguments(&out, &flags));
         wait_for_games(&out, 3);
-        Command::new("kill").args([signal, &running.child.id().to_string()]).status().unwrap();
+        match signal {
+            #[cfg(unix)]
+            "-INT" => assert!(
+                Command::new("kill").args([signal, &running.child.id().to_string()]).status().unwrap().success()
+            ),
+            _ => running.child.kill().unwrap(),
+        }
         assert!(!running.wait().1.success());
 
         let finished = read(format!("{out}/games.apgn"));
@@ -86,7 +89,7 @@ fn a_match_that_is_interrupted_or_killed_resumes_with_nothing_lost_or_repeated()
 
 /// A match in which the engine to move waits for a child that never ends.
 fn hanging_match(out: &str, ids: &str) -> Live {
-    let each = format!("{},arg=hang,arg={ids}", script("faulty"));
+    let each = format!("{},arg=hang,arg={ids}", mock("faulty"));
     let engines = ["--each", &each, "--engine", "name=a", "--engine", "name=b", "--games", "1"];
     let running = Live::start(&arguments(out, &[&engines, &BRIEF]));
     // Each engine is started once as a check and once to play, and the one to move then starts a child.
@@ -94,6 +97,7 @@ fn hanging_match(out: &str, ids: &str) -> Live {
     running
 }
 
+#[cfg(unix)]
 #[test]
 fn a_game_that_a_stop_cuts_off_is_no_forfeit_even_if_the_engine_is_stopped_first() {
     let scratch = Scratch::new();
@@ -113,6 +117,7 @@ fn a_bot_behind_a_wrapper_script_dies_with_a_referee_that_is_killed() {
     assert_all_gone(&ids);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_that_cannot_grow_gives_a_clear_error_and_whole_games() {
     let scratch = Scratch::new();
@@ -125,15 +130,29 @@ fn a_file_that_cannot_grow_gives_a_clear_error_and_whole_games() {
 }
 
 #[test]
+fn a_summary_that_cannot_be_written_for_a_while_does_not_end_the_match() {
+    let scratch = Scratch::new();
+    let (out, slow) = (scratch.path("out"), with_habit("slow,arg=0.02"));
+    let flags = ["--engine", &slow, "--engine", "self", "--games", "1000"];
+    let mut running = Live::start(&arguments(&out, &[&flags, &BRIEF]));
+    wait_for_games(&out, 1);
+    // A folder in the file's place cannot be replaced, on any system.
+    let (path, started) = (format!("{out}/summary.json"), std::time::Instant::now());
+    wait_for("the folder", || std::fs::create_dir(&path).inspect_err(|_| drop(std::fs::remove_file(&path))).is_ok());
+    wait_for("a summary to be due", || started.elapsed().as_secs() >= 2);
+    wait_for_games(&out, tags(&out, "Round").len() + 2);
+    std::fs::remove_dir(&path).unwrap();
+    wait_for("the next summary", || std::path::Path::new(&path).is_file());
+    assert!(running.child.try_wait().unwrap().is_none());
+}
+
+#[test]
 fn mistakes_in_the_flags_show_before_anything_is_written() {
     let scratch = Scratch::new();
     let (out, book) = (scratch.path("out"), scratch.write("book", "# two\nstandard\n\nnowhere\n"));
     for (flags, cause) in [
         (vec!["--engine", "cmd=/no/such/engine"], "cannot start \"/no/such/engine\""),
-        (
-            vec!["--engine", "cmd=python3 bot.py"],
-            "(os error 2). Give each argument its own key: cmd=python3,arg=bot.py\n",
-        ),
+        (vec!["--engine", "cmd=python3 bot.py"], ". Give each argument its own key: cmd=python3,arg=bot.py\n"),
         (vec!["--engine", "cmd=self,dir=/no/such/folder"], "there is no folder /no/such/folder"),
         (vec!["--engine", "cmd=self,proto=codingame,option.Hash=1"], "speaks codingame, which has no options"),
         (vec!["--engine", "cmd=self,proto=steinbeisser"], "give --max-plies 350 --at-max-plies lead"),
@@ -174,8 +193,7 @@ fn merged_shards_are_the_whole_match() {
 fn every_protocol_plays_in_a_round_robin_and_names_stay_text() {
     let scratch = Scratch::new();
     let (out, book) = (scratch.path("out"), scratch.write("book", "german daisy\n"));
-    let (fenline, odd_name) =
-        (format!("{},arg={PROGRAM},proto=fenline", script("fenline")), "a \"b\", c\n[Result \"1-0\"]");
+    let (fenline, odd_name) = (format!("{},proto=fenline", mock("fenline")), "a \"b\", c\n[Result \"1-0\"]");
     let ugi = format!("cmd=self,proto=ugi,notation=playstrategy,tc=60+0d0.001,option.Level=3,name={odd_name}");
     let flags = [
         "--engine",

@@ -6,7 +6,7 @@ use super::support::*;
 fn matches_with_the_engines_in_opposite_order_add_up() {
     let scratch = Scratch::new();
     let ids = scratch.path("ids");
-    let [first, second] = ["crash", "illegal"].map(|fault| format!("{},arg={fault},arg={ids}", script("faulty")));
+    let [first, second] = ["crash", "illegal"].map(|fault| format!("{},arg={fault},arg={ids}", mock("faulty")));
     let sides = [["cmd=self", "cmd=self,option.Level=1"], [&first, &second]];
     for (nth, [one, other]) in sides.into_iter().enumerate() {
         let folders = [[one, other], [other, one]].map(|[first, second]| {
@@ -42,7 +42,7 @@ fn one_name_for_two_set_ups_is_refused() {
 fn forfeits_between_different_engines_are_no_duplicates() {
     let scratch = Scratch::new();
     let (out, book) = (scratch.path("out"), scratch.write("book", "belgian"));
-    let each = format!("{},arg=crash,arg={}", script("faulty"), scratch.path("ids"));
+    let each = format!("{},arg=crash,arg={}", mock("faulty"), scratch.path("ids"));
     let engines = ["--each", &each, "--engine", "name=a", "--engine", "name=b", "--engine", "name=c"];
     let printed = play(&out, &[&engines, &BRIEF, &["--games", "3", "--book", &book]]).succeeded();
     // Only each pairing's third game repeats its first.

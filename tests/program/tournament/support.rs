@@ -1,3 +1,5 @@
+use std::{env::consts::EXE_SUFFIX, path::Path};
+
 use serde_json::Value;
 
 pub use crate::harness::*;
@@ -11,13 +13,28 @@ pub const BRIEF: [&str; 4] = ["--nodes", "1", "--max-plies", "14"];
 pub const PATIENT: [&str; 2] = ["--margin", "600000"];
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-pub fn script(name: &str) -> String {
-    format!("cmd={ROOT}/tests/engines/{name}.sh")
+/// The program of `tests/engines`.
+pub fn mock_program() -> String {
+    let path = Path::new(PROGRAM).with_file_name(format!("examples/mock-engine{EXE_SUFFIX}"));
+    assert!(path.is_file(), "build {} with `cargo build --examples`", path.display());
+    path.to_str().unwrap().to_owned()
 }
 
-/// This program, with one of the habits of `filtered.sh`.
+/// Copies that program into the scratch folder, and returns the copy's path.
+pub fn copy_mock_program(scratch: &Scratch, name: &str) -> String {
+    let path = scratch.path(&format!("{name}{EXE_SUFFIX}"));
+    std::fs::copy(mock_program(), &path).unwrap();
+    path
+}
+
+/// The keys that run one of its engines.
+pub fn mock(name: &str) -> String {
+    format!("cmd={},arg={name}", mock_program())
+}
+
+/// This program, with one of the mock wrapper's habits.
 pub fn with_habit(habit: &str) -> String {
-    format!("{},arg={PROGRAM},arg={habit}", script("filtered"))
+    format!("{},arg={PROGRAM},arg={habit}", mock("wrapper"))
 }
 
 pub fn arguments<'a>(out: &'a str, flags: &[&[&'a str]]) -> Vec<&'a str> {
