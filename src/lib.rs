@@ -70,4 +70,5 @@ pub use search::{Clock, Heartbeat, Limits, Line, Observer, Progress, Report, Sco
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("README.md")]
 struct Manual;

@@ -20,10 +20,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(not(target_family = "wasm"))]
+pub use crate::analysis::columns::{Column, analyse_columns};
 pub use crate::{
     analysis::{
         explorer::{Continuation, Explorer},
-        solver::{Proof, solve},
         svg::diagram as svg,
     },
     notation::{
@@ -33,6 +34,7 @@ pub use crate::{
             Record, Warning, Writer,
         },
     },
+    search::solver::{Proof, solve},
 };
 
 /// The record of a game of `sumito datagen`: its moves as they were played, its result, and its number in the tag `Round`.

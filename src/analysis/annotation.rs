@@ -9,11 +9,11 @@ use super::{
     review::Mark,
 };
 use crate::{
+    engine::ENGINE_NAME,
     notation::{
         NodeId, Note, Step, Tree,
         files::{Limit, Record},
     },
-    protocol::reply::ENGINE_NAME,
     rules::Color,
     search::Score,
 };

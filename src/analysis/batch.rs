@@ -8,12 +8,9 @@ use super::history::GameHistory;
 use crate::{
     engine::Engine,
     notation::files::{GameResult, Record},
-    protocol::{
-        ReportedScore,
-        reply::{ENGINE_NAME, result_word},
-    },
+    protocol::{ReportedScore, reply::result_word},
     rules::{Color, MAX_MOVES, Position},
-    search::{Limits, Line},
+    search::{Limits, Line, Stop},
 };
 
 /// One position of a record.
@@ -35,7 +32,10 @@ struct Source {
 
 /// Every position of the record's main line, or only the last.
 pub(crate) fn items(record: &Record, cells: Vec<String>, only_last: bool) -> impl Iterator<Item = Item> + use<> {
-    let (line, game) = (record.line, record.number.map(|game| GameFields { game, game_result: result_of(record) }));
+    let (line, game) = (
+        record.line,
+        record.number.map(|game| GameFields { game, game_result: result_of(record), result: record.final_result() }),
+    );
     let actions: Vec<_> = record.game().moves().iter().map(|played| played.action()).collect();
     let contents = (line, game, record.game().start().to_string(), &actions, &cells);
     let checksum = crc32fast::hash(json_line(&contents).as_bytes());
@@ -71,6 +71,8 @@ pub(crate) struct Analysis {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) ply: Option<usize>,
     pub(super) fen: String,
+    #[serde(skip)]
+    pub(super) side: Color,
     bestmove: Option<String>,
     #[serde(flatten)]
     pub(super) best: ScoredLine,
@@ -144,6 +146,8 @@ impl Serialize for ScoredMoves {
 pub(super) struct GameFields {
     pub game: u64,
     pub game_result: Option<&'static str>,
+    #[serde(skip)]
+    pub result: GameResult,
 }
 
 /// What a row has beside the best line.
@@ -156,20 +160,20 @@ pub(crate) struct RowOptions {
 
 impl RowOptions {
     /// The `MultiPV` that a search needs to give them.
-    pub fn line_count(self) -> usize {
+    fn line_count(self) -> usize {
         if self.every_move { MAX_MOVES } else { self.lines.unwrap_or(1) }
     }
 }
 
 /// Searches from a clean state, so that the result depends on no other item.
-pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, options: RowOptions) -> Analysis {
+pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, options: RowOptions, stop: &Stop) -> Analysis {
     let (game, notation) = (item.source.history.game(), engine.preferences().notation);
     let (position, played) = (&game.positions()[item.ply], game.moves().get(item.ply));
     // A game that went on past a repetition or the length limit was not over there.
     let outcome = played.is_none().then(|| game.outcome(&engine.rules())).flatten();
     let report = match outcome {
         Some(outcome) => engine.report_outcome(position, outcome),
-        None => item.source.history.analyse(engine, item.ply, limits),
+        None => item.source.history.analyse(engine, item.ply, limits, options.line_count(), stop),
     };
     let lines = || report.lines().iter().filter(|line| !line.moves.is_empty());
     Analysis {
@@ -177,6 +181,7 @@ pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, options
         game: item.source.game,
         ply: (!game.moves().is_empty()).then_some(item.ply),
         fen: position.to_string(),
+        side: position.side,
         bestmove: report.best_move().map(|best| notation.write(best).to_string()),
         best: ScoredLine::new(report.best(), engine),
         nodes: report.nodes,
@@ -187,7 +192,7 @@ pub(crate) fn analyse(engine: &mut Engine, item: &Item, limits: &Limits, options
         played: played.map(|&played| notation.write(played).to_string()),
         result: outcome.map(result_word),
         reason: outcome.map(|outcome| outcome.reason.to_string()),
-        engine: engine_label(engine),
+        engine: engine.label(),
     }
 }
 
@@ -204,11 +209,6 @@ pub(super) fn result_of(record: &Record) -> Option<&'static str> {
 /// Expected points to four decimals, which is finer than a score can tell.
 pub(crate) fn rounded_points(points: f32) -> f64 {
     (f64::from(points) * 1e4).round() / 1e4
-}
-
-/// The version and the network's checksum, which say what made a result.
-pub(crate) fn engine_label(engine: &Engine) -> String {
-    format!("{ENGINE_NAME} {}", engine.evaluator().fingerprint())
 }
 
 pub(super) fn json_line(value: &impl Serialize) -> String {

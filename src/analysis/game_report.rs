@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    batch::{ScoredLine, engine_label, json_line, result_of, rounded_points},
+    batch::{ScoredLine, json_line, result_of, rounded_points},
     judgement::{Judgement, accuracy},
     review::Mark,
 };
@@ -42,6 +42,6 @@ pub(crate) fn game_report(record: &Record, judgements: &[Judgement], engine: &En
         "black": black,
         "white": white,
         "moves": judgements.iter().enumerate().map(judged_move).collect::<Value>(),
-        "engine": engine_label(engine),
+        "engine": engine.label(),
     }))
 }

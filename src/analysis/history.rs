@@ -3,7 +3,7 @@
 use crate::{
     engine::Engine,
     rules::Game,
-    search::{Limits, Repeats, Report},
+    search::{Limits, Repeats, Report, Stop},
 };
 
 /// A game whose repeated positions are found once, and not again for each search.
@@ -21,9 +21,9 @@ impl GameHistory {
         &self.game
     }
 
-    /// Searches the position after `ply` plies from a clean state, as if the game had ended there.
-    pub fn analyse(&self, engine: &mut Engine, ply: usize, limits: &Limits) -> Report {
+    /// Searches the position after `ply` plies for its best `lines` from a clean state, as if the game had ended there.
+    pub fn analyse(&self, engine: &mut Engine, ply: usize, limits: &Limits, lines: usize, stop: &Stop) -> Report {
         let limits = Limits { repeats: Some(self.repeats.after(ply)), ..limits.clone() };
-        engine.analyse(&Game::new(self.game.positions()[ply]), &limits)
+        engine.analyse_with(&Game::new(self.game.positions()[ply]), &limits, lines, stop)
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     engine::Engine,
     notation::Tree,
     rules::{Color, Move},
-    search::{Limits, Line},
+    search::{Limits, Line, Stop},
 };
 
 /// The limit of each search in `sumito annotate`, unless another is given, and in a review on the board.
@@ -37,9 +37,10 @@ impl Judgement {
     /// Judges the move that was played after `ply` plies.
     pub fn of(engine: &mut Engine, history: &GameHistory, ply: usize, limits: &Limits) -> Judgement {
         let (game, chosen) = (history.game(), history.game().moves()[ply]);
-        let best = history.analyse(engine, ply, limits).best().clone();
+        let mut search = |limits: &Limits| history.analyse(engine, ply, limits, 1, &Stop::new()).best().clone();
+        let best = search(limits);
         let played = match limits_for_played_move(limits, chosen, best.moves.first().copied(), best.depth) {
-            Some(limits) => history.analyse(engine, ply, &limits).best().clone(),
+            Some(limits) => search(&limits),
             None => best.clone(),
         };
         Judgement { mover: game.positions()[ply].side, played, best }

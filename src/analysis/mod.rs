@@ -1,9 +1,11 @@
-//! Tools for research: batch analysis, annotation, the opening explorer, proofs and pictures.
+//! Tools for research: batch analysis, annotation, the opening explorer, building books, and pictures.
 
 pub(crate) mod annotation;
 pub(crate) mod batch;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) mod book_builder;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod columns;
 pub(crate) mod explorer;
 pub(crate) mod game_report;
 pub(crate) mod history;
@@ -11,5 +13,4 @@ pub(crate) mod judgement;
 pub(crate) mod pipeline;
 pub(crate) mod review;
 pub(crate) mod rows;
-pub(crate) mod solver;
 pub(crate) mod svg;

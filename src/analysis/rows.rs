@@ -1,7 +1,13 @@
 //! Writes the results of `analyze`, as lines of JSON or as a flat table.
 
-use super::batch::{Analysis, Item, RowOptions, ScoredLine, engine_label, json_line};
-use crate::{engine::Engine, protocol::ReportedScore};
+use std::{borrow::Cow, fmt::Write};
+
+use super::batch::{Analysis, Item, RowOptions, ScoredLine, json_line};
+use crate::{
+    engine::Engine,
+    notation::files::GameResult,
+    protocol::{ReportedScore, reply::move_list},
+};
 
 /// How the header of every table ends. It tells such a table from one that somebody has made.
 pub(crate) const HEADER_END: &str = ",engine,error";
@@ -61,8 +67,17 @@ enum Column {
     LegalMoves,
     Played,
     GameResult,
+    GamePoints,
     Result,
     Reason,
+}
+
+/// What a table has in one place.
+pub(super) enum Cell<'a> {
+    Empty,
+    Whole(i64),
+    Fraction(f64),
+    Text(Cow<'a, str>),
 }
 
 /// The columns of a table: ours, then the input's own, and then `engine` and `error`.
@@ -78,7 +93,7 @@ impl Table {
         // A table with a row for each move is some fifty times as long, so it has only the columns that it needs.
         let has_move_rows = options.every_move || options.lines.is_some();
         let is_wanted = |column: &Column| match column {
-            Column::Game | Column::Ply | Column::Played | Column::GameResult => has_games,
+            Column::Game | Column::Ply | Column::Played | Column::GameResult | Column::GamePoints => has_games,
             Column::Move | Column::Action => has_move_rows,
             Column::Bestmove | Column::Nodes | Column::LegalMoves | Column::Result | Column::Reason => !has_move_rows,
             Column::Pv => !options.every_move,
@@ -95,7 +110,7 @@ impl Table {
             }
             titles.push(title);
         }
-        Table { carried_titles: titles.split_off(columns.len() + 2), columns, options, engine: engine_label(engine) }
+        Table { carried_titles: titles.split_off(columns.len() + 2), columns, options, engine: engine.label() }
     }
 
     fn header(&self) -> String {
@@ -108,38 +123,59 @@ impl Table {
         carried.iter().map(|cell| as_text(cell)).chain([self.engine.clone(), as_text(error)]).collect()
     }
 
-    fn rows(&self, analysis: &Analysis, engine: &Engine, item: &Item) -> String {
-        let (position, last_cells) = (item.position(), self.last_cells(item.cells(), ""));
-        let eval = engine.evaluate(position).to_string();
-        let legal_moves = || position.legal_moves().into_iter().map(|it| engine.notation().write(it).to_string());
-        let cell = |column: Column, line: &ScoredLine| {
-            let wdl = |nth: usize| line.wdl.map(|wdl| wdl[nth].to_string());
+    /// Our own columns' titles, each with whether it holds text and not numbers.
+    pub(super) fn columns(&self) -> impl Iterator<Item = (&'static str, bool)> {
+        use Column::*;
+        let is_text =
+            |column| matches!(column, Fen | Bestmove | Move | Pv | LegalMoves | Played | GameResult | Result | Reason);
+        self.columns.iter().map(move |&column| (column.into(), is_text(column)))
+    }
+
+    /// The text of the column `legal_moves`, if the table has it.
+    pub(super) fn legal_moves(&self, engine: &Engine, item: &Item) -> String {
+        let is_wanted = self.columns.contains(&Column::LegalMoves);
+        if is_wanted { move_list(&item.position().legal_moves(), engine.notation()) } else { String::new() }
+    }
+
+    /// The rows for one position, in our own columns.
+    pub(super) fn cells<'a>(
+        &'a self,
+        analysis: &'a Analysis,
+        eval: i32,
+        legal_moves: &'a str,
+    ) -> impl Iterator<Item = impl Iterator<Item = Cell<'a>>> {
+        let cell = move |column: Column, line: &'a ScoredLine| {
+            let (game, text) = (analysis.game, |text: &'a str| Cell::Text(text.into()));
+            let wdl = |nth: usize| line.wdl.map(|wdl| Cell::Whole(wdl[nth].into()));
             match (column, line.score) {
-                (Column::Line, _) => Some(analysis.line.to_string()),
-                (Column::Game, _) => analysis.game.map(|game| game.game.to_string()),
-                (Column::Ply, _) => analysis.game.map(|_| analysis.ply.unwrap_or(0).to_string()),
-                (Column::Fen, _) => Some(analysis.fen.clone()),
-                (Column::Bestmove | Column::Move, _) => line.pv.first().cloned(),
-                (Column::Action, _) => line.action.map(|action| action.to_string()),
+                (Column::Line, _) => Some(Cell::Whole(analysis.line as i64)),
+                (Column::Game, _) => game.map(|game| Cell::Whole(game.game as i64)),
+                (Column::Ply, _) => game.map(|_| Cell::Whole(analysis.ply.unwrap_or(0) as i64)),
+                (Column::Fen, _) => Some(text(&analysis.fen)),
+                (Column::Bestmove | Column::Move, _) => line.pv.first().map(|first| text(first)),
+                (Column::Action, _) => line.action.map(|action| Cell::Whole(action as i64)),
                 (Column::Cp, ReportedScore::Cp(value)) | (Column::Mate, ReportedScore::Mate(value)) => {
-                    Some(value.to_string())
+                    Some(Cell::Whole(value.into()))
                 }
                 (Column::Cp | Column::Mate, _) => None,
-                (Column::Points, _) => Some(line.points.to_string()),
+                (Column::Points, _) => Some(Cell::Fraction(line.points)),
                 (Column::Win, _) => wdl(0),
                 (Column::Draw, _) => wdl(1),
                 (Column::Loss, _) => wdl(2),
-                (Column::Eval, _) => Some(eval.clone()),
-                (Column::Depth, _) => Some(line.depth.to_string()),
-                (Column::Nodes, _) => Some(analysis.nodes.to_string()),
-                (Column::Pv, _) => Some(line.pv.join(" ")),
-                (Column::LegalMoves, _) => {
-                    analysis.result.is_none().then(|| legal_moves().collect::<Vec<_>>().join(" "))
-                }
-                (Column::Played, _) => analysis.played.clone(),
-                (Column::GameResult, _) => analysis.game.and_then(|game| game.game_result).map(str::to_owned),
-                (Column::Result, _) => analysis.result.map(str::to_owned),
-                (Column::Reason, _) => analysis.reason.clone(),
+                (Column::Eval, _) => Some(Cell::Whole(eval.into())),
+                (Column::Depth, _) => Some(Cell::Whole(line.depth.into())),
+                (Column::Nodes, _) => Some(Cell::Whole(analysis.nodes as i64)),
+                (Column::Pv, _) => Some(Cell::Text(line.pv.join(" ").into())),
+                (Column::LegalMoves, _) => analysis.result.is_none().then(|| text(legal_moves)),
+                (Column::Played, _) => analysis.played.as_deref().map(text),
+                (Column::GameResult, _) => game?.game_result.map(text),
+                (Column::GamePoints, _) => match game?.result {
+                    GameResult::Won(winner) => Some(Cell::Fraction(f64::from(winner == analysis.side))),
+                    GameResult::Drawn => Some(Cell::Fraction(0.5)),
+                    GameResult::Unknown => None,
+                },
+                (Column::Result, _) => analysis.result.map(text),
+                (Column::Reason, _) => analysis.reason.as_deref().map(text),
             }
         };
         let listed =
@@ -147,8 +183,26 @@ impl Table {
         // A finished game has no moves, and still gets a row.
         let lines =
             listed.filter(|lines| !lines.is_empty()).map_or(std::slice::from_ref(&analysis.best), Vec::as_slice);
-        let row = |line| self.columns.iter().map(move |&column| cell(column, line).unwrap_or_default());
-        csv_text(lines.iter().map(|line| row(line).chain(last_cells.iter().cloned())))
+        lines.iter().map(move |line| self.columns.iter().map(move |&column| cell(column, line).unwrap_or(Cell::Empty)))
+    }
+
+    fn rows(&self, analysis: &Analysis, engine: &Engine, item: &Item) -> String {
+        let (last_cells, legal_moves) = (csv_text([self.last_cells(item.cells(), "")]), self.legal_moves(engine, item));
+        let mut text = String::new();
+        for row in self.cells(analysis, engine.evaluate(item.position()), &legal_moves) {
+            // Our own cells never need quotes, and writing to a string cannot fail.
+            for cell in row {
+                let _ = match cell {
+                    Cell::Empty => Ok(()),
+                    Cell::Whole(number) => write!(text, "{number}"),
+                    Cell::Fraction(number) => write!(text, "{number}"),
+                    Cell::Text(cell) => text.write_str(&cell),
+                };
+                text.push(',');
+            }
+            text += &last_cells;
+        }
+        text
     }
 }
 

@@ -5,7 +5,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::game::{
-    self, GameFile, GameSummary, Input, NewGame, ReadQuery, Refusal, Reply, Role, Room, Saved, Timestamp, WriteQuery,
+    self, GameFile, GameSummary, Input, LineQuery, NewGame, ReadQuery, Refusal, Reply, Role, Room, Saved, Timestamp,
+    WriteQuery,
 };
 use crate::rules::Color;
 
@@ -21,6 +22,7 @@ struct TimedCall {
 #[serde(tag = "call", rename_all = "snake_case")]
 enum Call {
     Layouts,
+    Steps { query: LineQuery },
     Begin { settings: NewGame, toss: Color },
     Summary { id: String, game: Value },
     Write { game: Option<Value>, query: WriteQuery },
@@ -53,6 +55,7 @@ impl Local {
         let (room, file) = (self.room.as_mut().ok_or("No game is open."), self.file.as_ref().ok_or("No file is open."));
         Ok(match call {
             Call::Layouts => json!(game::layouts()),
+            Call::Steps { query } => json!(query.steps()?),
             Call::Begin { settings, toss } => {
                 let game = settings.begin(toss, now)?;
                 json!({ "game": game.saved(), "draft": game.is_draft() })

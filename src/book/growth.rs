@@ -14,11 +14,15 @@ use crate::{
 
 /// Of two moves whose scores differ by this number of cp, a player who follows the book chooses the better e times as often.
 const BOOK_TEMPERATURE: f64 = 2.0;
-/// The same for a foe, who does not know the book.
+/// The same for a foe or a person, who does not know the book.
 const FOE_TEMPERATURE: f64 = 6.0;
 /// The share of a foe's moves that go by the network's policy, and not by the book's scores. This is what brings in the
 /// moves that look natural but are not good.
 const FOE_POLICY_SHARE: f64 = 0.6;
+/// The same for a person.
+const PERSON_POLICY_SHARE: f64 = 0.75;
+/// People do not share the network's taste, so for them its chances are raised to this power, which evens them out.
+const PERSON_POLICY_POWER: f64 = 0.6;
 /// Each ply multiplies a line's priority by this, so that a forced line or a cycle cannot take the whole book.
 const PLY_DISCOUNT: f64 = 0.97;
 /// A line with a lower chance than this, divided by the book's size, is too unlikely to follow.
@@ -31,8 +35,8 @@ struct Reach {
     book_to_move: f64,
     /// The same, and the foe is to move.
     foe_to_move: f64,
-    /// Neither player knows the book, as in the games that people look up in it.
-    two_foes: f64,
+    /// Two people play, who will look their game up in the book.
+    people: f64,
 }
 
 /// The chances that a move is chosen.
@@ -40,27 +44,29 @@ struct Reach {
 struct Choice {
     by_book: f64,
     by_foe: f64,
+    by_person: f64,
 }
 
 impl Reach {
-    const START: Reach = Reach { book_to_move: 1.0, foe_to_move: 1.0, two_foes: 1.0 };
+    /// Half of the games are between people, and the book has each colour in a quarter.
+    const START: Reach = Reach { book_to_move: 1.0, foe_to_move: 1.0, people: 2.0 };
 
     fn after(self, choice: Choice) -> Reach {
         Reach {
             book_to_move: self.foe_to_move * choice.by_foe,
             foe_to_move: self.book_to_move * choice.by_book,
-            two_foes: self.two_foes * choice.by_foe,
+            people: self.people * choice.by_person,
         }
     }
 
     fn add(&mut self, other: Reach, factor: f64) {
         self.book_to_move += factor * other.book_to_move;
         self.foe_to_move += factor * other.foe_to_move;
-        self.two_foes += factor * other.two_foes;
+        self.people += factor * other.people;
     }
 
     fn total(self) -> f64 {
-        self.book_to_move + self.foe_to_move + self.two_foes
+        self.book_to_move + self.foe_to_move + self.people
     }
 }
 
@@ -127,12 +133,16 @@ impl Book {
             let total = || entry.moves.iter().map(|&(_, value)| weight(value)).sum::<f64>();
             entry.value_of(child.played).map_or(0.0, |value| weight(value) / total())
         };
+        let evened = |chance: f32| f64::from(chance).powf(PERSON_POLICY_POWER);
+        let evened_total: f64 = policy.iter().map(|&(_, chance)| evened(chance)).sum();
         let choice = |child: Child| {
             // The network gives moves that mirror each other the same chance.
-            let natural = policy.iter().find(|&&(played, _)| played == child.played).map_or(0.0, |&(_, chance)| chance);
-            let by_foe = FOE_POLICY_SHARE * f64::from(natural) * f64::from(child.images)
-                + (1.0 - FOE_POLICY_SHARE) * softmax(&child, FOE_TEMPERATURE);
-            (child, Choice { by_book: softmax(&child, BOOK_TEMPERATURE), by_foe })
+            let chance = policy.iter().find(|&&(played, _)| played == child.played).map_or(0.0, |&(_, chance)| chance);
+            let by_score = softmax(&child, FOE_TEMPERATURE);
+            let blend = |share: f64, natural: f64| share * natural * f64::from(child.images) + (1.0 - share) * by_score;
+            let by_foe = blend(FOE_POLICY_SHARE, chance.into());
+            let by_person = blend(PERSON_POLICY_SHARE, evened(chance) / evened_total);
+            (child, Choice { by_book: softmax(&child, BOOK_TEMPERATURE), by_foe, by_person })
         };
         board.canonical_children().into_iter().map(choice).collect()
     }

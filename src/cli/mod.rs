@@ -5,6 +5,7 @@ mod bench;
 mod board;
 mod book;
 mod files;
+mod manual;
 mod perft;
 mod research;
 mod shared;
@@ -13,7 +14,7 @@ mod training;
 
 use std::{io, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// An Abalone engine. With no command, it speaks its UCI-like protocol on stdin and stdout: type `help` there.
 #[derive(Parser)]
@@ -36,6 +37,8 @@ enum Command {
     Training(training::Command),
     Bench(bench::Arguments),
     Perft(perft::Arguments),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// Runs the `sumito` program.
@@ -51,6 +54,8 @@ pub fn main() -> ExitCode {
         Some(Command::Training(command)) => command.run(),
         Some(Command::Bench(arguments)) => arguments.run(),
         Some(Command::Perft(arguments)) => arguments.run(),
+        Some(Command::Completions(arguments)) => arguments.run(Arguments::command()),
+        Some(Command::Man(arguments)) => arguments.run(Arguments::command()),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

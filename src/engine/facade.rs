@@ -3,6 +3,7 @@ use std::{ops::RangeInclusive, time::Duration};
 use super::{
     level::Handicap,
     opening::play_from_book,
+    puzzle::{Finder, Puzzle},
     setting::{CONTEMPT, ELO, HASH, LEVEL, MOVE_OVERHEAD, MULTI_PV, OptionError, THREADS, VARIETY},
 };
 use crate::{
@@ -13,6 +14,8 @@ use crate::{
     rules::{Game, Layout, Outcome, Position, Rules},
     search::{Limits, Line, Observer, Report, Searcher, Settings},
 };
+
+pub(crate) const ENGINE_NAME: &str = concat!("Sumito ", env!("CARGO_PKG_VERSION"));
 
 /// The engine, with its options and what it has learnt from earlier searches.
 ///
@@ -152,8 +155,30 @@ impl Engine {
 
     /// As [`Engine::search`], but from a clean state, in [analysis mode](Engine::set_analysis_mode), and at full strength.
     pub fn analyse(&mut self, game: &Game, limits: &Limits) -> Report {
+        self.analyse_with(game, limits, self.multi_pv(), ())
+    }
+
+    pub(crate) fn analyse_with(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        line_count: usize,
+        mut observer: impl Observer,
+    ) -> Report {
         self.new_game();
-        self.searcher.search(game, &Settings { is_analysis: true, ..self.search_settings() }, limits)
+        let settings = Settings { is_analysis: true, line_count, ..self.search_settings() };
+        self.searcher.search_with(game, &settings, limits, &mut observer)
+    }
+
+    /// The position's puzzle, if it has one. Each of the solution's moves is checked with a search of `nodes`.
+    pub(crate) fn puzzle(&mut self, position: &Position, nodes: u64, mut observer: impl Observer) -> Option<Puzzle> {
+        let settings = Settings { is_analysis: true, line_count: 1, merges_mirrors: false, ..self.search_settings() };
+        Finder { searcher: &mut self.searcher, settings, nodes, observer: &mut observer }.find(position)
+    }
+
+    /// The version and the network's checksum, which say what made a result.
+    pub fn label(&self) -> String {
+        format!("{ENGINE_NAME} {}", self.evaluator().fingerprint())
     }
 
     /// Every legal move with its score, best first: by a search like that of [`Engine::analyse`], or with no limit by the

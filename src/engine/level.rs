@@ -19,7 +19,7 @@ pub(super) struct Handicap {
     temperature: f64,
 }
 
-/// Levels 1 to 9, and then the strongest play that `UCI_Elo` can ask for.
+/// Levels 1 to 9. The last entry is no level: the highest values of `UCI_Elo` lie between it and level 9.
 const HANDICAPS: [Handicap; 10] = {
     const fn handicap(depth: u32, candidates: usize, temperature: f64) -> Handicap {
         Handicap { depth: depth as f64, candidates, temperature }
@@ -39,8 +39,9 @@ const HANDICAPS: [Handicap; 10] = {
 };
 
 /// The level, with a fraction, for each [`ELO_STEP`] of `UCI_Elo` from its least value. These were fitted by matches.
-const LEVELS_BY_ELO: [f64; 21] = [
-    1.0, 1.45, 1.9, 2.35, 2.8, 3.25, 3.7, 4.15, 4.6, 5.05, 5.5, 5.95, 6.4, 6.85, 7.3, 7.75, 8.2, 8.65, 9.1, 9.55, 10.0,
+const LEVELS_BY_ELO: [f64; 23] = [
+    1.0, 1.28, 1.55, 1.83, 2.12, 2.42, 2.72, 3.04, 3.8, 4.3, 4.66, 5.2, 6.3, 6.77, 7.18, 7.53, 7.89, 8.21, 8.48, 8.74,
+    9.0, 9.3, 9.6,
 ];
 const ELO_STEP: f64 = 200.0;
 

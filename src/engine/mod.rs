@@ -6,8 +6,9 @@ mod level;
 mod opening;
 pub(crate) mod options;
 pub(crate) mod perft;
+pub(crate) mod puzzle;
 mod setting;
 
 pub use facade::Engine;
-pub(crate) use facade::Preferences;
+pub(crate) use facade::{ENGINE_NAME, Preferences};
 pub use setting::OptionError;

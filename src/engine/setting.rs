@@ -69,7 +69,7 @@ pub(super) const HASH: Number = Number { name: "Hash", default: 64, range: 1..=S
 pub(super) const THREADS: Number = Number { name: "Threads", default: 1, range: 1..=MAX_THREADS as i64 };
 pub(super) const MULTI_PV: Number = Number { name: "MultiPV", default: 1, range: 1..=MAX_MOVES as i64 };
 pub(super) const LEVEL: Number = Number { name: "Level", default: 10, range: 1..=10 };
-pub(super) const ELO: Number = Number { name: "UCI_Elo", default: 1600, range: 400..=4400 };
+pub(super) const ELO: Number = Number { name: "UCI_Elo", default: 1600, range: 400..=4800 };
 pub(super) const VARIETY: Number = Number { name: "Variety", default: 0, range: 0..=1000 };
 pub(super) const SEED: Number = Number { name: "Seed", default: 0, range: 0..=i32::MAX as i64 };
 pub(super) const CONTEMPT: Number = Number { name: "Contempt", default: 0, range: -1000..=1000 };

@@ -130,11 +130,14 @@ impl Evaluator {
         let (mut moves, mut logits): (_, Logits) = (MoveList::new(), [0; _]);
         position.list_moves(&mut moves);
         self.logits_from_scratch(&position.board, &moves, &mut logits);
-        let logits = logits[..moves.len()].iter().map(|&logit| f32::from(logit) / LOGIT as f32);
-        let highest = logits.clone().fold(f32::MIN, f32::max);
-        let weights: Vec<_> = logits.map(|logit| (logit - highest).exp()).collect();
-        let total: f32 = weights.iter().sum();
-        moves.iter().zip(weights).map(|(candidate, weight)| (candidate, weight / total)).collect()
+        let logits = &logits[..moves.len()];
+        let highest = f32::from(logits.iter().copied().max().unwrap_or(0));
+        let weight = |&logit: &i16| ((f32::from(logit) - highest) / LOGIT as f32).exp();
+        let mut chances = Vec::with_capacity(moves.len());
+        chances.extend(moves.iter().zip(logits.iter().map(weight)));
+        let total: f32 = chances.iter().map(|(_, weight)| weight).sum();
+        chances.iter_mut().for_each(|(_, weight)| *weight /= total);
+        chances
     }
 
     /// `classic`, or the checksum of the network's file.

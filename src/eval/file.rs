@@ -1,4 +1,4 @@
-//! What network files of every version have in common. `docs/network.md` describes them.
+//! What network files of every version have in common. `docs/file-layouts.md` describes them.
 
 use std::{
     fs::File,

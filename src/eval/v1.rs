@@ -1,4 +1,4 @@
-//! Networks of format version 1, which `docs/network.md` describes. They are evaluated from scratch, in plain loops.
+//! Networks of format version 1, which `docs/file-layouts.md` describes. They are evaluated from scratch, in plain loops.
 
 use super::{
     file::{NetworkError, NetworkFile},

@@ -67,6 +67,7 @@ pub(super) enum Command {
         depth: u32,
         divide: bool,
     },
+    Puzzle,
     Bench,
     Help(String),
     /// UCI's `debug` and `register`, which mean nothing here.
@@ -134,7 +135,7 @@ fn is_in(list: &str, word: &str) -> bool {
 fn split_before_command(line: &str) -> (&str, &str) {
     const UCI_COMMANDS: &str =
         "uci ugi debug isready setoption register ucinewgame uginewgame position go stop ponderhit";
-    const OTHER_COMMANDS: &str = "quit moves undo perft split bench help";
+    const OTHER_COMMANDS: &str = "quit moves undo perft split puzzle bench help";
     let mut rest = line;
     while let (word, after) = split_word(rest)
         && !word.is_empty()
@@ -161,6 +162,7 @@ fn closing_line(line: &str) -> Option<Cow<'static, str>> {
         "actions" => "actions 0",
         "book" => "book 0",
         "enumerate" => "enumerateok",
+        "puzzle" => "puzzle none",
         "query" => "response none",
         "fen" | "d" => "fen (none)",
         "eval" => "eval (none)",
@@ -204,6 +206,7 @@ impl Command {
             _ if is_in(QUERIES, word) => query(&keyword, rest),
             "perft" => perft(rest, false),
             "split" => perft(rest, true),
+            "puzzle" => without_arguments(Command::Puzzle),
             "bench" => without_arguments(Command::Bench),
             "help" => Ok(Command::Help(rest.to_ascii_lowercase())),
             _ => return Err(format!("unknown command {}: expected one of those that `help` lists", Quoted(word))),

@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::score::ReportedScore;
+#[cfg(feature = "board")]
+use super::words::{list_after, word_after};
+use super::{score::ReportedScore, words::comma_list};
 use crate::{
     notation::Notation,
     rules::{Move, Position},
@@ -51,9 +53,7 @@ impl MoveDescription {
     #[cfg(feature = "board")]
     pub fn parse(line: &str) -> Option<MoveDescription> {
         let (described, fen) = line.strip_prefix("move ")?.split_once(" fen ")?;
-        let after = |name: &str| described.split(' ').skip_while(|&word| word != name).nth(1);
-        let cells =
-            |name| Some(after(name)?.split(',').filter(|&cell| cell != "-").map(str::to_owned).collect::<Vec<_>>());
+        let (after, cells) = (|name| word_after(described, name), |name| list_after(described, name));
         Some(MoveDescription {
             text: described.split(' ').next()?.to_owned(),
             marbles: cells("marbles")?,
@@ -69,9 +69,8 @@ impl MoveDescription {
 
 impl fmt::Display for MoveDescription {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = |cells: &[String]| if cells.is_empty() { "-".to_owned() } else { cells.join(",") };
         let MoveDescription { text, marbles, direction, kind, pushed, ejected, score, fen } = self;
-        let (marbles, pushed, ejected) = (list(marbles), list(pushed), list(ejected.as_slice()));
+        let (marbles, pushed, ejected) = (comma_list(marbles), comma_list(pushed), comma_list(ejected.as_slice()));
         write!(f, "move {text} marbles {marbles} direction {direction} kind {kind} pushed {pushed} ejected {ejected}")?;
         score.iter().try_for_each(|score| write!(f, " score {score}"))?;
         write!(f, " fen {fen}")

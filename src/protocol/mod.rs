@@ -10,6 +10,7 @@ pub(crate) mod hosted;
 mod info;
 pub(crate) mod jobs;
 mod link;
+mod puzzle;
 mod queries;
 pub(crate) mod reply;
 mod score;
@@ -23,6 +24,7 @@ pub(crate) use command::MAX_PERFT_DEPTH;
 pub(crate) use description::MoveDescription;
 pub(crate) use dialect::Dialect;
 pub(crate) use info::Info;
+pub(crate) use puzzle::PuzzleDescription;
 pub(crate) use score::ReportedScore;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use stdio::serve;

@@ -5,15 +5,13 @@ use std::{fmt::Display, time::Duration};
 use super::{description::MoveDescription, dialect::Dialect, score::ReportedScore};
 use crate::{
     engine::{
-        Preferences,
+        ENGINE_NAME, Preferences,
         options::{Kind, catalogue},
     },
     notation::Notation,
     rules::{Move, Outcome, Position},
     search::{Heartbeat, Line, Report},
 };
-
-pub(crate) const ENGINE_NAME: &str = concat!("Sumito ", env!("CARGO_PKG_VERSION"));
 
 pub(crate) fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     use std::fmt::Write;

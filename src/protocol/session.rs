@@ -9,11 +9,12 @@ use super::{
     help,
     jobs::{self, Perft},
     link::{Hold, Link},
+    puzzle::PuzzleDescription,
     queries::{QueryOptions, play_all},
     reply,
 };
 use crate::{
-    engine::{Engine, Preferences},
+    engine::{Engine, Preferences, puzzle},
     platform::Instant,
     rules::{Game, Position},
     search::{Heartbeat, Limits, Observer, Progress},
@@ -123,6 +124,12 @@ impl Session {
                 let divide = divide.then_some(self.engine.preferences().notation);
                 let perft = Perft { depth: *depth, threads: self.engine.threads(), divide };
                 perft.run(self.position()?, &|| link.is_stopped()).map(Some).map_err(|error| format!("perft: {error}"))
+            }
+            Command::Puzzle => {
+                let (position, notation) = (*self.position()?, self.engine.notation());
+                let found = self.engine.puzzle(&position, puzzle::DEFAULT_NODES, LinkObserver(link));
+                let described = found.map(|puzzle| PuzzleDescription::new(&position, &puzzle, notation).to_string());
+                Ok(described.or(Some("puzzle none".to_owned())))
             }
             Command::Bench => jobs::bench(&mut LinkObserver(link), |line| link.send(line))
                 .map(Some)

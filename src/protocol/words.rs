@@ -25,3 +25,19 @@ pub(super) fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> (&'a str, Op
 pub(super) fn expected(wanted: &str, found: &str) -> String {
     if found.is_empty() { format!("expected {wanted}") } else { format!("expected {wanted}, not {}", Quoted(found)) }
 }
+
+/// A list as one word of a reply: its items with commas between them, or `-` if it has none.
+pub(super) fn comma_list(items: &[String]) -> String {
+    if items.is_empty() { "-".to_owned() } else { items.join(",") }
+}
+
+#[cfg(feature = "board")]
+pub(super) fn word_after<'a>(line: &'a str, name: &str) -> Option<&'a str> {
+    line.split(' ').skip_while(|&word| word != name).nth(1)
+}
+
+/// Reads the [`comma_list`] after a word.
+#[cfg(feature = "board")]
+pub(super) fn list_after(line: &str, name: &str) -> Option<Vec<String>> {
+    Some(word_after(line, name)?.split(',').filter(|&item| item != "-").map(str::to_owned).collect())
+}

@@ -21,6 +21,7 @@ mod root;
 mod root_move;
 mod searcher;
 mod settings;
+pub(crate) mod solver;
 mod table;
 mod time_budget;
 mod value;

@@ -1,4 +1,4 @@
-//! The optimiser's state after an epoch, from which the same run can go on. `docs/network.md` describes the file.
+//! The optimiser's state after an epoch, from which the same run can go on. `docs/file-layouts.md` describes the file.
 
 use std::{fs, io, path::Path};
 

@@ -1,4 +1,4 @@
-//! One self-play game, and its record in a file. `docs/network.md` describes the record.
+//! One self-play game, and its record in a file. `docs/file-layouts.md` describes the record.
 
 use crate::{
     eval::{Value, expected_points},

@@ -1,4 +1,4 @@
-//! Reading a file of self-play games, past any damage. `docs/network.md` describes the file.
+//! Reading a file of self-play games, past any damage. `docs/file-layouts.md` describes the file.
 
 use std::{
     io::{self, Read},

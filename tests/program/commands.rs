@@ -171,7 +171,7 @@ fn a_search_repeats_after_a_new_game_and_on_every_simd_path() {
                 .collect::<Vec<_>>()
                 .join(" ")
         };
-        Some(output.lines().map(timeless).collect::<Vec<_>>())
+        Some(output.lines().filter(|line| !is_heartbeat(line)).map(timeless).collect::<Vec<_>>())
     });
     let searches: Vec<_> = searches.collect();
     let (first, second) = searches[0].split_at(searches[0].len() / 2);
@@ -213,13 +213,70 @@ fn wdl_adds_up_and_follows_the_score() {
 }
 
 #[test]
-fn points_are_given_for_the_search_that_asks_for_them() {
-    let lines =
-        replies(format!("position fen {WIN_IN_ONE}\ngo points depth 1\nucinewgame\ngo nodes 1 points\ngo nodes 1"));
+fn points_are_given_under_their_option() {
+    let set = |on: bool| format!("setoption name ShowPoints value {on}");
+    let lines = replies(format!(
+        "{}\nposition fen {WIN_IN_ONE}\ngo depth 1\nucinewgame\ngo nodes 1\n{}\ngo nodes 1",
+        set(true),
+        set(false)
+    ));
     let infos = starting_with(&lines, "info depth");
     assert_eq!(field(infos[0], "points"), "1");
     assert!((0.4..0.6).contains(&field(infos[1], "points").parse::<f32>().unwrap()), "{}", infos[1]);
     assert!(!infos[2].contains("points"));
+}
+
+#[test]
+fn analysis_is_at_full_strength_and_can_count_mirror_images_once() {
+    let first_moves = |options: &str| {
+        let set: String =
+            options.split(',').map(|it| format!("setoption name {}\n", it.replace('=', " value "))).collect();
+        let lines =
+            replies(format!("{set}setoption name UCI_AnalyseMode value true\nposition layout belgian\ngo depth 6"));
+        starting_with(&lines, "info depth 6 ").iter().map(|line| field(line, "pv").to_owned()).collect::<Vec<_>>()
+    };
+    let boards = |moves: Vec<String>| {
+        let start = sumito::Layout::BELGIAN_DAISY.position();
+        let after = moves.iter().map(|text| start.play(start.parse_move(text).unwrap()).unwrap());
+        let least = after.map(|after| sumito::Symmetry::all().map(|it| it.of_position(&after).key()).min());
+        (moves.len(), least.collect::<std::collections::HashSet<_>>().len())
+    };
+    assert_eq!(boards(first_moves("MultiPV=6,Level=3")), (6, 3));
+    assert_eq!(boards(first_moves("MultiPV=6,UCI_LimitStrength=true,MergeMirrors=true")), (6, 6));
+}
+
+#[test]
+fn a_threat_is_the_foes_best_move_and_leaves_the_position_as_it_is() {
+    let position = WIN_IN_ONE.replace(" b ", " w ");
+    let lines = replies(format!("setoption name Level value 1\nposition fen {position}\ngo threat depth 4\nfen"));
+    let info = assert_plays_legally(&lines[..lines.len() - 1], WIN_IN_ONE);
+    assert_eq!([field(info, "mate"), field(info, "pv"), field(info, "depth")], ["1", "e7e8", "4"]);
+    assert_eq!(lines.last().unwrap(), &format!("fen {position}"));
+}
+
+#[test]
+fn a_long_search_gives_signs_of_life_with_the_move_that_it_is_on() {
+    let mut engine = Live::engine();
+    // In analysis the search works on an image of this position, and must name the caller's move.
+    engine.send("setoption name UCI_AnalyseMode value true\nposition layout belgian moves a1b2");
+    let legal = engine.ask("legalmoves\ngo infinite", "legalmoves").remove(0);
+    let beats = [(); 2].map(|()| engine.until("info nodes").pop().unwrap());
+    for beat in &beats {
+        assert!(legal.split(' ').any(|text| text == field(beat, "currmove")), "{beat}");
+        assert!(
+            field(beat, "nps").parse::<u64>().unwrap() > 0 && field(beat, "hashfull").parse::<u32>().unwrap() <= 1000
+        );
+    }
+    assert!(field(&beats[0], "nodes").parse::<u64>().unwrap() < field(&beats[1], "nodes").parse().unwrap());
+}
+
+#[test]
+fn completions_and_man_pages_cover_the_subcommands() {
+    assert!(run(&["completions", "bash"], "").succeeded().contains("--book-plies"));
+    assert!(run(&["man"], "").succeeded().contains("sumito\\-puzzles(1)"));
+    let scratch = Scratch::new();
+    run(&["man", "--out", &scratch.path("man1")], "").succeeded();
+    assert!(read(scratch.path("man1/sumito-book-build.1")).contains("\\-\\-positions"));
 }
 
 #[test]

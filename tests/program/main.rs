@@ -6,8 +6,8 @@ mod commands;
 mod corpus;
 mod harness;
 mod layers;
+mod openings;
 mod research;
 mod stored_files;
-#[cfg(unix)]
 mod tournament;
 mod training;

@@ -3,6 +3,7 @@ mod exploring;
 mod labelling;
 mod misreading;
 mod overwriting;
+mod puzzling;
 mod reading;
 mod streams;
 mod writing;

@@ -1,6 +1,6 @@
 // All of the page's requests to the server. No other module knows a route, or that there is a socket.
 
-/** @import { CreatedGame, LayoutView, GameSummary, NewGame, OpenedFile, Opening } from "./messages.js" */
+/** @import { CreatedGame, LayoutView, LineStep, GameSummary, NewGame, OpenedFile, Opening } from "./messages.js" */
 /** @import { Listener } from "./socket.js" */
 import { GameSocket } from "./socket.js";
 import { recall, remember } from "./storage.js";
@@ -61,6 +61,15 @@ export const openedFile = (id) => json(`files/${encodeURIComponent(id)}`);
 
 /** @type {(id: string, fen: string) => Promise<Opening[]>} */
 export const openings = (id, fen) => json(`files/${encodeURIComponent(id)}/openings`, { fen });
+
+/** @type {(fen: string, moves: string[]) => Promise<LineStep[]>} */
+export const lineSteps = (fen, moves) => json("steps", { fen, moves: moves.join(" ") });
+
+/** The record's text, which is empty if there is none yet. @type {() => Promise<string>} */
+export const readPuzzleRecord = async () => (await request("puzzle-record")).text();
+
+/** @type {(text: string) => Promise<unknown>} */
+export const writePuzzleRecord = (body) => request("puzzle-record", {}, { method: "PUT", body });
 
 /**
  * Joins a game, and joins it again whenever the connection is lost.

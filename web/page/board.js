@@ -5,6 +5,11 @@
 import { fill, svg } from "./dom.js";
 import { CELLS, DIRECTIONS, PITCH, centre, crossing, readFen, step } from "./geometry.js";
 
+/**
+ * A move to draw, if there is one, and how. `marbles` marks those that move, and does not show where to.
+ * @typedef {[Move | undefined, "advice" | "fault" | "marbles"]} Drawing
+ */
+
 const RADIUS = 43;
 const MOVE_MILLISECONDS = 260;
 
@@ -183,17 +188,15 @@ export class Board {
     }
   }
 
-  /**
-   * Draws a move that is being suggested or listed.
-   * @param {Move} [move]
-   * @param {"advice" | "fault"} kind
-   */
-  advise(move, kind = "advice") {
-    const marks = move?.marbles.flatMap((cell) => [
-      this.circle(cell, 45, `ring ${kind}`),
-      this.arrow(cell, move.direction, kind),
-    ]);
-    fill(this.#advice, ...(marks ?? []));
+  /** @param {Drawing[]} drawings */
+  advise(drawings) {
+    const marks = drawings.flatMap(([move, kind]) =>
+      (move?.marbles ?? []).flatMap((cell) => [
+        this.circle(cell, 45, `ring ${kind}`),
+        move && kind !== "marbles" && this.arrow(cell, move.direction, kind),
+      ]),
+    );
+    fill(this.#advice, ...marks);
   }
 
   /** @param {SVGElement[]} marks The player's selection and choices. */

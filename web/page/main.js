@@ -7,6 +7,7 @@ import { GameScreen } from "./game/screen.js";
 import { openHelp } from "./help.js";
 import { openImport } from "./open.js";
 import { applyLook, openPreferences } from "./preferences.js";
+import { puzzleScreen } from "./puzzles/screen.js";
 import { createShared } from "./share.js";
 import { welcomeScreen } from "./welcome.js";
 
@@ -20,6 +21,7 @@ async function screenFor(address, leaving) {
   const [game, file] = [address.get("game"), address.get("file")];
   const origin = file ? { file, nth: Number(address.get("nth")) } : undefined;
   if (game) return new GameScreen({ id: game, token: address.get("seat"), origin }, leaving).element;
+  if (address.has("puzzles") || address.has("puzzle")) return puzzleScreen(address, leaving);
   if (!isHost())
     return html(
       "p",

@@ -34,13 +34,13 @@ export type MoveDescription = { move: string, marbles: Array<string>, direction:
  */
 fen: string, };
 
-export type Focus = "lines" | "moves";
+export type Focus = "lines" | "threat" | "moves";
 
-export type Request = { "type": "ping" } | { "type": "view", at: number, } | { "type": "analyse", id: number, at: number, graph: Array<number>, focus: Focus, } | { "type": "stop_analysis" } | { "type": "hint", id: number, at: number, } | { "type": "judge", id: number, at: number, move: string, } | Action;
+export type Request = { "type": "ping" } | { "type": "view", at: number, } | { "type": "analyse", id: number, at: number, graph: Array<number>, focus: Focus, } | { "type": "stop_analysis" } | { "type": "hint", id: number, at: number, } | { "type": "judge", id: number, at: number, move: string, } | { "type": "book", id: number, fen: string, } | { "type": "find_puzzles", id: number, } | Action;
 
 export type Action = { "type": "move", at: number, move: string, } | { "type": "undo" } | { "type": "redo" } | { "type": "resign" } | { "type": "move_now" } | { "type": "pause", paused: boolean, } | { "type": "offer", kind: OfferKind, } | { "type": "answer", kind: OfferKind, accept: boolean, } | { "type": "withdraw" } | { "type": "chat", text: string, } | { "type": "name", name: string, } | { "type": "explore", at: number, moves: Array<string>, } | { "type": "promote", at: number, } | { "type": "delete", at: number, } | { "type": "comment", at: number, text: string, } | { "type": "review" } | { "type": "keep" };
 
-export type Reply = { "type": "game" } & GameView | { "type": "position", at: number, position: PositionView, } | { "type": "scores", id: number, moves: Array<MoveDescription>, } | { "type": "line" } & LineView | { "type": "point", id: number, at: number, chances: number, } | { "type": "hint", id: number, move: string, } | { "type": "judgement", id: number, mark: Mark | null, } | { "type": "queued", id: number, message: string, } | { "type": "pong" } | { "type": "done", ref: string, } | { "type": "error", message: string, id?: number, ref?: string, } | { "type": "refused", message: string, };
+export type Reply = { "type": "game" } & GameView | { "type": "position", at: number, position: PositionView, } | { "type": "scores", id: number, moves: Array<MoveDescription>, } | { "type": "line" } & LineView | { "type": "threat" } & LineView | { "type": "puzzle", id: number, puzzle: Puzzle | null, positions_left: number, } | { "type": "point", id: number, at: number, chances: number, } | { "type": "hint", id: number, move: string, } | { "type": "judgement", id: number, mark: Mark | null, } | { "type": "queued", id: number, message: string, } | { "type": "pong" } | { "type": "done", ref: string, } | { "type": "error", message: string, id?: number, ref?: string, } | { "type": "refused", message: string, };
 
 export type GameView = { role: Role, mode: Mode, players: [Player, Player], watchers: number, tags: Array<[string, string]>, start: string, 
 /**
@@ -138,6 +138,10 @@ start: string,
  */
 side?: Color | null, level?: number | null, 
 /**
+ * The computer's `UCI_Elo`, in place of a level.
+ */
+elo?: number | null, 
+/**
  * The host's name, against the computer or a guest.
  */
 name?: string | null, 
@@ -177,3 +181,13 @@ fen: string, ending: Ending | null, event: string, date: string, warnings: Array
 export type OpenedFile = { id: string, games: Array<FileEntry>, };
 
 export type Opening = { played: MoveDescription, games: number, black_wins: number, draws: number, white_wins: number, };
+
+export type PuzzleKind = "win" | "marble" | "save";
+
+export type Puzzle = { fen: string, solution: Array<string>, continuation: Array<string>, kind: PuzzleKind, rating: number, };
+
+export type LineStep = { 
+/**
+ * The position before the move.
+ */
+fen: string, played: MoveDescription, legal: Array<MoveDescription>, };

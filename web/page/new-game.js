@@ -9,6 +9,8 @@ import { recall, remember } from "./storage.js";
 import { MODES } from "./words.js";
 
 const CLOCKS = ["1+2", "3+2", "5+3", "10+5", "15+10", "30+0"];
+/** The range of the engine's `UCI_Elo`. */
+const RATINGS = { min: "400", max: "4800", step: "50" };
 const OWN_POSITION = "your-position";
 
 /** @param {string} clock */
@@ -42,9 +44,14 @@ export function newGameForm(layouts, fen) {
     recall("side", "black"),
   );
   const level = select(
-    Array.from({ length: 10 }, (_, nth) => [String(nth + 1), String(nth + 1)]),
+    [...Array.from({ length: 10 }, (_, nth) => String(nth + 1)), "rating"].map((it) => [
+      it,
+      it.replace("rating", "By rating"),
+    ]),
     recall("level", "2"),
   );
+  const elo = html("input", { type: "range", ...RATINGS, value: recall("elo", "1200") });
+  const eloField = labelled("Rating", elo);
   const strength = choice("Strength", Object.entries({ 2: "Easy", 5: "Medium", 9: "Hard" }), level.value);
   const clock = select(
     ["", ...CLOCKS].map((value) => [value, value ? clockWords(value) : "No clock"]),
@@ -62,20 +69,24 @@ export function newGameForm(layouts, fen) {
     [side.element, ["computer", "remote"]],
     [strength.element, ["computer", "engines"]],
     [labelled("Level", level), ["computer", "engines"]],
+    [eloField, ["computer", "engines"]],
     [labelled("Clock", clock), ["computer", "hotseat", "remote", "engines"]],
     [labelled("Your name", names.name), ["computer", "remote"]],
     [labelled("Black’s name", names["black-name"]), ["hotseat"]],
     [labelled("White’s name", names["white-name"]), ["hotseat"]],
   ];
   const chosenMode = () => /** @type {Mode} */ (mode.value);
-  const showWhatApplies = () => fields.forEach(([field, modes]) => (field.hidden = !modes.includes(chosenMode())));
-  mode.element.onchange = showWhatApplies;
-  strength.element.onchange = () => (level.value = strength.value);
-  level.onchange = () => (strength.value = level.value);
+  const showWhatApplies = () => {
+    for (const [field, modes] of fields) field.hidden = !modes.includes(chosenMode());
+    eloField.hidden ||= level.value !== "rating";
+    eloField.children[0].textContent = `Rating: ${elo.value}`;
+  };
+  strength.element.oninput = () => (level.value = strength.value);
+  level.oninput = () => (strength.value = level.value);
   showWhatApplies();
 
   const start = () => {
-    for (const [setting, { value }] of Object.entries({ mode, side, level, clock, ...names, layout }))
+    for (const [setting, { value }] of Object.entries({ mode, side, level, elo, clock, ...names, layout }))
       if (value !== OWN_POSITION) remember(setting, value);
     const [minutes, seconds] = clock.value.split("+").map(Number);
     const [name, black, white] = Object.values(names).map(({ value }) => value.trim() || null);
@@ -83,7 +94,8 @@ export function newGameForm(layouts, fen) {
       mode: chosenMode(),
       start: starts.find(({ name }) => name === layout.value)?.fen ?? layout.value,
       side: /** @type {Color} */ (side.value) || null,
-      level: Number(level.value),
+      level: Number(level.value) || null,
+      elo: level.value === "rating" ? Number(elo.value) : null,
       name,
       names: [black, white],
       clock: clock.value ? { base: minutes * 60_000, increment: seconds * 1000 } : null,
@@ -93,7 +105,7 @@ export function newGameForm(layouts, fen) {
   };
   return html(
     "section",
-    { className: "card stack new-game" },
+    { className: "card stack new-game", oninput: showWhatApplies },
     html("h2", {}, "New game"),
     mode.element,
     div("row", ...fields.map(([field]) => field)),

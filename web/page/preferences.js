@@ -36,13 +36,13 @@ export function applyLook(gameColors) {
 }
 
 /**
- * A switch for a preference that is on at first.
+ * A switch for a preference.
  * @param {string} label
  * @param {string} name
  * @param {() => void} onChange
  */
-export function preference(label, name, onChange) {
-  return toggle(label, recall(name, "on") === "on", (isOn) => {
+export function preference(label, name, onChange, atFirst = "on") {
+  return toggle(label, recall(name, atFirst) === "on", (isOn) => {
     remember(name, isOn ? "on" : "off");
     onChange();
   });

@@ -1,4 +1,4 @@
-// Links that carry a whole position or game, so that they need no server. docs/web.md has their format.
+// Links that carry a whole position or game, so that they need no server. docs/file-layouts.md has their format.
 
 import { createGame } from "./api.js";
 import { copy, dialog } from "./dialogs.js";

@@ -1,5 +1,6 @@
 // The board's sounds, which are made on the spot from a few tones.
 
+/** @import { MoveDescription as Move } from "./messages.js" */
 import { recall } from "./storage.js";
 
 /** Each tone's hertz, and its start and length in seconds. @satisfies {Record<string, number[][]>} */
@@ -14,6 +15,9 @@ const SOUNDS = {
   loss: [[392, 0.3, 0.3], [311, 0.55, 0.3], [262, 0.8, 0.6]],
   draw: [[440, 0.3, 0.3], [440, 0.6, 0.5]],
 };
+
+/** The move is drawn first, since the first sound has to open the sound device. */
+const MOVE_DELAY_MILLISECONDS = 40;
 
 /** @type {AudioContext | undefined} */
 let context;
@@ -32,4 +36,9 @@ export function play(name) {
     tone.start(start);
     tone.stop(start + length);
   }
+}
+
+/** @param {Move} move */
+export function playMoveSound({ ejected, pushed }) {
+  setTimeout(play, MOVE_DELAY_MILLISECONDS, ejected ? "eject" : pushed.length ? "push" : "move");
 }

@@ -20,6 +20,7 @@ export function recall(name, fallback) {
 /**
  * @param {string} name
  * @param {string} value
+ * @returns {boolean} Whether it will outlast the page.
  */
 export function remember(name, value) {
   try {
@@ -28,6 +29,7 @@ export function remember(name, value) {
   } catch {
     unstored.set(name, value);
   }
+  return !unstored.has(name);
 }
 
 /**

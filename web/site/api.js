@@ -1,7 +1,8 @@
 // On the static site, this takes the place of page/api.js: it has the same calls, and answers them in the browser.
 
-/** @import { CreatedGame, FileEntry, LayoutView, GameSummary, NewGame, OpenedFile, Opening } from "../page/messages.js" */
+/** @import { CreatedGame, FileEntry, LayoutView, LineStep, GameSummary, NewGame, OpenedFile, Opening } from "../page/messages.js" */
 /** @import { Listener } from "../page/socket.js" */
+import { recall, remember } from "../page/storage.js";
 import { warmUp } from "./engines.js";
 import { logic } from "./logic.js";
 import { RoomHost, announce } from "./room.js";
@@ -94,6 +95,19 @@ export async function openings(id, fen) {
   const call = await logic;
   while (heldFile !== id) await openedFile(id);
   return call("openings", { fen });
+}
+
+/** @type {(fen: string, moves: string[]) => Promise<LineStep[]>} */
+export const lineSteps = async (fen, moves) => (await logic)("steps", { query: { fen, moves: moves.join(" ") } });
+
+export const readPuzzleRecord = async () => recall("puzzles", "");
+
+/** @param {string} text */
+export async function writePuzzleRecord(text) {
+  if (!remember("puzzles", text))
+    throw new Error(
+      "This browser’s storage is full or refused, so your puzzle record is lost when you leave the page.",
+    );
 }
 
 /** @type {(game: string, token: string | null, listener: Listener, leaving: AbortSignal) => RoomHost} */

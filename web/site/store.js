@@ -1,5 +1,5 @@
 // Games and opened files, in the browser's database. What it cannot take is kept until the page is left, and the page
-// says so. docs/web.md has the format.
+// says so. docs/file-layouts.md has the format.
 
 import { div, html } from "../page/dom.js";
 import { iconButton } from "../page/icons.js";

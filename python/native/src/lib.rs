@@ -7,6 +7,8 @@ compile_error!("a panic would end the interpreter: build with `--profile wheel`"
 
 mod arrays;
 mod batch;
+mod book;
+mod columns;
 mod compact_game;
 mod convert;
 mod game;
@@ -28,6 +30,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        book::Book,
+        columns::analyse_columns,
         convert::Rules,
         game::Game,
         network::Network,

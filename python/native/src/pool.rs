@@ -38,15 +38,10 @@ pub struct Pool {
 impl Pool {
     #[new]
     fn new(py: Python<'_>, jobs: usize, options: Vec<(String, String)>) -> PyResult<Pool> {
-        let engines = py.detach(|| {
-            let mut first = Engine::new();
-            options.iter().try_for_each(|(name, value)| first.set_option(name, value))?;
-            let twins: Result<Vec<_>, _> = (1..jobs).map(|_| first.twin()).collect();
-            twins.map(|twins| twins.into_iter().chain([first]))
-        });
+        let engines = py.detach(|| engines_with(jobs, &options))?;
         let (tasks, queue) = mpsc::channel();
         let (queue, stop) = (Arc::new(Mutex::new(queue)), Stop::new());
-        for engine in engines.map_err(value_error)? {
+        for engine in engines {
             let (queue, stop) = (queue.clone(), stop.clone());
             thread::Builder::new().spawn(move || work(engine, &queue, &stop))?;
         }
@@ -66,6 +61,15 @@ impl Pool {
         self.stop.stop();
         (0..self.jobs).for_each(|_| drop(self.tasks.send(None)));
     }
+}
+
+/// An engine with these options for each job.
+pub fn engines_with(jobs: usize, options: &[(String, String)]) -> PyResult<Vec<Engine>> {
+    let mut first = Engine::new();
+    options.iter().try_for_each(|(name, value)| first.set_option(name, value)).map_err(value_error)?;
+    let mut engines = (1..jobs).map(|_| first.twin()).collect::<Result<Vec<_>, _>>().map_err(value_error)?;
+    engines.push(first);
+    Ok(engines)
 }
 
 fn work(mut engine: Engine, queue: &Mutex<Receiver<Option<Task>>>, stop: &Stop) {

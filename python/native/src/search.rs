@@ -6,8 +6,9 @@ use pyo3::prelude::*;
 use sumito::{Clock, Engine, Limits, Line, Notation, Observer, OptionError, Outcome, Position, Report, Score};
 
 use crate::{
+    book::Book,
     convert::{illegal_move, value_error},
-    game::Game,
+    game::{Game, parse_move},
     network::Network,
     signals::SignalCheck,
 };
@@ -71,6 +72,9 @@ pub struct Request {
     root_moves: Vec<String>,
     multipv: usize,
     level: u8,
+    elo: Option<u32>,
+    variety: i32,
+    threat: bool,
     seed: u64,
     threads: usize,
     hash_size: usize,
@@ -88,6 +92,9 @@ impl Request {
         }
         engine.set_seed(self.seed);
         engine.set_multi_pv(self.multipv)?;
+        engine.set_limit_strength(self.elo.is_some());
+        self.elo.into_iter().try_for_each(|elo| engine.set_elo(elo))?;
+        engine.set_variety(self.variety)?;
         engine.set_level(self.level)
     }
 }
@@ -111,8 +118,8 @@ impl Observer for Interrupt<'_> {
 type ScoreParts = (Option<i32>, Option<i32>);
 /// The fields of Python's `MoveInfo`.
 type MoveParts = (String, Vec<String>, String, String, Vec<String>, Option<String>, ScoreParts, String, usize);
-/// The score, the depth, the moves, and the chances of a win, a draw and a loss.
-type LineParts = (ScoreParts, u32, Vec<String>, Option<[u32; 3]>);
+/// The score, the depth, the moves, the chances of a win, a draw and a loss, and the expected points.
+pub type LineParts = (ScoreParts, u32, Vec<String>, Option<[u32; 3]>, f32);
 /// The best lines, and the nodes.
 pub type AnalysisParts = (Vec<LineParts>, u64);
 
@@ -124,12 +131,13 @@ fn score_parts(score: Score) -> ScoreParts {
     }
 }
 
+pub fn line_parts(line: &Line, notation: Notation, with_wdl: bool) -> LineParts {
+    let moves = line.moves.iter().map(|&next| notation.write(next).to_string()).collect();
+    (score_parts(line.score), line.depth, moves, with_wdl.then(|| line.wdl()), line.expected_points())
+}
+
 pub fn analysis_parts(report: &Report, notation: Notation, with_wdl: bool) -> AnalysisParts {
-    let parts = |line: &Line| {
-        let moves = line.moves.iter().map(|&next| notation.write(next).to_string()).collect();
-        (score_parts(line.score), line.depth, moves, with_wdl.then(|| line.wdl()))
-    };
-    (report.lines().iter().map(parts).collect(), report.nodes)
+    (report.lines().iter().map(|line| line_parts(line, notation, with_wdl)).collect(), report.nodes)
 }
 
 pub fn finished_game_parts(outcome: Outcome, position: &Position, with_wdl: bool) -> AnalysisParts {
@@ -138,24 +146,36 @@ pub fn finished_game_parts(outcome: Outcome, position: &Position, with_wdl: bool
         Some(winner) if winner == position.side_to_move() => ((None, Some(0)), [1000, 0, 0]),
         Some(_) => ((None, Some(0)), [0, 0, 1000]),
     };
-    (vec![(score, 0, Vec::new(), with_wdl.then_some(wdl))], 0)
+    (vec![(score, 0, Vec::new(), with_wdl.then_some(wdl), (2 * wdl[0] + wdl[1]) as f32 / 2000.0)], 0)
 }
 
 #[pyfunction]
-pub fn search(game: &Bound<'_, Game>, network: &Network, request: Request) -> PyResult<AnalysisParts> {
+pub fn search(
+    game: &Bound<'_, Game>,
+    network: &Network,
+    book: Option<&Book>,
+    request: Request,
+) -> PyResult<AnalysisParts> {
     // A copy, so that other threads may go on using the board.
     let (py, game) = (game.py(), game.try_borrow()?.clone());
     let mut limits = request.limits.limits();
-    limits.root_moves = request.root_moves.iter().map(|text| game.parse_move(text)).collect::<PyResult<_>>()?;
+    let position = game.game.position();
+    let root = if request.threat { position.with_side_to_move(!position.side_to_move()) } else { *position };
+    limits.root_moves = request.root_moves.iter().map(|text| parse_move(&root, text)).collect::<PyResult<_>>()?;
     py.detach(|| {
         let mut cached = CachedEngine::take();
         request.configure(&mut cached).map_err(value_error)?;
         cached.engine.set_rules(game.rules);
         cached.engine.set_evaluator(network.0.clone());
+        book.into_iter().for_each(|book| cached.engine.set_book(book.0.clone()));
+        cached.engine.set_own_book(book.is_some());
         cached.engine.new_game();
         let mut raised = Ok(());
         let interrupt = Interrupt { signals: request.is_main_thread.then(SignalCheck::new), raised: &mut raised };
-        let report = cached.engine.search_with(&game.game, &limits, interrupt);
+        let report = match request.threat {
+            true => cached.engine.threat(position, &limits, interrupt),
+            false => cached.engine.search_with(&game.game, &limits, interrupt),
+        };
         CACHED.set(Some(cached));
         raised.map(|()| analysis_parts(&report, game.notation, true))
     })

@@ -1,4 +1,4 @@
-//! A game's limits, which `docs/board.md` states.
+//! A game's limits, which `docs/limits.md` states.
 
 use crate::notation::files::Limit;
 

@@ -8,6 +8,7 @@ mod moves;
 mod new_game;
 mod offers;
 mod play;
+mod puzzles;
 mod refusal;
 mod replies;
 mod requests;
@@ -25,6 +26,7 @@ mod writing;
 
 pub(crate) use files::{GameFile, OpenedFile, Opening, ReadQuery};
 pub(crate) use new_game::{LayoutView, NewGame, layouts};
+pub(crate) use puzzles::{LineQuery, LineStep};
 pub(crate) use refusal::{Refusal, require};
 pub(crate) use replies::{CreatedGame, GameSummary, Reply};
 pub(crate) use room::{Effect, Input, Room};

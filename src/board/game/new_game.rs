@@ -10,6 +10,7 @@ use super::{
     types::{ClockSetting, DeclaredResult, Ending, Mode, Timestamp, are_alike, plain_text},
 };
 use crate::{
+    engine::Engine,
     notation::{NodeId, Tree, files::Record},
     rules::{Color, Layout},
 };
@@ -34,6 +35,8 @@ pub(crate) struct NewGame {
     /// The host's side. Without it, a coin is tossed.
     side: Option<Color>,
     level: Option<u8>,
+    /// The computer's `UCI_Elo`, in place of a level.
+    elo: Option<u32>,
     /// The host's name, against the computer or a guest.
     name: Option<String>,
     /// Black's and White's names, when both play at one screen.
@@ -51,6 +54,9 @@ impl NewGame {
     pub fn begin(self, toss: Color, now: Timestamp) -> Result<GameState, Refusal> {
         let (mut record, level) = (files::first_record(&self.start)?, self.level.unwrap_or(10));
         require((1..=10).contains(&level), "The level is from 1 to 10.")?;
+        let (least, most) = Engine::ELO_RANGE.into_inner();
+        let is_on_the_scale = self.elo.is_none_or(|elo| Engine::ELO_RANGE.contains(&elo));
+        require(is_on_the_scale, format!("The rating is from {least} to {most}."))?;
         let is_sensible =
             |clock: ClockSetting| (1000..=limits::CLOCK).contains(&clock.base) && clock.increment <= limits::CLOCK;
         require(self.clock.is_none_or(is_sensible), "A clock has from a second to a day.")?;
@@ -61,7 +67,7 @@ impl NewGame {
         }
         let mut game = GameState::of(record, self.mode, names, self.clock.filter(|_| !is_analysis), now.unix);
         game.moves.size().check_growth_from(&Size::default())?;
-        (game.meta.host_side, game.meta.level) = (host_side, level);
+        (game.meta.host_side, game.meta.level, game.meta.elo) = (host_side, level, self.elo);
         game.meta.copy = is_analysis && self.copy == Some(true);
         game.set_draft(is_analysis && self.draft == Some(true));
         Ok(game)
@@ -70,7 +76,8 @@ impl NewGame {
     fn names(&self, record: &Record, host_side: Color, level: u8) -> Result<[String; 2], Refusal> {
         let typed =
             |name: &Option<String>| name.as_ref().map(|name| plain_text(name, "name", limits::NAME_LENGTH)).transpose();
-        let (host, computer) = (typed(&self.name)?, format!("Sumito, level {level}"));
+        let computer = self.elo.map_or(format!("Sumito, level {level}"), |elo| format!("Sumito, rated {elo}"));
+        let host = typed(&self.name)?;
         let mut names = match self.mode {
             Mode::Engines => return Ok([computer.clone(), computer]),
             Mode::Analysis => return Ok(files::names(record)),
@@ -106,6 +113,7 @@ impl GameState {
             mode,
             host_side: Color::Black,
             level: 10,
+            elo: None,
             names,
             tags: record.tags,
             clock,
@@ -131,7 +139,7 @@ impl GameState {
             return None;
         }
         self.meta.next_game = Some(id.to_owned());
-        let Metadata { mode, host_side, level, clock, .. } = self.meta;
+        let Metadata { mode, host_side, level, elo, clock, .. } = self.meta;
         let record = Record::new(Tree::new(*self.moves.tree.position(NodeId::ROOT)));
         // The players change sides, but the default names "Black" and "White" stay with their colours.
         let names = Color::ALL.map(|side| match &self.meta.names[(!side).index()] {
@@ -139,7 +147,7 @@ impl GameState {
             name => name.clone(),
         });
         let mut rematch = GameState::of(record, mode, names, clock, now.unix);
-        (rematch.meta.host_side, rematch.meta.level) = (!host_side, level);
+        (rematch.meta.host_side, rematch.meta.level, rematch.meta.elo) = (!host_side, level, elo);
         Some(rematch)
     }
 }

@@ -2,10 +2,11 @@
 
 use ts_rs::{Config, TS};
 
-use super::{files::*, new_game::*, replies::*, requests::*, types::*};
+use super::{files::*, new_game::*, puzzles::*, replies::*, requests::*, types::*};
 use crate::{
     analysis::review::Mark,
-    protocol::{MoveDescription, ReportedScore},
+    engine::puzzle::PuzzleKind,
+    protocol::{MoveDescription, PuzzleDescription, ReportedScore},
     rules::Color,
 };
 
@@ -20,7 +21,8 @@ fn the_page_has_the_messages_types() {
     let types = declarations! {
         Color, Mode, Role, ClockSetting, Ending, OfferKind, Offer, ChatMessage, Mark, ReportedScore, MoveDescription,
         Focus, Request, Action, Reply, GameView, Player, NodeView, PositionView, LineView, ReviewView, JudgedMove,
-        PlayerAccuracy, LayoutView, NewGame, CreatedGame, GameSummary, FileEntry, FileGame, OpenedFile, Opening
+        PlayerAccuracy, LayoutView, NewGame, CreatedGame, GameSummary, FileEntry, FileGame, OpenedFile, Opening,
+        PuzzleKind, PuzzleDescription, LineStep
     };
     let wanted = format!("// Made from the types of src/board/game by `{REMEDY}`.\n\n{types}");
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/web/page/messages.d.ts");

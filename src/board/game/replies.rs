@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     analysis::review::Mark,
-    protocol::{MoveDescription, ReportedScore},
+    protocol::{MoveDescription, PuzzleDescription, ReportedScore},
     rules::Color,
 };
 
@@ -22,12 +22,20 @@ pub(crate) enum Reply {
         at: Key,
         position: PositionView,
     },
-    /// Every legal move with its score, best first.
+    /// Every legal move, or every book move, with its score. The best is first.
     Scores {
         id: u64,
         moves: Vec<MoveDescription>,
     },
     Line(LineView),
+    /// The foe's best line, if the side to move were to pass. Its score is for the foe.
+    Threat(LineView),
+    /// What has been found in one more position of the game.
+    Puzzle {
+        id: u64,
+        puzzle: Option<PuzzleDescription>,
+        positions_left: usize,
+    },
     /// A point of the game's graph.
     Point {
         id: u64,

@@ -20,6 +20,8 @@ pub(crate) struct Envelope {
 pub(crate) enum Focus {
     /// The best lines, and the graph.
     Lines,
+    /// The same, after the foe's threat.
+    Threat,
     /// A score for every legal move.
     Moves,
 }
@@ -54,6 +56,15 @@ pub(crate) enum Request {
         #[serde(rename = "move")]
         text: String,
     },
+    /// Asks for the opening book's moves in any position.
+    Book {
+        id: u64,
+        fen: String,
+    },
+    /// Looks for a puzzle in each position of the game.
+    FindPuzzles {
+        id: u64,
+    },
     #[serde(untagged)]
     Act(Action),
 }
@@ -62,7 +73,11 @@ impl Request {
     /// The `id` of a question to the engine.
     pub fn id(&self) -> Option<u64> {
         match *self {
-            Request::Analyse { id, .. } | Request::Hint { id, .. } | Request::Judge { id, .. } => Some(id),
+            Request::Analyse { id, .. }
+            | Request::Hint { id, .. }
+            | Request::Judge { id, .. }
+            | Request::Book { id, .. }
+            | Request::FindPuzzles { id } => Some(id),
             _ => None,
         }
     }

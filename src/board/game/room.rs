@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::{
     events::Event,
@@ -11,7 +12,7 @@ use super::{
     replies::Reply,
     requests::{Envelope, Request},
     saved::Saved,
-    scheduler::{ClientId, QueueId, Scheduler, SearchId},
+    scheduler::{ClientId, QueueId, Scheduler, SearchId, Topic},
     searches::{Kind, Outcome, SearchRequest, Task},
     state::GameState,
     types::{Role, Timestamp},
@@ -162,7 +163,7 @@ impl Room {
                 self.finish_change(error.map_or(Ok(next), Err), cause);
             }
             Input::SearchQueued { search, message } => {
-                if let Some((QueueId::Analysis(client), queue)) = self.scheduler.find(search)
+                if let Some((QueueId::Question(client, _), queue)) = self.scheduler.find(search)
                     && let Some(&Task { id, .. }) = queue.tasks.front()
                 {
                     self.reply(client, Reply::Queued { id, message });
@@ -195,15 +196,18 @@ impl Room {
                 self.reply(client, Reply::Position { at, position });
             }
             Request::Analyse { id, at, graph, focus } => {
-                self.replace_tasks(QueueId::Analysis(client), Task::analysis(id, at, &graph, focus));
+                self.ask(client, Topic::Analysis, Task::analysis(id, at, &graph, focus));
             }
-            Request::StopAnalysis => self.replace_tasks(QueueId::Analysis(client), Vec::new()),
-            Request::Hint { id, at } => {
-                self.replace_tasks(QueueId::Hint(client), vec![Task { id, at, kind: Kind::Hint }])
-            }
+            Request::StopAnalysis => self.ask(client, Topic::Analysis, Vec::new()),
+            Request::Hint { id, at } => self.ask(client, Topic::Hint, vec![Task { id, at, kind: Kind::Hint }]),
             Request::Judge { id, at, text } => {
-                self.replace_tasks(QueueId::Hint(client), vec![Task::judge(&self.game, id, at, &text)?]);
+                self.ask(client, Topic::Hint, vec![Task::judge(&self.game, id, at, &text)?]);
             }
+            Request::Book { id, fen } => {
+                let kind = Kind::BookMoves(fen.parse().map_err(Refusal::of)?);
+                self.ask(client, Topic::Book, vec![Task { id, at: 0, kind }]);
+            }
+            Request::FindPuzzles { id } => self.ask(client, Topic::Puzzles, Task::puzzles(&self.game, id)),
             Request::Act(action) => {
                 let mut next = self.game.after(Event::Act { role, action, reference: reference.clone() }, self.now)?;
                 let rematch = next.begin_rematch(unused_id, self.now);
@@ -286,9 +290,12 @@ impl Room {
         self.effects.extend(self.scheduler.replace(queue, tasks).map(|search| Effect::StopSearch { search }));
     }
 
+    fn ask(&mut self, client: ClientId, topic: Topic, tasks: Vec<Task>) {
+        self.replace_tasks(QueueId::Question(client, topic), tasks);
+    }
+
     fn cancel_questions(&mut self, client: ClientId) {
-        self.replace_tasks(QueueId::Analysis(client), Vec::new());
-        self.replace_tasks(QueueId::Hint(client), Vec::new());
+        Topic::VARIANTS.iter().for_each(|&topic| self.ask(client, topic, Vec::new()));
     }
 
     /// Starts the searches that the game waits for, and stops those that it no longer does.
@@ -315,7 +322,8 @@ impl Room {
         }
         self.scheduler.start_searches(|queue, search, task| {
             let Some(request) = task.request(&self.game, self.now) else { return false };
-            let is_background = matches!(queue, QueueId::Analysis(_) | QueueId::Review);
+            let is_background =
+                matches!(queue, QueueId::Question(_, Topic::Analysis | Topic::Puzzles) | QueueId::Review);
             self.effects.push(Effect::Search { search, request, is_background });
             true
         });
@@ -336,7 +344,7 @@ impl Room {
         let Some((search, task)) = queue.current() else { return };
         let progress = task.progress(&self.game, &line);
         search.output.push(line);
-        if let (QueueId::Analysis(client), Some(reply)) = (queue_id, progress) {
+        if let (QueueId::Question(client, _), Some(reply)) = (queue_id, progress) {
             self.reply(client, reply);
         }
     }
@@ -356,11 +364,11 @@ impl Room {
             (Ok(Outcome::FollowUp(task)), _) => queue.tasks.push_front(task),
             (Ok(Outcome::Event(chosen)), QueueId::ComputerMove) => self.held_move = Some(chosen),
             (Ok(Outcome::Event(judged)), _) => self.apply(judged, Cause::ReviewProgress),
-            (Ok(Outcome::Reply(reply)), QueueId::Analysis(client) | QueueId::Hint(client)) => self.reply(client, reply),
+            (Ok(Outcome::Reply(reply)), QueueId::Question(client, _)) => self.reply(client, reply),
             (Ok(_), _) => {}
             (Err(error), QueueId::ComputerMove) => self.apply(Event::Failed { turn: id, error }, Cause::Other),
             (Err(error), QueueId::Review) => self.apply(Event::ReviewEnded(Some(error)), Cause::Other),
-            (Err(error), QueueId::Analysis(client) | QueueId::Hint(client)) => {
+            (Err(error), QueueId::Question(client, _)) => {
                 queue.tasks.clear();
                 self.reply(client, Reply::error(error, Some(id), None));
             }

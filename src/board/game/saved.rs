@@ -1,4 +1,4 @@
-//! A game as it is stored. `docs/board.md` has the format.
+//! A game as it is stored. `docs/file-layouts.md` has the format.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -13,9 +13,17 @@ pub(crate) type SearchId = u32;
 pub(super) enum QueueId {
     ComputerMove,
     Review,
-    Analysis(ClientId),
-    /// For a hint or the judgement of one move, which neither waits for the client's analysis nor ends it.
-    Hint(ClientId),
+    Question(ClientId, Topic),
+}
+
+/// What a client asks about. A question ends the client's last one on the same topic, and waits for none on another.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
+pub(super) enum Topic {
+    Analysis,
+    /// A hint, or the judgement of one move.
+    Hint,
+    Book,
+    Puzzles,
 }
 
 pub(super) struct Search {

@@ -18,13 +18,20 @@ use super::{
 };
 use crate::{
     analysis::judgement::{DEFAULT_NODES, limits_for_played_move},
-    protocol::{Info, MoveDescription},
-    rules::Move,
+    notation::Notation,
+    protocol::{Info, MoveDescription, PuzzleDescription, ReportedScore},
+    rules::{Move, Position},
     search::Limits,
 };
 
 const MOVE_MILLIS: u64 = 1500;
 const HINT_MILLIS: u64 = 600;
+const THREAT_MILLIS: u64 = 250;
+/// From this level or this rating on, the computer plays from the opening book.
+const BOOK_LEVEL: u8 = 7;
+const BOOK_ELO: u32 = 3100;
+/// The computer's `Variety`, so that it does not play the same opening in every game.
+const VARIETY: i32 = 5;
 /// A long game's graph takes a moment, so a short search fills in the best lines first.
 const FIRST_LINES_MILLIS: u64 = 60;
 /// Analysis ends by itself, so that a forgotten tab does not keep a core busy.
@@ -49,7 +56,7 @@ pub(crate) struct SearchRequest {
 impl SearchRequest {
     /// Whether this line is the last of a search's output.
     pub fn is_last_line(line: &str) -> bool {
-        line == "enumerateok" || line.starts_with("bestmove ")
+        matches!(line.split(' ').next(), Some("bestmove" | "enumerateok" | "book" | "puzzle"))
     }
 }
 
@@ -73,6 +80,12 @@ pub(super) enum Kind {
         millis: u64,
     },
     GraphPoint,
+    Threat,
+    /// This position need not be one of the game's.
+    BookMoves(Position),
+    Puzzle {
+        positions_left: usize,
+    },
     /// Compares `played` with the best move, in the one or two searches that `sumito annotate` makes.
     Judge {
         played: Move,
@@ -101,7 +114,21 @@ impl Task {
         }
         let first_lines = (graph.len() > 1).then(|| task(Kind::BestLines { millis: FIRST_LINES_MILLIS }));
         let points = graph.iter().map(|&at| Task { id, at, kind: Kind::GraphPoint });
-        first_lines.into_iter().chain(points).chain([task(Kind::BestLines { millis: ANALYSIS_MILLIS })]).collect()
+        let threat = (focus == Focus::Threat).then(|| task(Kind::Threat));
+        first_lines
+            .into_iter()
+            .chain(threat)
+            .chain(points)
+            .chain([task(Kind::BestLines { millis: ANALYSIS_MILLIS })])
+            .collect()
+    }
+
+    /// A search for a puzzle in each position of the game.
+    pub fn puzzles(game: &GameState, id: u64) -> Vec<Task> {
+        let nodes = game.moves.tree.line_to(game.end());
+        let task =
+            |(&node, positions_left)| Task { id, at: game.moves.key(node), kind: Kind::Puzzle { positions_left } };
+        nodes.iter().zip((0..nodes.len()).rev()).map(task).collect()
     }
 
     /// Judges a move that a player tries in place of a mistake.
@@ -135,17 +162,12 @@ impl Task {
             &Kind::BestLines { millis } => timed(millis),
             &Kind::MoveScores { millis } => (format!("enumerate movetime {millis}"), millis),
             Kind::GraphPoint => (go_command(&Limits::nodes(GRAPH_NODES)), 0),
+            Kind::Threat => (format!("go threat movetime {THREAT_MILLIS}"), THREAT_MILLIS),
+            Kind::BookMoves(position) => (format!("book position fen {position}"), 0),
+            Kind::Puzzle { .. } => ("puzzle".to_owned(), 0),
             Kind::Judge { limits, .. } => (go_command(limits), 0),
         };
-        let level = if matches!(self.kind, Kind::ComputerMove) { state.meta.level.clamp(1, 10) } else { 10 };
-        let lines = if matches!(self.kind, Kind::BestLines { .. }) { ANALYSIS_LINES } else { 1 };
-        let is_analysis = !matches!(self.kind, Kind::ComputerMove | Kind::Hint);
-        let mut commands = vec![
-            "setoption name ShowPoints value true".to_owned(),
-            format!("setoption name UCI_AnalyseMode value {is_analysis}"),
-            format!("setoption name Level value {level}"),
-            format!("setoption name MultiPV value {lines}"),
-        ];
+        let mut commands = self.option_commands(state);
         // With an empty hash table, a judgement does not depend on what the engine searched before.
         commands.extend(matches!(self.kind, Kind::Judge { .. }).then(|| "ucinewgame".to_owned()));
         let game = state.moves.tree.game_to(state.moves.node(self.at).ok()?);
@@ -154,18 +176,31 @@ impl Task {
         Some(SearchRequest { commands, time_limit: Duration::from_millis(millis) })
     }
 
+    /// An engine serves many games, so every option that any search depends on is set each time.
+    fn option_commands(&self, state: &GameState) -> Vec<String> {
+        let is_playing = matches!(self.kind, Kind::ComputerMove);
+        let (level, elo) = if is_playing { (state.meta.level.clamp(1, 10), state.meta.elo) } else { (10, None) };
+        let is_strong = elo.map_or(level >= BOOK_LEVEL, |elo| elo >= BOOK_ELO);
+        let lines = if matches!(self.kind, Kind::BestLines { .. }) { ANALYSIS_LINES } else { 1 };
+        let options = [
+            ("ShowPoints", true.to_string()),
+            ("MergeMirrors", true.to_string()),
+            ("UCI_AnalyseMode", (!matches!(self.kind, Kind::ComputerMove | Kind::Hint)).to_string()),
+            ("Level", level.to_string()),
+            ("UCI_LimitStrength", elo.is_some().to_string()),
+            ("OwnBook", (is_playing && is_strong).to_string()),
+            ("Variety", if is_playing { VARIETY } else { 0 }.to_string()),
+            ("MultiPV", lines.to_string()),
+        ];
+        let options = options.into_iter().chain(elo.map(|elo| ("UCI_Elo", elo.to_string())));
+        options.map(|(name, value)| format!("setoption name {name} value {value}")).collect()
+    }
+
     /// What a line of output has to show while the search still runs.
     pub fn progress(&self, game: &GameState, line: &str) -> Option<Reply> {
         let Kind::BestLines { .. } = self.kind else { return None };
-        let (info, position) = (Info::parse(line)?, *game.moves.tree.position(game.moves.node(self.at).ok()?));
-        Some(Reply::Line(LineView {
-            id: self.id,
-            rank: info.rank,
-            depth: info.depth,
-            score: info.score?,
-            chances: for_white(info.points?, position.side_to_move()),
-            moves: describe_line(position, &info.pv[..info.pv.len().min(ANALYSIS_LINE_PLIES)]),
-        }))
+        let position = *game.moves.tree.position(game.moves.node(self.at).ok()?);
+        line_view(self.id, position, &Info::parse(line)?).map(Reply::Line)
     }
 
     /// Reads the whole output of the search.
@@ -187,6 +222,21 @@ impl Task {
             Kind::MoveScores { .. } => {
                 let moves = output.iter().filter_map(|line| MoveDescription::parse(line)).collect();
                 Outcome::Reply(Reply::Scores { id, moves })
+            }
+            Kind::Threat => {
+                line_view(id, position.passed(), &info).map(Reply::Threat).map_or(Outcome::Nothing, Outcome::Reply)
+            }
+            Kind::BookMoves(position) => {
+                let words: Vec<_> = output.last().into_iter().flat_map(|line| line.split(' ').skip(2)).collect();
+                let scored = |&[text, unit, number]: &[&str; 3]| {
+                    let described = MoveDescription::new(&position, position.parse_move(text).ok()?, Notation::AbaPro);
+                    Some(described.with_score(ReportedScore::parse(unit, number)?))
+                };
+                Outcome::Reply(Reply::Scores { id, moves: words.as_chunks().0.iter().filter_map(scored).collect() })
+            }
+            Kind::Puzzle { positions_left } => {
+                let puzzle = output.last().and_then(|line| PuzzleDescription::parse(line));
+                Outcome::Reply(Reply::Puzzle { id, puzzle, positions_left })
             }
             Kind::GraphPoint => {
                 Outcome::Reply(Reply::Point { id, at, chances: for_white(points?, position.side_to_move()) })
@@ -212,6 +262,17 @@ impl Task {
             }
         })
     }
+}
+
+fn line_view(id: u64, position: Position, info: &Info) -> Option<LineView> {
+    Some(LineView {
+        id,
+        rank: info.rank,
+        depth: info.depth,
+        score: info.score?,
+        chances: for_white(info.points?, position.side_to_move()),
+        moves: describe_line(position, &info.pv[..info.pv.len().min(ANALYSIS_LINE_PLIES)]),
+    })
 }
 
 fn go_command(limits: &Limits) -> String {

@@ -23,12 +23,15 @@ pub(crate) struct GameState {
     pub(super) transient: Transient,
 }
 
-/// What is saved beside the moves. `docs/board.md` explains each field.
+/// What is saved beside the moves. `docs/file-layouts.md` explains each field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Metadata {
     pub mode: Mode,
     pub host_side: Color,
     pub level: u8,
+    /// The computer's `UCI_Elo`, which takes the place of the level.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub elo: Option<u32>,
     pub names: [String; 2],
     pub tags: Vec<(String, String)>,
     pub clock: Option<ClockSetting>,

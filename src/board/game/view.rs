@@ -12,8 +12,16 @@ use super::{
 use crate::{
     notation::{NodeId, Notation, Note},
     protocol::MoveDescription,
-    rules::Color,
+    rules::{Color, Position},
 };
+
+/// The legal moves in the order of their names, which gives no score away.
+pub(super) fn legal_descriptions(position: &Position) -> Vec<MoveDescription> {
+    let describe = |legal| MoveDescription::new(position, legal, Notation::AbaPro);
+    let mut legal: Vec<_> = position.legal_moves().into_iter().map(describe).collect();
+    legal.sort_by(|left, right| left.text.cmp(&right.text));
+    legal
+}
 
 impl GameState {
     pub fn view(&self, role: Role, now: Timestamp) -> GameView {
@@ -87,9 +95,7 @@ impl GameState {
     pub(super) fn position(&self, node: NodeId) -> PositionView {
         let game = self.moves.tree.game_to(node);
         let position = game.position();
-        let describe = |legal| MoveDescription::new(position, legal, Notation::AbaPro);
-        let mut legal: Vec<_> = position.legal_moves().into_iter().map(describe).collect();
-        legal.sort_by(|left, right| left.text.cmp(&right.text));
+        let legal = legal_descriptions(position);
         PositionView { turn: position.side_to_move(), legal, ending: Ending::on_the_board(&game) }
     }
 

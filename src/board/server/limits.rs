@@ -1,4 +1,4 @@
-//! The server's limits, which `docs/board.md` states.
+//! The server's limits, which `docs/limits.md` states.
 
 use std::time::{Duration, Instant};
 

@@ -23,8 +23,8 @@ use super::{
 };
 use crate::{
     board::game::{
-        self, CreatedGame, GameFile, GameSummary, LayoutView, NewGame, OpenedFile, Opening, ReadQuery, Refusal,
-        WriteQuery,
+        self, CreatedGame, GameFile, GameSummary, LayoutView, LineQuery, LineStep, NewGame, OpenedFile, Opening,
+        ReadQuery, Refusal, WriteQuery,
     },
     rules::Color,
 };
@@ -47,10 +47,12 @@ pub(super) fn router(server: Arc<Server>) -> Router {
         .route("/api/files", post(open_file))
         .route("/api/files/{id}", get(opened_file))
         .route("/api/files/{id}/openings", get(list_openings))
+        .route("/api/puzzle-record", get(read_puzzle_record).put(write_puzzle_record))
         .route_layer(middleware::from_fn_with_state(server.clone(), check_host));
     Router::new()
         .merge(for_the_host)
         .route("/api/layouts", get(list_layouts))
+        .route("/api/steps", get(list_steps))
         .route("/api/games/{id}/file", get(write_file))
         .route("/api/socket", get(open_socket))
         .fallback(get(page_file))
@@ -93,6 +95,7 @@ async fn page_file(uri: Uri) -> Response {
     let media_type = match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
+        Some("jsonl") => "text/plain; charset=utf-8",
         Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
@@ -116,6 +119,19 @@ async fn uploaded(server: &Server, body: Body) -> Result<Bytes, Refusal> {
 
 async fn list_layouts() -> Json<Vec<LayoutView>> {
     Json(game::layouts())
+}
+
+async fn list_steps(Query(query): Query<LineQuery>) -> Answer<Vec<LineStep>> {
+    query.steps().map(Json)
+}
+
+async fn read_puzzle_record(State(server): Shared) -> Result<Vec<u8>, Refusal> {
+    run_blocking(move || server.services.store.puzzle_record()).await
+}
+
+async fn write_puzzle_record(State(server): Shared, body: Body) -> Result<(), Refusal> {
+    let bytes = uploaded(&server, body).await?;
+    run_blocking(move || server.services.store.save_puzzle_record(&bytes)).await
 }
 
 async fn list_games(State(server): Shared) -> Answer<Vec<GameSummary>> {

@@ -1,4 +1,4 @@
-//! The data folder: the host's secret, and a file for each game that is replaced whole at every change.
+//! The data folder: the host's secret and puzzle record, and a file for each game that is replaced whole at every change.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -134,6 +134,22 @@ impl Store {
     pub async fn save(&self, id: &Token, game: Saved, seats: &Seats) -> Result<(), Refusal> {
         let (path, seats) = (self.path(id), seats.clone());
         run_blocking(move || write(&path, game, &seats)).await
+    }
+
+    fn puzzle_record_path(&self) -> PathBuf {
+        self.folder.with_file_name("puzzles.json")
+    }
+
+    /// The record as the page wrote it, or nothing. The page alone knows its format.
+    pub fn puzzle_record(&self) -> Result<Vec<u8>, Refusal> {
+        match fs::read(self.puzzle_record_path()) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            read => read.map_err(failure("read", &self.puzzle_record_path())),
+        }
+    }
+
+    pub fn save_puzzle_record(&self, bytes: &[u8]) -> Result<(), Refusal> {
+        atomic_file::write(&self.puzzle_record_path(), bytes).map_err(failure("write", &self.puzzle_record_path()))
     }
 
     pub fn delete(&self, id: &Token) -> Result<(), Refusal> {

@@ -15,4 +15,4 @@ pub(super) use flags::{InputFlags, PositionFlags, ReadFlags, output_format, posi
 pub(super) use input::{Input, in_words_of_flags, open, warn};
 pub(super) use output::{Output, OutputFlag, cannot_write, write_picture};
 pub(super) use overwrite::{FileKind, check_output};
-pub(super) use progress::ReadProgress;
+pub(super) use progress::{ReadProgress, finish_all};

@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use indicatif::ProgressBar;
 
 use super::{
@@ -141,4 +141,15 @@ impl ReadProgress {
             None => Ok(()),
         }
     }
+}
+
+/// Completes an output that was made from several inputs, and fails if any of them did.
+pub(crate) fn finish_all(output: Output, has_result: bool, mut failures: Vec<Error>) -> Result<()> {
+    if let Some(path) = output.finish(has_result && failures.is_empty())? {
+        // A script must not take the old file for this run's answer.
+        failures.push(anyhow!("{} is left as it was", path.display()));
+    }
+    let last = failures.pop();
+    failures.iter().for_each(|failure| complain(failure));
+    last.map_or(Ok(()), Err)
 }

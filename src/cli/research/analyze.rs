@@ -22,7 +22,7 @@ use crate::{
     },
     engine::Engine,
     notation::files::{ReadError, Record},
-    search::Limits,
+    search::{Limits, Stop},
     shard::Shard,
 };
 
@@ -102,7 +102,6 @@ impl Arguments {
         }
         let lines = Some(engines[0].multi_pv()).filter(|&count| count > 1 || self.multipv.is_some());
         let options = RowOptions { lines, every_move: self.every_move };
-        engines.iter_mut().try_for_each(|engine| engine.set_multi_pv(options.line_count()))?;
 
         let (pool, inputs) = (self.jobs.pool()?, self.input.paths());
         let (mut input, mut output) = (self.input.open()?, self.output.open(FileKind::Other, &inputs)?);
@@ -128,6 +127,7 @@ impl Arguments {
             let entry = item.is_ok().then(|| earlier.next()).flatten();
             (self.shard.includes(nth), item, entry)
         });
+        let never = Stop::new();
         let work = |engine: &mut Engine, (is_own, item, entry): (bool, ItemOrError, Option<io::Result<Entry>>)| match (
             item, entry,
         ) {
@@ -140,7 +140,7 @@ impl Arguments {
             (Ok(_), Some(Err(error))) => Outcome::JournalFailed(error),
             (Ok(item), None) => {
                 let started = Instant::now();
-                let text = format.rows(&batch::analyse(engine, &item, &limits, options), engine, &item);
+                let text = format.rows(&batch::analyse(engine, &item, &limits, options, &never), engine, &item);
                 Outcome::Searched { entry: (item.checksum(), text), took: started.elapsed() }
             }
         };
@@ -170,7 +170,7 @@ impl Arguments {
     /// All that decides the rows, apart from the input.
     fn settings(&self, engine: &Engine, limits: &Limits, format: &RowFormat) -> Value {
         json!({
-            "the engine": batch::engine_label(engine),
+            "the engine": engine.label(),
             "--depth": limits.depth,
             "--nodes": limits.nodes,
             "--movetime": limits.movetime.map(|time| time.as_millis()),

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde_json::json;
 
 use crate::{
@@ -8,10 +8,10 @@ use crate::{
     book::Book,
     cli::{
         files::{
-            FileKind, OutputFlag, ReadFlags, ReadProgress, in_words_of_flags, open_book, position_text, stdin_path,
-            warn,
+            FileKind, OutputFlag, ReadFlags, ReadProgress, finish_all, in_words_of_flags, open_book, position_text,
+            stdin_path, warn,
         },
-        shared::{after_moves, complain},
+        shared::after_moves,
     },
     notation::{Notation, files::Hint},
     protocol::ReportedScore,
@@ -89,14 +89,7 @@ impl Arguments {
             let often = if self.min_games > 1 { " that often" } else { "" };
             warn(&format_args!("no move was played{often} from that position, in {games} read"));
         }
-        let kept = output.finish(failures.is_empty() && !branches.is_empty())?;
-        if let Some(path) = kept {
-            // A script must not take the old file for this run's answer.
-            failures.push(anyhow!("{} is left as it was", path.display()));
-        }
-        let last = failures.pop();
-        failures.iter().for_each(|failure| complain(failure));
-        last.map_or(Ok(()), Err)
+        finish_all(output, !branches.is_empty(), failures)
     }
 
     fn explorer(&self, position: Position) -> Result<ExplorerTree> {

@@ -8,6 +8,7 @@ mod explore;
 mod journal;
 mod moves;
 mod notation;
+mod puzzles;
 mod solve;
 
 #[derive(clap::Subcommand)]
@@ -17,6 +18,7 @@ pub(super) enum Command {
     Analyze(analyze::Arguments),
     Annotate(annotate::Arguments),
     Explore(explore::Arguments),
+    Puzzles(puzzles::Arguments),
     Solve(solve::Arguments),
     Diagram(diagram::Arguments),
 }
@@ -30,6 +32,7 @@ impl Command {
             Command::Analyze(arguments) => arguments.run(),
             Command::Annotate(arguments) => arguments.run(),
             Command::Explore(arguments) => arguments.run(),
+            Command::Puzzles(arguments) => arguments.run(),
             Command::Solve(arguments) => arguments.run(),
             Command::Diagram(arguments) => arguments.run(),
         }

@@ -2,13 +2,15 @@ use anyhow::{Context, Result};
 
 use super::notation::NotationFlag;
 use crate::{
-    analysis::solver::{Proof, solve},
     cli::{
         files::{Output, PositionFlags, ReadProgress},
         shared::{EngineOptions, Jobs, spinner},
     },
     rules::Position,
-    search::Stop,
+    search::{
+        Stop,
+        solver::{Proof, solve},
+    },
 };
 
 /// Proves the fastest forced win, or that there is none within --moves.

@@ -11,9 +11,8 @@ use crate::{
         files::{cannot_write, read_openings},
         shared::{EngineOptions, Jobs, progress_bar},
     },
-    engine::{Engine, options},
+    engine::{ENGINE_NAME, Engine, options},
     eval::Evaluator,
-    protocol::reply::ENGINE_NAME,
     rules::{Layout, Position},
     shard::Shard,
     training::{

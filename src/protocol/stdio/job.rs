@@ -32,7 +32,7 @@ impl Job {
     pub fn of(command: &Command) -> Option<Job> {
         match command {
             Command::Go(go) => Some(Job { infinite: go.infinite, ponders: go.ponder, ..Job::default() }),
-            Command::Enumerate(_) | Command::Perft { .. } | Command::Bench => Some(Job::default()),
+            Command::Enumerate(_) | Command::Perft { .. } | Command::Puzzle | Command::Bench => Some(Job::default()),
             _ => None,
         }
     }

@@ -13,7 +13,7 @@ use super::{
     wording::{interval, signed},
 };
 use crate::{
-    protocol::reply::ENGINE_NAME,
+    engine::ENGINE_NAME,
     rules::{AtMaxPlies, Layout, NoMoves, Repetition},
     tournament::{
         openings::OpeningSource,

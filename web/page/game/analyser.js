@@ -1,15 +1,17 @@
 // Asks the engine about the position on show, and keeps its answers.
 
-/** @import { LineView, ReportedScore, Reply } from "../messages.js" */
+/** @import { Focus, LineView, ReportedScore, Reply } from "../messages.js" */
 /** @import { Session } from "./session.js" */
 import { changeDetector } from "../dom.js";
 import { SETTLE_MILLISECONDS, newId } from "./session.js";
 
 export class Analyser {
-  /** What the engine is asked for. @type {"lines" | "moves" | undefined} */
+  /** What the engine is asked for. @type {Focus | undefined} */
   task;
   /** The best lines, best first. @type {LineView[]} */
   lines = [];
+  /** The foe's best line, if the side to move were to pass. @type {LineView | undefined} */
+  threat;
   /** Each legal move's score, best first. @type {Map<string, ReportedScore | undefined>} */
   scores = new Map();
   /** White's chances at each node that has been looked at. @type {Map<number, number>} */
@@ -38,6 +40,7 @@ export class Analyser {
     this.task = task;
     if (this.#isNewNode(node.key, game.help)) {
       [this.lines, this.scores, this.hint, this.#asked.hint] = [[], new Map(), undefined, 0];
+      this.threat = undefined;
     }
     if (!isConnected) this.#asked.hint = 0;
     if (!this.#isNewQuestion(task && [node.key, tree.end.key], task, isConnected)) return;
@@ -63,6 +66,7 @@ export class Analyser {
     if (reply.id !== this.#asked.analysis) return;
     this.delay = reply.type === "error" || reply.type === "queued" ? reply.message : "";
     if (reply.type === "scores") this.scores = new Map(reply.moves.map(({ move, score }) => [move, score]));
+    if (reply.type === "threat") this.threat = reply;
     if (reply.type === "line") {
       this.lines[reply.rank - 1] = reply;
       if (reply.rank === 1) this.chances.set(this.#session.node.key, reply.chances);

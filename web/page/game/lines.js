@@ -5,7 +5,7 @@
 /** @import { Session } from "./session.js" */
 /** @import { Node } from "./tree.js" */
 import { button, changeDetector, div, fill, say, span } from "../dom.js";
-import { readFen } from "../geometry.js";
+import { SIDES, readFen } from "../geometry.js";
 import { preference } from "../preferences.js";
 import { chancesWords, moveNumber, scoreWords } from "../words.js";
 
@@ -28,6 +28,7 @@ export function lineButtons(session, moves, from) {
 export class Lines {
   #summary = span("grow summary");
   #depth = span("quiet depth");
+  #threat = div("line threat");
   #list = div("lines");
   #hasChanged = changeDetector();
   #isPressed = false;
@@ -41,8 +42,11 @@ export class Lines {
   constructor(session, analyser) {
     this.#session = session;
     this.#analyser = analyser;
-    const header = div("row engine", preference("Engine", "engine", session.onChange), this.#summary, this.#depth);
-    this.element = div("", header, this.#list);
+    const [engine, threat] = [
+      preference("Engine", "engine", session.onChange),
+      preference("Threat", "threat", session.onChange, "off"),
+    ];
+    this.element = div("", div("row engine", engine, threat, this.#summary, this.#depth), this.#threat, this.#list);
     this.#list.onpointerdown = () => (this.#isPressed = true);
     this.#list.onclick = () => (this.#isPressed = false);
     this.#list.onpointerleave = () => {
@@ -57,6 +61,7 @@ export class Lines {
     const lines = task ? this.#analyser.lines.filter(({ moves }) => moves.length) : [];
     const [best, { turn }] = [task && this.#analyser.lines[0], readFen(node.fen)];
     say(this.#summary, best ? chancesWords(best.chances) : "");
+    this.#showThreat();
     // Lines hold still while one is pressed or on the board, so that the move that is chosen is the one that was seen.
     const isHeld = (this.#isPressed || preview) && this.#list.dataset.at === String(node.key) && lines.length;
     const waiting = !isConnected
@@ -71,6 +76,15 @@ export class Lines {
       div("line", span("score", scoreWords(score, turn)), span("quiet", moveNumber(node.fen)), ...this.#buttons(moves)),
     );
     fill(this.#list, ...rows, !rows.length && div("quiet", waiting));
+  }
+
+  /** The threat's moves are only text, since no game can reach their positions. */
+  #showThreat() {
+    const { task, threat } = this.#analyser;
+    const foe = SIDES[1 - SIDES.indexOf(readFen(this.#session.node.fen).turn)];
+    const moves = threat?.moves.map(({ move }) => span("quiet", move)) ?? [];
+    this.#threat.hidden = task !== "threat";
+    fill(this.#threat, span("score", threat && scoreWords(threat.score, foe)), span("", "Threat:"), ...moves);
   }
 
   /** @param {Move[]} moves */

@@ -1,6 +1,7 @@
 // The tabs beside the board, and what each shows and draws.
 
-/** @import { MoveDescription as Move, Reply } from "../messages.js" */
+/** @import { Drawing } from "../board.js" */
+/** @import { Reply } from "../messages.js" */
 /** @import { Origin } from "../navigation.js" */
 /** @import { Session } from "./session.js" */
 import { button, div, fill, html } from "../dom.js";
@@ -14,6 +15,7 @@ import { LegalMoves } from "./legal-moves.js";
 import { Lines } from "./lines.js";
 import { MoveList } from "./move-list.js";
 import { Openings } from "./openings.js";
+import { PuzzleMaker } from "./puzzle-maker.js";
 import { Retry } from "./retry.js";
 import { Review } from "./review.js";
 
@@ -27,7 +29,6 @@ export class Panels {
   #tab;
   #tabs;
   #parts;
-  #openings;
 
   /**
    * @param {Session} session
@@ -43,21 +44,15 @@ export class Panels {
       lines: new Lines(session, this.analyser),
       graph: new Graph(session, this.analyser),
       legal: new LegalMoves(session, this.analyser),
+      openings: new Openings(session, origin?.file),
+      puzzles: new PuzzleMaker(session),
       chat: new Chat(session),
       details: new Details(session),
       list: new MoveList(session),
       editing: new Editing(session),
     });
-    this.#openings = origin && new Openings(session, origin.file);
     const { mode } = session.game;
-    const names = [
-      "Moves",
-      "Analysis",
-      "Review",
-      "Legal moves",
-      ...(origin ? ["Openings"] : []),
-      ...(mode === "remote" ? ["Chat"] : []),
-    ];
+    const names = ["Moves", "Analysis", "Review", "Legal moves", "Openings", ...(mode === "remote" ? ["Chat"] : [])];
     const first = mode === "remote" ? "Chat" : mode === "analysis" ? "Analysis" : "Moves";
     this.#tab = names.find((name) => name === session.bookmark.tab) ?? first;
     this.#tabs = names.map((name) => button(name, () => this.choose(name), { role: "tab", value: name }));
@@ -70,15 +65,18 @@ export class Panels {
     return this.#parts.chat.unread;
   }
 
-  /** The move to draw on the board, and how. @returns {[Move | undefined, "advice" | "fault"]} */
-  get drawing() {
+  /** The moves to draw on the board. @returns {Drawing[]} */
+  get drawings() {
     const { shown, position } = this.#session;
-    const { hint, lines, task } = this.analyser;
+    const { hint, lines, task, threat } = this.analyser;
     const { retry, legal } = this.#parts;
-    if (!shown.isOfNode) return [undefined, "advice"];
-    if (retry.node?.played) return [retry.node.played, "fault"];
-    if (this.#tab === "Legal moves") return [legal.current, "advice"];
-    return [position?.legal.find(({ move }) => move === hint) ?? (task && lines[0]?.moves[0]), "advice"];
+    if (!shown.isOfNode) return [];
+    if (retry.node?.played) return [[retry.node.played, "fault"]];
+    if (this.#tab === "Legal moves") return [[legal.current, "advice"]];
+    return [
+      [task === "threat" ? threat?.moves[0] : undefined, "fault"],
+      [position?.legal.find(({ move }) => move === hint) ?? (task && lines[0]?.moves[0]), "advice"],
+    ];
   }
 
   /** @param {string} tab */
@@ -93,7 +91,7 @@ export class Panels {
   receive(reply) {
     const { hint } = this.analyser;
     this.analyser.receive(reply);
-    this.#parts.retry.receive(reply);
+    for (const part of [this.#parts.retry, this.#parts.openings, this.#parts.puzzles]) part.receive(reply);
     if (reply.type === "hint" && this.analyser.hint !== hint) this.#parts.legal.choose(this.analyser.hint);
   }
 
@@ -103,19 +101,20 @@ export class Panels {
     if (!game.help || quiz || document.hidden || recall("engine", "on") === "off") return undefined;
     if (this.#tab === "Legal moves") return "moves";
     const isWanted = this.#tab === "Analysis" || (game.mode === "analysis" && this.#tab !== "Review");
-    return isWanted ? "lines" : undefined;
+    if (!isWanted) return undefined;
+    return recall("threat", "off") === "on" ? "threat" : "lines";
   }
 
   /** @returns {{ element: HTMLElement, show?: () => void }[]} */
   #wanted() {
-    const { retry, review, lines, graph, legal, chat } = this.#parts;
+    const { retry, review, lines, graph, legal, chat, openings, puzzles } = this.#parts;
     const { game, quiz } = this.#session;
     if (this.#tab === "Legal moves") return [legal];
     if (this.#tab === "Chat") return [{ element: chat.element }];
-    if (this.#tab === "Openings" && this.#openings) return [this.#openings];
     if (this.#tab === "Moves") return [];
     if (!game.help) return [{ element: this.#noHelp }];
-    return this.#tab === "Analysis" ? [lines, graph] : quiz ? [retry] : [graph, review];
+    if (this.#tab === "Openings") return [openings];
+    return this.#tab === "Analysis" ? [lines, graph] : quiz ? [retry] : [graph, review, puzzles];
   }
 
   show() {

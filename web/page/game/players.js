@@ -16,6 +16,18 @@ function clockText(milliseconds) {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
 
+/**
+ * The marbles that a side has ejected.
+ * @param {Color} side
+ * @param {number} count
+ */
+export function captures(side, count) {
+  const foe = SIDES[1 - SIDES.indexOf(side)];
+  const slots = Array.from({ length: 6 }, (_, slot) => html("i", { className: `dot ${slot < count ? foe : "empty"}` }));
+  const properties = { className: "captures", role: "img", ariaLabel: `has ejected ${count}` };
+  return html("span", properties, span("tray", ...slots), span("tally", String(count)));
+}
+
 export class PlayerBar {
   element = div("player");
   #clock = html("span", { className: "clock", role: "timer" });
@@ -60,21 +72,13 @@ export class PlayerBar {
     this.#tick();
     this.element.classList.toggle("to-move", turn === side && !(game.result && node === tree.end));
     if (!this.#hasChanged(side, name, present, scores[nth])) return;
-    const slots = Array.from({ length: 6 }, (_, slot) =>
-      html("i", { className: `dot ${slot < scores[nth] ? SIDES[1 - nth] : "empty"}` }),
-    );
     this.element.dataset.side = side;
     fill(
       this.element,
       html("i", { className: `dot large ${side}` }),
       span("name", name),
       game.mode === "remote" && !present && span("quiet away", "(away)"),
-      html(
-        "span",
-        { className: "captures", role: "img", ariaLabel: `has ejected ${scores[nth]}` },
-        span("tray", ...slots),
-        span("tally", String(scores[nth])),
-      ),
+      captures(side, scores[nth]),
       game.clocks && this.#clock,
     );
   }

@@ -22,7 +22,7 @@ export class Session {
   isConnected = true;
   /** When the game's clocks were read, and when the connection was lost. */
   times = { read: performance.now(), lost: 0 };
-  /** Moves that are shown from the node, and are not in the game. @type {{ moves: Move[], count: number, isPinned: boolean, isFromFile?: boolean } | undefined} */
+  /** Moves that are shown from the node, and are not in the game. @type {{ moves: Move[], count: number, isPinned: boolean, source?: string } | undefined} */
   preview;
   /** A move that is on its way to the server. @type {{ from: number, move: Move } | undefined} */
   pending;

@@ -12,7 +12,7 @@ function words(session) {
   const turn = titled(readFen(session.shown.fen).turn);
   if (!session.isConnected) return "The connection is lost. Trying again…";
   if (session.quiz) return "Find a better move.";
-  if (preview?.isPinned) return preview.isFromFile ? "A line from the file’s games." : "The engine’s line.";
+  if (preview?.isPinned) return preview.source ?? "The engine’s line.";
   if (session.pending && !session.isStudy) return "Sending your move…";
   if (session.outbox.entries.size && !session.isStudy) return "Sending…";
   if (node === tree.end && game.result) return endingWords(game.result);

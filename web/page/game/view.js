@@ -8,7 +8,7 @@ import { button, changeDetector, div, html } from "../dom.js";
 import { SIDES } from "../geometry.js";
 import { iconButton } from "../icons.js";
 import { MoveInput } from "../input.js";
-import { play } from "../sounds.js";
+import { playMoveSound } from "../sounds.js";
 import { Actions } from "./actions.js";
 import { Notices } from "./notices.js";
 import { Panels } from "./panels.js";
@@ -17,9 +17,6 @@ import { ResultCard } from "./result.js";
 import { Status } from "./status.js";
 import { Stepping } from "./stepping.js";
 import { Tools } from "./tools.js";
-
-/** The move is drawn first, since the first sound has to open the sound device. */
-const SOUND_DELAY_MILLISECONDS = 40;
 
 export class View {
   #board = new Board();
@@ -96,7 +93,7 @@ export class View {
     const { game, canMove, position } = session;
     this.#showPosition();
     this.#input.offer(canMove ? (position?.legal ?? []) : [], session.isStudy);
-    board.advise(...panels.drawing);
+    board.advise(panels.drawings);
     this.#bars.forEach((bar, nth) => bar.show(SIDES[board.flipped ? nth : 1 - nth]));
     for (const part of Object.values(this.#parts)) part.show();
 
@@ -120,7 +117,6 @@ export class View {
     if (!this.#hasMoved(fen, last?.move, board.flipped)) return;
     const isStep = before !== undefined && board.element.dataset.fen === before;
     board.show(fen, last, isStep);
-    if (isStep && last && this.#session.preview?.isPinned !== false)
-      setTimeout(play, SOUND_DELAY_MILLISECONDS, last.ejected ? "eject" : last.pushed.length ? "push" : "move");
+    if (isStep && last && this.#session.preview?.isPinned !== false) playMoveSound(last);
   }
 }

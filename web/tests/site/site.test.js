@@ -25,6 +25,9 @@ inBrowser("the static site", (world) => {
     await press(offline, "Start the game");
     await click(offline, "a1", "d4");
     await offline.locator(".move-list button").nth(1).waitFor();
+    await offline.getByRole("link", { name: "Puzzles" }).click();
+    await press(offline, "Show the solution");
+    await sees(offline, "0 of 1 solved");
   });
 
   test("a position and a game travel as links to another browser", async () => {

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
+use super::observer::Stop;
 use crate::{
     platform::simd::{Simd, with_simd},
     rules::{Bitboards, Direction, Move, MoveList, NoMoves, Position, Rules, WINNING_SCORE},
-    search::Stop,
 };
 
 const TABLE_ENTRIES: usize = 1 << 16;
@@ -45,13 +45,8 @@ pub enum Proof {
 pub fn solve(position: &Position, max_moves: usize, rules: &Rules, stop: &Stop) -> Proof {
     let firsts = position.legal_moves();
     for moves in (1..=max_moves).take_while(|_| !firsts.is_empty()) {
-        let wins = firsts.par_iter().map_init(
-            || (Prover::new(rules.no_moves, stop), (0..2 * moves).map(|_| MoveList::new()).collect::<Vec<_>>()),
-            |(prover, lists), &first| {
-                let after = position.board.after(first);
-                with_simd!(|simd| !prover.can_defend(simd, &after, moves - 1, lists)).then_some(first)
-            },
-        );
+        let test = || first_move_test(position, moves, rules, stop);
+        let wins = firsts.par_iter().map_init(test, |wins, &first| wins(first).then_some(first));
         let first_moves: Vec<_> = wins.flatten().collect();
         if stop.is_stopped() {
             return Proof::Stopped;
@@ -60,6 +55,19 @@ pub fn solve(position: &Position, max_moves: usize, rules: &Rules, stop: &Stop) 
         }
     }
     Proof::NoWin
+}
+
+/// The moves that force a win within `moves` moves, which is at least 1. It runs on the caller's thread alone.
+pub(crate) fn winning_moves(position: &Position, moves: usize, rules: &Rules) -> Vec<Move> {
+    let mut wins = first_move_test(position, moves, rules, &Stop::new());
+    position.legal_moves().into_iter().filter(|&first| wins(first)).collect()
+}
+
+/// Makes a test of whether a first move forces a win within `moves` moves.
+fn first_move_test(position: &Position, moves: usize, rules: &Rules, stop: &Stop) -> impl FnMut(Move) -> bool + use<> {
+    let (board, mut prover) = (position.board, Prover::new(rules.no_moves, stop));
+    let mut lists: Vec<_> = (0..2 * moves).map(|_| MoveList::new()).collect();
+    move |first| with_simd!(|simd| !prover.can_defend(simd, &board.after(first), moves - 1, &mut lists))
 }
 
 struct Prover {
