@@ -2,7 +2,7 @@
 
     SUMITO=target/release/sumito python3 scripts/measure.py [NAME...]
 
-`research` needs the Python package: pip install .
+`research` and `interfaces` need the Python package: pip install .
 NATIVE and BASELINE may name other builds for `speed` to run in turn with this one, such as the last release.
 `searches` runs BASELINE too, and each file that NETWORKS lists as PATH does. BOOK may name its file of FENs.
 """
@@ -18,6 +18,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 SUMITO = os.environ.get("SUMITO", "sumito")
@@ -241,6 +242,42 @@ def queries(_: Path) -> None:
     engine.close()
 
 
+def interfaces(folder: Path) -> None:
+    """Positions a second on one thread, through each interface that labels positions, for a small and a large input."""
+    import sumito
+
+    fens = list(dict.fromkeys(positions(folder)))
+    limit, path = sumito.Limit(nodes=200), folder / "fens"
+    flags = [path, "--nodes=200", "--jobs=1", "--out", folder / "labels"]
+
+    def seconds(work: Callable[[], object]) -> float:
+        started = time.perf_counter()
+        work()
+        return time.perf_counter() - started
+
+    for count in (100, 100_000):
+        some = (fens * 10)[:count]
+        path.write_text("\n".join(some) + "\n")
+        env = sumito.VectorEnv(count, some[:100], seed=1, random_plies=8)
+        with sumito.Engine(options={"UCI_AnalyseMode": True}) as engine:
+            jobs: dict[str, Callable[[], object]] = {
+                "analyze": partial(timed, "analyze", *flags),
+                "analyze --to csv": partial(timed, "analyze", *flags, "--to=csv"),
+                "analyze --every-move": partial(timed, "analyze", *flags, "--every-move"),
+                "analyze --every-move --to csv": partial(timed, "analyze", *flags, "--every-move", "--to=csv"),
+                "analyse_columns": partial(sumito.analyse_columns, some, limit, jobs=1),
+                "analyse_columns, every move": partial(sumito.analyse_columns, some, limit, jobs=1, every_move=True),
+                "analyse_many": partial(list, sumito.analyse_many(some, limit, jobs=1)),
+                "Board.search": partial(list, (sumito.Board(fen).search(limit) for fen in some)),
+                "Engine.analyse": partial(list, (engine.analyse(fen, limit) for fen in some)),
+                "Engine.analysis": partial(list, (engine.analysis(fen, limit).wait() for fen in some)),
+                "VectorEnv.evaluate": env.evaluate,
+                "VectorEnv.policy": env.policy,
+            }
+            for name, work in jobs.items():
+                print(f"{name}, {count} positions: {count / seconds(work):,.0f} a second", flush=True)
+
+
 def referee(folder: Path) -> None:
     flags = ["--engine=cmd=self"] * 2 + ["--nodes=1", "--games=200", "--max-plies=200", f"--out={folder}/referee"]
     started, child = time.perf_counter(), subprocess.Popen([SUMITO, "match", *flags], stdout=subprocess.DEVNULL)
@@ -261,6 +298,7 @@ BENCHMARKS: list[Callable[[Path], None]] = [
     clock,
     memory,
     research,
+    interfaces,
     referee,
 ]
 

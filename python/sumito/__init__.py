@@ -9,6 +9,8 @@
 from . import symmetry
 from ._batch import analyse_many
 from ._board import Board
+from ._book import Book
+from ._columns import analyse_columns
 from ._engine import Engine
 from ._errors import (
     EngineError,
@@ -34,6 +36,7 @@ __all__ = [
     "LAYOUTS",
     "Analysis",
     "Board",
+    "Book",
     "Engine",
     "EngineError",
     "EngineTerminatedError",
@@ -58,6 +61,7 @@ __all__ = [
     "VectorEnv",
     "Wdl",
     "WriteWarning",
+    "analyse_columns",
     "analyse_many",
     "load_samples",
     "read_games",

@@ -42,8 +42,8 @@ def analyse_many(
     if isinstance(positions, str):
         raise TypeError("expected many positions, and not one text")
     instance("limit", limit, Limit)
-    jobs = min(_native.core_count(), 256) if jobs is None else whole("jobs", jobs, 1, 256)
-    options = {**(options or {}), "Level": 10, "MultiPV": multipv, "UCI_AnalyseMode": True}
+    jobs = job_count(jobs)
+    options = {**(options or {}), "MultiPV": multipv, "UCI_AnalyseMode": True}
     try:
         pool = _Threads(jobs, options) if command is None else _Subprocesses(jobs, options, command)
     except (EngineError, ValueError) as error:
@@ -63,6 +63,10 @@ def analyse_many(
             yield result
             if os.getpid() != owner:
                 raise EngineTerminatedError("a forked process cannot go on with this stream: call analyse_many there")
+
+
+def job_count(jobs: int | None) -> int:
+    return min(_native.core_count(), 256) if jobs is None else whole("jobs", jobs, 1, 256)
 
 
 def _results_in_order(submitted: Iterable[_Pending]) -> Generator[_Result, None, None]:
@@ -149,4 +153,5 @@ def _analyse(engine: Engine, board: Board, limit: Limit) -> _Result:
         return error
     wdl = {None: Wdl(0, 1000, 0), board.turn: Wdl(1000, 0, 0)}.get(outcome.winner, Wdl(0, 0, 1000))
     shows_wdl = engine.analyse(board, Limit(depth=1)).wdl is not None
-    return Analysis((Line(Score(mate=0) if outcome.winner else Score(cp=0), 0, (), wdl if shows_wdl else None),), 0)
+    score, points = Score(mate=0) if outcome.winner else Score(cp=0), (wdl.win + wdl.draw / 2) / 1000
+    return Analysis((Line(score, 0, (), wdl if shows_wdl else None, points=points),), 0)

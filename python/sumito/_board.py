@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._book import Book
 from ._checks import instance, seed_of, whole
 from ._errors import IllegalMoveError
 from ._network import Network, native_network
@@ -156,7 +157,11 @@ class Board:
         *,
         multipv: int = 1,
         root_moves: Iterable[str] | None = None,
+        threat: bool = False,
+        book: Book | None = None,
+        variety: int = 0,
         level: int = 10,
+        elo: int | None = None,
         seed: int = 0,
         threads: int = 1,
         hash_size: int = 64,
@@ -164,7 +169,9 @@ class Board:
     ) -> Analysis:
         """Searches from a clean state, by this board's rules. Ctrl-C stops it, and other threads run meanwhile.
 
-        `level`, `seed`, `threads` and `hash_size` are the protocol's `Level`, `Seed`, `Threads` and `Hash`.
+        With `threat`, it searches what the foe would do if the side to move passed, and the scores are for the foe.
+        With a `book`, a position that is in it needs no search. `variety`, `level`, `elo`, `seed`, `threads` and
+        `hash_size` are the protocol's `Variety`, `Level`, `UCI_Elo`, `Seed`, `Threads` and `Hash`.
         """
         instance("limit", limit, Limit)
         request = {
@@ -172,12 +179,20 @@ class Board:
             "root_moves": root_move_list(root_moves),
             "multipv": whole("multipv", multipv, 1, ACTION_COUNT // 2),
             "level": whole("level", level, 1, 10),
+            "elo": None if elo is None else whole("elo", elo, 0, 2**31),
+            "variety": whole("variety", variety, 0, 1000),
+            "threat": bool(threat),
             "seed": seed_of(seed),
             "threads": whole("threads", threads, 1, 256),
             "hash_size": whole("hash_size", hash_size, 1, 131_072),
             "is_main_thread": threading.current_thread() is threading.main_thread(),
         }
-        return analysis_of(_native.search(self._game, native_network(network), request))
+        native_book = None if book is None else _native_book(book)
+        return analysis_of(_native.search(self._game, native_network(network), native_book, request))
+
+    def book_moves(self, book: Book | None = None) -> tuple[Line, ...]:
+        """The opening book's moves, best first, each with its score and line. The default book is the built-in one."""
+        return _lines_of(_native_book(Book() if book is None else book).moves(self._game))
 
     def enumerate(self, network: Network | None = None) -> list[MoveInfo]:
         """Every legal move with its effect and the static score after it, best first, as from `Engine.enumerate`."""
@@ -238,12 +253,20 @@ class Board:
         return self._game.diagram()
 
 
-def analysis_of(parts: _native._Analysis) -> Analysis:
-    lines = (
-        Line(Score(*score), depth, tuple(pv), Wdl(*wdl) if wdl else None, rank)
-        for rank, (score, depth, pv, wdl) in enumerate(parts[0], 1)
+def _native_book(book: Book) -> _native.Book:
+    instance("book", book, Book)
+    return book._book
+
+
+def _lines_of(parts: list[_native._Line]) -> tuple[Line, ...]:
+    return tuple(
+        Line(Score(*score), depth, tuple(pv), Wdl(*wdl) if wdl else None, rank, round(points, 4))
+        for rank, (score, depth, pv, wdl, points) in enumerate(parts, 1)
     )
-    return Analysis(tuple(lines), parts[1])
+
+
+def analysis_of(parts: _native._Analysis) -> Analysis:
+    return Analysis(_lines_of(parts[0]), parts[1])
 
 
 def native_limits(limit: Limit, turn: Color) -> dict[str, object]:

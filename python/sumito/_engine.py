@@ -7,7 +7,7 @@ from ._board import Board, as_position, root_move_list, rules_of
 from ._connection import Connection
 from ._live import LiveAnalysis
 from ._process import Command, command_line
-from ._types import Analysis, Color, Limit, MoveInfo, Options, Outcome, PlayResult, Position, one_line
+from ._types import Analysis, Color, Limit, MoveInfo, Options, Outcome, PlayResult, Position, Score, one_line
 
 _WINNERS: dict[str, Color] = {"p1win": "black", "p2win": "white"}
 
@@ -27,7 +27,8 @@ class Engine:
         self._connection = Connection(command_line(command), timeout)
         self.name = self._connection.name
         try:
-            self.configure(options or {})
+            points = {"ShowPoints": True} if self._connection.has_option("ShowPoints") else {}
+            self.configure({**points, **(options or {})})
         except BaseException:
             self.close()
             raise
@@ -59,6 +60,10 @@ class Engine:
         """Every legal move, with its action number."""
         return _replies.actions(self._ask(position, "actions", "actions "))
 
+    def book_moves(self, position: Board | Position | str) -> dict[str, Score]:
+        """The opening book's moves, best first. `play` uses them with the option `OwnBook`."""
+        return _replies.book_moves(self._ask(position, "book", "book ")[-1])
+
     def fen(self, position: Board | Position | str) -> str:
         """The FEN after the position's moves."""
         return self._ask(position, "fen", "fen ")[-1][4:]
@@ -87,10 +92,14 @@ class Engine:
         *,
         multipv: int | None = None,
         root_moves: Iterable[str] | None = None,
+        threat: bool = False,
         timeout: float | None = None,
     ) -> Analysis:
-        """Searches, for the best `multipv` lines, and among only `root_moves` if they are given."""
-        request, overrides = self._search(position, _limit_words(limit), multipv, root_moves)
+        """Searches, for the best `multipv` lines, and among only `root_moves` if they are given.
+
+        With `threat`, it searches what the foe would do if the side to move passed. The scores are then for the foe.
+        """
+        request, overrides = self._search(position, "threat " * threat + _limit_words(limit), multipv, root_moves)
         return _replies.analysis(self._connection.ask(request, "bestmove", self._timeout(limit, timeout), overrides))
 
     def analysis(

@@ -1,10 +1,11 @@
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, NoReturn, TypeAlias, final
+from typing import Any, Literal, NoReturn, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
+    "Book",
     "Game",
     "Network",
     "Pending",
@@ -14,6 +15,7 @@ __all__ = [
     "Rules",
     "SelfPlayReader",
     "Vector",
+    "analyse_columns",
     "cells",
     "core_count",
     "encode",
@@ -29,7 +31,7 @@ _Color: TypeAlias = Literal["black", "white"]
 _Outcome: TypeAlias = tuple[_Color | None, str]
 _Score: TypeAlias = tuple[int | None, int | None]
 _MoveInfo: TypeAlias = tuple[str, list[str], str, str, list[str], str | None, _Score, str, int]
-_Line: TypeAlias = tuple[_Score, int, list[str], list[int] | None]
+_Line: TypeAlias = tuple[_Score, int, list[str], list[int] | None, float]
 _FlatNode: TypeAlias = tuple[tuple[int, str] | None, list[tuple[str, str]]]
 _Analysis: TypeAlias = tuple[list[_Line], int]
 
@@ -43,7 +45,20 @@ def encode(
 ) -> None: ...
 def enumerate(game: Game, network: Network) -> list[_MoveInfo]: ...
 def solve(game: Game, max_moves: int) -> tuple[int, list[str]] | None: ...
-def search(game: Game, network: Network, request: Mapping[str, object]) -> _Analysis: ...
+def search(game: Game, network: Network, book: Book | None, request: Mapping[str, object]) -> _Analysis: ...
+def analyse_columns(
+    sources: Sequence[str | Record],
+    limits: Mapping[str, object],
+    every_move: bool,
+    jobs: int,
+    options: Sequence[tuple[str, str]],
+) -> tuple[list[tuple[str, list[str] | None, NDArray[Any]]], str]: ...
+
+@final
+class Book:
+    def __new__(cls, content: bytes | None) -> Book: ...
+    def size(self) -> int: ...
+    def moves(self, game: Game) -> list[_Line]: ...
 
 @final
 class Pool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 
 from ._errors import EngineError
@@ -27,6 +28,11 @@ def actions(lines: list[str]) -> dict[str, int]:
     return dict(zip(numbered[::2], map(int, numbered[1::2]), strict=True))
 
 
+def book_moves(reply: str) -> dict[str, Score]:
+    words = iter(reply.split()[2:])
+    return {move: Score(**{unit: int(number)}) for move, unit, number in zip(words, words, words, strict=True)}
+
+
 def move_infos(lines: list[str]) -> list[MoveInfo]:
     """The replies to `actions` and `enumerate`."""
     numbers = actions(lines)
@@ -47,7 +53,8 @@ def line(reply: str) -> Line:
     words = reply.split()
     moves = words[words.index("pv") + 1 :] if "pv" in words else []
     wdl = Wdl(*map(int, words[words.index("wdl") + 1 :][:3])) if "wdl" in words else None
-    return Line(_score(words), _number(words, "depth", 0), tuple(moves), wdl, _number(words, "multipv", 1))
+    points = round(float(_after(words, "points")), 4) if "points" in words else None
+    return Line(_score(words), _number(words, "depth", 0), tuple(moves), wdl, _number(words, "multipv", 1), points)
 
 
 def analysis(replies: list[str]) -> Analysis:
@@ -56,7 +63,7 @@ def analysis(replies: list[str]) -> Analysis:
     best, *others = [line(reply) for reply in latest.values()] or [Line(Score(), 0, ())]
     if replies[-1].startswith("bestmove"):
         chosen = tuple(move for move in replies[-1].split()[1:2] if move not in _NO_MOVE)
-        best = best if best.pv[:1] == chosen else Line(best.score, best.depth, chosen, best.wdl)
+        best = best if best.pv[:1] == chosen else dataclasses.replace(best, pv=chosen)
     counts = (reply for reply in reversed(replies) if reply.startswith("info ") and not reply.startswith("info string"))
     return Analysis((best, *others), _number(next(counts, "").split(), "nodes", 0))
 

@@ -155,6 +155,8 @@ class Line:
     """An `Engine` gives it with the option `UCI_ShowWDL`."""
     rank: int = field(default=1, compare=False, repr=False)
     """1 for the best line, 2 for the second best, and so on."""
+    points: float | None = field(default=None, compare=False)
+    """What the side to move can expect, from 0 for a loss to 1 for a win. It fits people's games better than `wdl`."""
 
 
 @dataclass(frozen=True)
@@ -179,6 +181,10 @@ class Analysis:
     @property
     def wdl(self) -> Wdl | None:
         return self.lines[0].wdl
+
+    @property
+    def points(self) -> float | None:
+        return self.lines[0].points
 
     @property
     def best_move(self) -> str | None:

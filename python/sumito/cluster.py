@@ -1,4 +1,4 @@
-"""Spreads shards of `sumito match`, `analyze` or `datagen` over a Dask cluster, and merges the results.
+"""Spreads shards of `sumito match`, `analyze`, `datagen` or `book build` over a Dask cluster, and merges the results.
 
 Workers need this package and the engine, but no shared file system: inputs and results travel through Dask.
 """
@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import ctypes
+import dataclasses
 import hashlib
 import itertools
 import json
@@ -31,6 +32,8 @@ _EXAMPLE = """example:
       match --engine cmd=self --engine cmd=self,option.Level=9 --nodes 10000 --games 2000"""
 
 _DATA_HEADER_BYTES = 20
+_LEAST_BOOK_POSITIONS_A_SHARD = 4
+_BOOK_GROWTH_A_ROUND = 0.1
 _PR_SET_PDEATHSIG = 1
 # A local worker shares this program's standard error, and one that is closed as it restarts writes tracebacks there.
 _MUTE_WORKER = "import os; os.dup2(os.open(os.devnull, os.O_WRONLY), 2)"
@@ -53,9 +56,52 @@ def run(job: Job, client: Any, retries: int = 3) -> bool:
 
     Finished shards are kept in a folder beside the output until all are merged, so running it again continues.
     """
+    if job.subcommand == "book":
+        _grow_book(job, client, retries)
+        return True
     if job.out.exists() and not (job.out.is_dir() and not any(job.out.iterdir())):
         raise EngineError(f"{job.out} exists: name another output")
-    arguments, inputs = _pack_inputs(job)
+    return _run_and_merge(job, *_pack_inputs(job), client, retries)
+
+
+def _grow_book(job: Job, client: Any, retries: int) -> None:
+    """What is worth searching depends on what has been searched, so a book grows in rounds, with a merge after each."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--positions", type=_positive, default=1000)
+    parser.add_argument("--from", dest="source")
+    known, arguments = parser.parse_known_args(job.arguments)
+    if arguments[:1] != ["build"]:
+        raise EngineError("expected build right after book")
+    command, _ = _pack_inputs(dataclasses.replace(job, arguments=arguments))
+    # This adds no position. It checks the arguments, and makes the file with its starts if there is none.
+    source = [f"--from={known.source}"] if known.source else []
+    _run_here(job, ["book", *arguments, *source, "--positions=0", f"--out={job.out}"])
+    last_size = -1
+    while last_size < (size := _book_size(job)) < known.positions:
+        growth = max(_LEAST_BOOK_POSITIONS_A_SHARD * job.shards, int(_BOOK_GROWTH_A_ROUND * size))
+        flags = ["--from=book", f"--positions={min(size + growth, known.positions)}"]
+        _run_and_merge(job, [*command, *flags], {"book": job.out.read_bytes()}, client, retries)
+        last_size = size
+    print(f"{job.out} holds {size} positions")
+
+
+def _book_size(job: Job) -> int:
+    return int(json.loads(_run_here(job, ["book", "info", str(job.out), "--json"]))["positions"])
+
+
+def _run_here(job: Job, arguments: list[str]) -> str:
+    finished = subprocess.run([*_local_engine(job), *arguments], capture_output=True, text=True, errors="replace")
+    if finished.returncode != 0:
+        raise EngineError(finished.stderr.strip().removeprefix("error: "))
+    return finished.stdout
+
+
+def _local_engine(job: Job) -> list[str]:
+    # The workers' path need not exist on this machine.
+    return command_line(shutil.which(job.engine) if job.engine else None)
+
+
+def _run_and_merge(job: Job, arguments: list[str], inputs: dict[str, bytes], client: Any, retries: int) -> bool:
     parts = _claim_parts(job, inputs)
     missing = [part for part in range(1, job.shards + 1) if not (parts / str(part)).exists()]
     commands = {part: [*arguments, f"--shard={part}/{job.shards}"] for part in missing}
@@ -177,6 +223,7 @@ def _run_shard(engine: str | None, arguments: list[str], inputs: dict[str, bytes
         local = {
             "input": str(folder / "input"),
             "--book=book": f"--book={folder}/book",
+            "--from=book": f"--from={folder}/book",
             "--out=out": f"--out={folder}/out",
         }
         command = [*command_line(engine), *(local.get(word, word) for word in arguments)]
@@ -199,10 +246,11 @@ def _die_with_worker() -> Any:
 
 def _merge(job: Job, outputs: list[Path], draft: Path) -> bool:
     if job.subcommand == "match":
-        # The workers' path need not exist on this machine.
-        engine = command_line(shutil.which(job.engine) if job.engine else None)
-        if subprocess.run([*engine, "report", *map(str, outputs), f"--out={job.out}"]).returncode != 0:
+        if subprocess.run([*_local_engine(job), "report", *map(str, outputs), f"--out={job.out}"]).returncode != 0:
             raise EngineError("the shards could not be merged")
+        return True
+    if job.subcommand == "book":
+        _run_here(job, ["book", "merge", *map(str, outputs), f"--out={job.out}"])
         return True
     is_clean = True
     with draft.open("wb") as merged:
@@ -241,7 +289,7 @@ def main() -> None:
         "--retries", type=int, default=3, help="further tries of a shard that fails or whose worker dies (default: 3)"
     )
     parser.add_argument("--sumito", metavar="PATH", help="the engine on the workers (default: $SUMITO or sumito)")
-    parser.add_argument("subcommand", choices=["match", "analyze", "datagen"])
+    parser.add_argument("subcommand", choices=["match", "analyze", "datagen", "book"])
     parser.add_argument("arguments", nargs=argparse.REMAINDER, help="the subcommand's own")
     flags = parser.parse_args()
     job = Job(flags.subcommand, flags.arguments, flags.out, flags.shards, flags.sumito)

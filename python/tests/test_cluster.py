@@ -9,7 +9,7 @@ import time
 
 import pytest
 from distributed import Client, LocalCluster
-from sumito import EngineError, cluster
+from sumito import Board, Book, EngineError, cluster
 
 SUMITO = os.environ["SUMITO"]
 SCRIPT = [sys.executable, "-m", "sumito.cluster"]
@@ -143,3 +143,13 @@ def test_a_lost_scheduler_is_one_line(tmp_path):
         scheduler.wait()
     assert job.communicate()[1] == "error: the scheduler was lost: run the same command again to continue\n"
     assert job.returncode == 1
+
+
+def test_a_book_grows_in_rounds_and_can_be_extended(client, tmp_path):
+    out, flags = tmp_path / "book", ["build", "--layout=german", "--nodes=100", "--option=Hash=1"]
+    for size in (12, 20):
+        cluster.run(cluster.Job("book", [*flags, f"--positions={size}"], out, shards=2), client)
+        assert len(Book(out)) == size and len(Board("german").book_moves(Book(out))[0].pv) > 1
+    assert list(tmp_path.iterdir()) == [out]
+    with pytest.raises(EngineError, match="cannot be compared"):
+        cluster.run(cluster.Job("book", ["build", "--nodes=101"], out, shards=2), client)

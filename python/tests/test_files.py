@@ -228,7 +228,7 @@ def self_play(tmp_path_factory):
 def test_self_play_games_become_samples(self_play):
     samples, rows = load_samples(self_play, masks=True), []
     content, at = self_play.read_bytes(), 20
-    # The layout of docs/network.md.
+    # The layout of docs/file-layouts.md.
     while at < len(content):
         has_rules, length = divmod(int.from_bytes(content[at : at + 2], "little"), 1 << 15)
         plies = np.frombuffer(content, "<i2", 3 * length, at + 29 + 6 * has_rules).reshape(-1, 3)

@@ -26,9 +26,12 @@ const firstLine = (start) =>
 test("the command answers as the native one does, to the node", () => {
   const script = `ugi
     position layout belgian-daisy moves a1b2\neval\nenumerate depth 3\nperft 3\ngo depth 9
-    setoption name Level value 4\nsetoption name Seed value 5\ngo nodes 500\nmoves e5e6\nfly\nbench`;
+    setoption name Level value 4\nsetoption name Seed value 5\ngo nodes 500\nmoves e5e6\nfly\nbench
+    setoption name OwnBook value true\nsetoption name Variety value 9\nposition layout belgian\nbook\ngo nodes 500\ngo threat depth 4`;
   const timeless = (text) =>
-    text.replace(/ (time|nps) \d+| \d+ nps$|^.* path\n|^option name (Hash|Threads|EvalFile).*\n/gm, "");
+    text
+      .replace(/^info nodes.*\n/gm, "")
+      .replace(/ (time|nps) \d+| \d+ nps$|^.* path\n|^option name (Hash|Threads|EvalFile|BookFile).*\n/gm, "");
   const web = said(COMMAND, script);
   assert.equal(timeless(web), timeless(said(SUMITO, script)));
   assert.match(web, /bench on the simd128 path/);
@@ -77,6 +80,34 @@ test("moves come with their effects, and a search with its lines", async () => {
   assert.deepEqual([lines.length, bestMove, [...new Set(depths)]], [3, lines[0].moves[0], [1, 2, 3, 4]]);
   assert.equal((await engine.search("standard", { depth: 2, searchmoves: ["a1b1"] })).bestMove, "a1b1");
   assert.equal((await engine.search({ start: WIN_IN_ONE, moves: ["e7e8"] }, { depth: 2 })).bestMove, null);
+});
+
+test("the book, the threat and the expected points come as objects", async () => {
+  const [best] = await engine.bookMoves("belgian-daisy");
+  await engine.setOption("OwnBook", true);
+  const played = await engine.search("belgian-daisy", { depth: 99 });
+  await engine.setOption("OwnBook", false);
+  assert.deepEqual([played.bestMove, played.lines[0].score, played.nodes], [best.move, best.score, 0]);
+  assert.deepEqual(await engine.bookMoves(WIN_IN_ONE), []);
+  const { lines } = await engine.search(WIN_IN_ONE.replace(/b$/, "w"), { threat: true, depth: 2 });
+  assert.deepEqual([lines[0].moves, lines[0].points], [["e7e8"], 1]);
+});
+
+test("the rules are answered during a search, by its options and in order", async () => {
+  const [other, stop, order] = [new Engine(), new AbortController(), []];
+  await other.setOption("MaxPlies", 1);
+  await assert.rejects(other.setOption("MaxPlies", -1));
+  other.setOption("Notation", "nacre");
+  const search = other.search("standard", { signal: stop.signal }).finally(() => order.push("search"));
+  const later = other.setOption("Notation", "playstrategy");
+  const [moves, outcome] = await Promise.all([
+    other.legalMoves(WIN_IN_ONE).finally(() => order.push("moves")),
+    other.outcome({ start: "standard", moves: ["a1b2"] }).finally(() => order.push("outcome")),
+  ]);
+  stop.abort();
+  await Promise.all([search, later]);
+  assert.deepEqual([moves[0].move, outcome.reason, order], ["e7e9", "maxplies", ["moves", "outcome", "search"]]);
+  other.close();
 });
 
 test("a signal ends its own search and no other", async () => {

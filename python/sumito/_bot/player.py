@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from .._board import Board
 from .._engine import Engine
 from .._errors import EngineError
-from .._types import Score
+from .._types import Options, Score
 from .clocks import Budget
 from .config import EngineConfig
 
 _log = logging.getLogger(__name__)
 
 _TRIES = 3
+_OPTIONS: Options = {"OwnBook": True, "Variety": 5}
+"""With these, a foe cannot play the same winning line in every game."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,14 @@ class Player:
 
     def start(self) -> Engine:
         if self._engine is None:
-            self._engine = Engine(self._config.command, options=self._config.options)
+            self._engine = Engine(self._config.command)
+            # Another engine may lack these, and the settings' own options come last.
+            usual = {name: value for name, value in _OPTIONS.items() if self._engine._connection.has_option(name)}
+            try:
+                self._engine.configure({**usual, **self._config.options})
+            except BaseException:
+                self.close()
+                raise
             self._engine.new_game()
         return self._engine
 

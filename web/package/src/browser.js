@@ -6,6 +6,7 @@ import { BaseEngine } from "./engine.js";
 /** @typedef {import("./engine.js").Outcome} Outcome */
 /** @typedef {import("./engine.js").Position} Position */
 /** @typedef {import("./replies.js").Analysis} Analysis */
+/** @typedef {import("./replies.js").BookMove} BookMove */
 /** @typedef {import("./replies.js").Line} Line */
 /** @typedef {import("./replies.js").Move} Move */
 /** @typedef {import("./replies.js").Score} Score */

@@ -2,11 +2,11 @@
 // The `sumito` command: the protocol on stdin and stdout. With arguments, they are its one command.
 
 import { createInterface } from "node:readline";
-import { Connection } from "./connection.js";
 import { spawn } from "./node-thread.js";
+import { Router } from "./router.js";
 
 const words = process.argv.slice(2).join(" ");
-const connection = new Connection(spawn);
+const connection = new Router(spawn);
 const isQuit = (/** @type {string} */ line) => line.trim().toLowerCase() === "quit";
 process.stdout.on("error", () => process.exit());
 

@@ -65,6 +65,11 @@ export class Connection {
     });
   }
 
+  /** The commands that are not done, in order. */
+  get pending() {
+    return this.#queue.map(({ line }) => line);
+  }
+
   /** Says that no `stop` will come, so that a search which waits for one ends. */
   endInput() {
     this.#hasInputEnded = true;

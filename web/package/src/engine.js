@@ -1,9 +1,9 @@
 // The line protocol, and promises over it.
 
 /** @import { Spawn } from "./connection.js" */
-/** @import { Analysis, Move } from "./replies.js" */
-import { Connection } from "./connection.js";
-import { readMove, withInfo } from "./replies.js";
+/** @import { Analysis, BookMove, Move } from "./replies.js" */
+import { Router } from "./router.js";
+import { readBookMoves, readMove, withInfo } from "./replies.js";
 
 /**
  * A layout's name or a FEN, alone or with the moves that were played from it. Repetitions need the moves.
@@ -26,6 +26,7 @@ import { readMove, withInfo } from "./replies.js";
  * @property {number} [winc]
  * @property {number} [multipv] How many lines to find.
  * @property {readonly string[]} [searchmoves] The only first moves to consider.
+ * @property {boolean} [threat] Search what the foe would do if the side to move passed. The scores are for the foe.
  * @property {(analysis: Analysis) => void} [onProgress]
  */
 /** @typedef {{ winner: "black" | "white" | null, reason: "ejections" | "nomoves" | "repetition" | "maxplies" }} Outcome */
@@ -55,7 +56,7 @@ function limitWords(limits, known) {
   return words.map(([name, value]) => ` ${name} ${Math.round(Number(value))}`).join("");
 }
 
-/** An engine in a worker of its own. It runs its commands in order. */
+/** An engine in a worker of its own. It runs its commands in order, but questions about the rules do not wait for a search. */
 export class BaseEngine {
   /** @type {Set<(line: string) => void>} */
   #listeners = new Set();
@@ -63,7 +64,7 @@ export class BaseEngine {
 
   /** @param {Spawn} spawn */
   constructor(spawn) {
-    this.#connection = new Connection(spawn);
+    this.#connection = new Router(spawn);
   }
 
   /**
@@ -113,7 +114,7 @@ export class BaseEngine {
    * @param {Position} position
    */
   async fen(position) {
-    return (await this.#ask([positionCommand(position), "fen"]))[0].slice("fen ".length);
+    return (await this.#ask([`fen ${positionCommand(position)}`]))[0].slice("fen ".length);
   }
 
   /**
@@ -123,8 +124,18 @@ export class BaseEngine {
    * @returns {Promise<Move[]>}
    */
   async legalMoves(position, { signal, ...limits } = {}) {
-    const lines = await this.#ask([positionCommand(position), `enumerate${limitWords(limits, LIMITS)}`], { signal });
+    const [setup, words] = [positionCommand(position), limitWords(limits, LIMITS)];
+    const lines = await this.#ask(words ? [setup, `enumerate${words}`] : [`enumerate ${setup}`], { signal });
     return lines.filter((line) => line.startsWith("move ")).map(readMove);
+  }
+
+  /**
+   * The opening book's moves, best first. `search` plays them with the option `OwnBook`.
+   * @param {Position} position
+   * @returns {Promise<BookMove[]>}
+   */
+  async bookMoves(position) {
+    return readBookMoves((await this.#ask([`book ${positionCommand(position)}`]))[0]);
   }
 
   /**
@@ -133,7 +144,7 @@ export class BaseEngine {
    * @returns {Promise<Outcome | null>}
    */
   async outcome(position) {
-    const lines = await this.#ask([positionCommand(position), "query result", "query reason"]);
+    const lines = await this.#ask(["result", "reason"].map((what) => `query ${what} ${positionCommand(position)}`));
     const [result, reason] = lines.map((line) => line.split(" ")[1]);
     const winner = result === "draw" ? null : result === "p1win" ? "black" : "white";
     return result === "none" ? null : { winner, reason: /** @type {Outcome["reason"]} */ (reason) };
@@ -145,16 +156,17 @@ export class BaseEngine {
    * @param {Limits & SearchExtras} options
    * @returns {Promise<Analysis>}
    */
-  async search(position, { signal, onProgress, multipv = 1, searchmoves = [], ...limits } = {}) {
+  async search(position, { signal, onProgress, multipv = 1, searchmoves = [], threat = false, ...limits } = {}) {
     const words = limitWords(limits, SEARCH_LIMITS);
     if (!words && !signal) throw new TypeError("a search needs a limit or a signal");
-    const go = `go${words}${searchmoves.length ? ` searchmoves ${searchmoves.join(" ")}` : ""}`;
+    const go = `go${threat ? " threat" : ""}${words}${searchmoves.length ? ` searchmoves ${searchmoves.join(" ")}` : ""}`;
     /** @type {Analysis} */
     let analysis = { bestMove: null, lines: [], nodes: 0 };
     const onLine = (/** @type {string} */ line) => {
       if (analysis !== (analysis = withInfo(analysis, line))) onProgress?.(analysis);
     };
-    await this.#ask([`setoption name MultiPV value ${multipv}`, positionCommand(position), go], { onLine, signal });
+    const options = ["setoption name ShowPoints value true", `setoption name MultiPV value ${multipv}`];
+    await this.#ask([...options, positionCommand(position), go], { onLine, signal });
     return analysis;
   }
 

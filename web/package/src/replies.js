@@ -8,6 +8,7 @@
  * A first move, with the play that is expected to follow.
  * @typedef {object} Line
  * @property {Score} score
+ * @property {number} points What the side to move can expect, from 0 for a loss to 1 for a win.
  * @property {number} depth
  * @property {string[]} moves
  * @property {[win: number, draw: number, loss: number]} [wdl] Per mille, with the option `UCI_ShowWDL`.
@@ -57,15 +58,26 @@ export function readMove(line) {
 }
 
 /**
+ * A move of the opening book, with its score for the mover.
+ * @typedef {{ move: string, score: Score }} BookMove
+ */
+
+/** @type {(line: string) => BookMove[]} */
+export function readBookMoves(line) {
+  const matches = [...line.matchAll(/(\S+) (cp|mate) (\S+)/g)];
+  return matches.map(([, move, unit, number]) => ({ move, score: scoreIn(["score", unit, number]) }));
+}
+
+/**
  * The analysis after one more line of a search. Other lines than `info` with a score leave it as it is.
  * @type {(analysis: Analysis, line: string) => Analysis}
  */
 export function withInfo(analysis, line) {
   const words = line.split(" ");
-  if (words[0] !== "info" || words[1] === "string") return analysis;
+  if (words[0] !== "info" || words[1] !== "depth") return analysis;
   const number = (/** @type {string} */ name) => Number(after(words, name)[0]);
   /** @type {Line} */
-  const read = { score: scoreIn(words), depth: number("depth"), moves: after(words, "pv") };
+  const read = { score: scoreIn(words), points: number("points"), depth: number("depth"), moves: after(words, "pv") };
   const [win, draw, loss] = after(words, "wdl").map(Number);
   if (win !== undefined) read.wdl = [win, draw, loss];
   const lines = [...analysis.lines];
