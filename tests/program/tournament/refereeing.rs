@@ -148,12 +148,14 @@ fn a_summary_that_cannot_be_written_for_a_while_does_not_end_the_match() {
 
 #[test]
 fn mistakes_in_the_flags_show_before_anything_is_written() {
+    let missing = std::path::absolute("/no/such/folder").unwrap().display().to_string();
+    let in_missing_folder = format!("cmd=self,dir={missing}");
     let scratch = Scratch::new();
     let (out, book) = (scratch.path("out"), scratch.write("book", "# two\nstandard\n\nnowhere\n"));
     for (flags, cause) in [
         (vec!["--engine", "cmd=/no/such/engine"], "cannot start \"/no/such/engine\""),
         (vec!["--engine", "cmd=python3 bot.py"], ". Give each argument its own key: cmd=python3,arg=bot.py\n"),
-        (vec!["--engine", "cmd=self,dir=/no/such/folder"], "there is no folder /no/such/folder"),
+        (vec!["--engine", &in_missing_folder], &format!("there is no folder {missing}")),
         (vec!["--engine", "cmd=self,proto=codingame,option.Hash=1"], "speaks codingame, which has no options"),
         (vec!["--engine", "cmd=self,proto=steinbeisser"], "give --max-plies 350 --at-max-plies lead"),
         (vec!["--engine", "cmd=self,proto=steinbeisser", "--max-plies", "9", "--layout", WIN_IN_ONE], "14 less"),
