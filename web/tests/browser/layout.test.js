@@ -47,6 +47,8 @@ inBrowser("the layout", (world) => {
       ])
         await assertInView(part);
       assert.deepEqual(await overflows(study), [false, false]);
+      await study.locator(".depth", { hasText: /Depth \d\d/ }).waitFor({ state: "attached" });
+      assert.ok(await study.locator(".summary").evaluate((it) => it.scrollWidth <= it.clientWidth));
     });
 
     remoteTest(`on ${name}, an offer or a tip makes no button jump`, async () => {
