@@ -58,7 +58,7 @@ jobs:
           cp -R "$PROGRAM" README.md protocol.md CHANGELOG.md LICENSE docs examples "$NAME"
           "$PROGRAM" man --out "$NAME/man"
           tar -czf "dist/$NAME.tar.gz" "$NAME"
-          cp target/wheel/*.whl dist
+          cp target/dist/*.whl dist
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ env.NAME }}
