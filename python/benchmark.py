@@ -102,6 +102,7 @@ def speeds() -> None:
         "VectorEnv: step, legal_mask, observe": on_a_batch(lambda env: (env.legal_mask(), env.observe()), True),
         "VectorEnv: evaluate": on_a_batch(sumito.VectorEnv.evaluate, False),
         "VectorEnv: policy": on_a_batch(sumito.VectorEnv.policy, False),
+        "VectorEnv: legal_policy": on_a_batch(sumito.VectorEnv.legal_policy, False),
         "Board: legal_moves, push": whole_game(sumito_game),
         "Board: with mask and planes": whole_game(sumito_observed_game),
         "python-chess: legal_moves, push": whole_game(chess_game),

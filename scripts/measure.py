@@ -273,6 +273,7 @@ def interfaces(folder: Path) -> None:
                 "Engine.analysis": partial(list, (engine.analysis(fen, limit).wait() for fen in some)),
                 "VectorEnv.evaluate": env.evaluate,
                 "VectorEnv.policy": env.policy,
+                "VectorEnv.legal_policy": env.legal_policy,
             }
             for name, work in jobs.items():
                 print(f"{name}, {count} positions: {count / seconds(work):,.0f} a second", flush=True)

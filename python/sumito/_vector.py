@@ -116,6 +116,14 @@ class VectorEnv:
         self._vector.policy(native_network(network), chances)
         return chances
 
+    def legal_policy(self, network: Network | None = None) -> tuple[NDArray[np.int16], NDArray[np.float32]]:
+        """A row of each game's legal actions, and one of their chances. Short rows are padded with -1 and with 0.
+
+        These take about a tenth of the memory of `policy`, so they are much faster to make for a large batch.
+        """
+        actions, chances = self._vector.legal_policy(native_network(network))
+        return actions.reshape(self._count, -1), chances.reshape(self._count, -1)
+
     def random_actions(self) -> NDArray[np.int64]:
         """A legal action for each game, all being equally likely."""
         actions = np.empty(self._count, np.int64)

@@ -56,6 +56,10 @@ def test_the_board_the_batch_and_the_protocol_agree(rules, reasons):
     with sumito.Engine(options=options | {"Repetition": rules.repetition}, timeout=60) as engine:
         for _ in range(200):
             mask, planes, scores, policy = env.legal_mask(), env.observe(), env.evaluate(), env.policy()
+            legal, chances = env.legal_policy()
+            assert ((legal >= 0).sum(1) == mask.sum(1)).all() and legal.shape[1] == mask.sum(1).max()
+            assert (np.take_along_axis(policy, legal, 1) * (legal >= 0) == chances).all()
+            assert chances.sum(1) == pytest.approx(1, abs=1e-4)
             assert env.fens() == [board.fen() for board in boards] == [engine.fen(board) for board in boards]
             assert env.plies().tolist() == [board.ply() for board in boards]
             assert env.turns().tolist() == [board.turn == "white" for board in boards]

@@ -1,6 +1,6 @@
 //! What `VectorEnv` wraps. Work on all of the games is done without the GIL.
 
-use numpy::{Element, PyReadonlyArray1};
+use numpy::{Element, PyArray1, PyReadonlyArray1};
 use pyo3::{exceptions::PyIndexError, prelude::*};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -132,6 +132,29 @@ impl Vector {
 
     fn policy(&self, network: &Network, out: Out<f32>) -> PyResult<()> {
         self.fill(out, Move::ACTION_COUNT, false, |position, _, row| arrays::write_policy(position, &network.0, row))
+    }
+
+    /// Each game's legal actions and their chances, in rows that are padded to one length.
+    fn legal_policy<'py>(
+        &self,
+        py: Python<'py>,
+        network: &Network,
+    ) -> (Bound<'py, PyArray1<i16>>, Bound<'py, PyArray1<f32>>) {
+        let (actions, chances) = py.detach(|| {
+            let (games, mut list) = (&self.0.games, MoveList::new());
+            let width = games.iter().fold(1, |width, game| {
+                game.position().list_moves(&mut list);
+                width.max(list.len())
+            });
+            let (mut actions, mut chances) = (vec![-1; games.len() * width], vec![0.0; games.len() * width]);
+            for (nth, game) in games.iter().enumerate() {
+                for (place, (legal, chance)) in (nth * width..).zip(network.0.policy(game.position())) {
+                    (actions[place], chances[place]) = (legal.action() as i16, chance);
+                }
+            }
+            (actions, chances)
+        });
+        (PyArray1::from_vec(py, actions), PyArray1::from_vec(py, chances))
     }
 
     fn turns(&self, out: Out<i8>) -> PyResult<()> {
