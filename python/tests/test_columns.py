@@ -46,7 +46,10 @@ def test_what_is_wrong_is_named_before_any_search():
     assert pd.DataFrame(analyse_columns([], Limit(depth=1))).shape == (0, 14)
 
 
-def test_ctrl_c_stops_it():
+def test_ctrl_c_stops_it(request):
+    # A shell starts a background job with Ctrl-C ignored, and then this search would never end.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, previous))
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         analyse_columns(["standard"] * 1000, Limit(depth=99))
