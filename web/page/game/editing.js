@@ -7,6 +7,8 @@ import { attempt, button, div, html, messageOf, say } from "../dom.js";
 import { counted } from "../words.js";
 import { numbered } from "./tree.js";
 
+const DOUBLE_CLICK_MILLISECONDS = 500;
+
 /** @param {Node} node */
 function movesFrom(node) {
   const found = [node];
@@ -18,13 +20,12 @@ export class Editing {
   #comment = button("Comment", () => this.#openComment());
   #promote = html("button", {
     textContent: "Promote",
-    // The second click of a double click would promote the variation another level.
-    onclick: ({ detail }) =>
-      detail > 1 || attempt(() => this.#session.act({ type: "promote", at: this.#session.node.key })),
+    onclick: (click) => this.#onPromote(click),
     title: "Put this variation in place of the line that it leaves",
   });
   #delete = button("Delete", () => this.#confirmDeletion(), { title: "Delete this move and all that follows it" });
   element = div("row tight editing", this.#comment, this.#promote, this.#delete);
+  #lastPromoteClick = -Infinity;
   #session;
 
   /** @param {Session} session */
@@ -43,6 +44,16 @@ export class Editing {
     this.#comment.disabled = !isReady;
     this.#promote.disabled = !isReady || isFixed(tree.branch(node).parent);
     this.#delete.disabled = !isReady || !node.parent || isFixed(node);
+  }
+
+  /**
+   * The second click of a double click would promote the variation another level. Not every browser counts the clicks.
+   * @param {MouseEvent} click
+   */
+  #onPromote({ detail, timeStamp }) {
+    const isRepeat = detail > 1 || timeStamp - this.#lastPromoteClick < DOUBLE_CLICK_MILLISECONDS;
+    this.#lastPromoteClick = timeStamp;
+    if (!isRepeat) attempt(() => this.#session.act({ type: "promote", at: this.#session.node.key }));
   }
 
   async #confirmDeletion() {
