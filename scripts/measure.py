@@ -255,7 +255,9 @@ def interfaces(folder: Path) -> None:
         work()
         return time.perf_counter() - started
 
-    for count in (100, 100_000):
+    # A small job is over so soon that one stall of the machine would decide its figure.
+    speeds: dict[str, list[float]] = {}
+    for count in [100] * 9 + [100_000]:
         some = (fens * 10)[:count]
         path.write_text("\n".join(some) + "\n")
         env = sumito.VectorEnv(count, some[:100], seed=1, random_plies=8)
@@ -276,7 +278,9 @@ def interfaces(folder: Path) -> None:
                 "VectorEnv.legal_policy": env.legal_policy,
             }
             for name, work in jobs.items():
-                print(f"{name}, {count} positions: {count / seconds(work):,.0f} a second", flush=True)
+                speeds.setdefault(f"{name}, {count} positions", []).append(count / seconds(work))
+    for name, rounds in speeds.items():
+        print(f"{name}: {statistics.median(rounds):,.0f} a second")
 
 
 def referee(folder: Path) -> None:

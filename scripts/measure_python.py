@@ -1,6 +1,6 @@
 """Steps a second of random play on one core, beside python-chess and OpenSpiel in the same run.
 
-pip install . chess open_spiel && python3 python/benchmark.py [--memory]
+pip install . chess open_spiel && python3 scripts/measure_python.py [--memory]
 
 Each figure is the median of five rounds, in the processor time of this thread.
 """
