@@ -2,6 +2,7 @@
 
 use bytemuck::Zeroable;
 
+use super::volatility::Volatility;
 use crate::rules::{MOVE_SLOTS, Move};
 
 /// The greatest magnitude of an entry of the correction history.
@@ -18,6 +19,7 @@ pub(super) struct Histories {
     pub counters: [[u16; MOVE_SLOTS]; 2],
     /// The evaluation's error, by the mover's marbles, by the foe's marbles, and by the last move.
     pub corrections: [[[i16; MOVE_SLOTS]; 3]; 2],
+    pub volatility: Volatility,
 }
 
 impl Histories {

@@ -26,6 +26,7 @@ mod table;
 mod time_budget;
 mod value;
 mod variety;
+mod volatility;
 mod window;
 mod worker;
 

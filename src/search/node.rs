@@ -129,7 +129,7 @@ impl<S: Kernels> Worker<'_, S> {
         table.prefetch(self.thread.stack[ply].sibling_key);
         let eval = self.static_eval(board, ply);
         let improving = ply < 2 || eval > self.thread.stack[ply - 2].eval;
-        let margin = self.reverse_futility_margin(depth, improving);
+        let margin = self.reverse_futility_margin(ply, depth, eval);
         if eval - margin < window.beta {
             self.prefetch_for_moves(board, ply, depth);
         }
@@ -175,20 +175,24 @@ impl<S: Kernels> Worker<'_, S> {
         self.thread.accumulators.prefetch_for_moves(self.task.evaluator, self.thread.stack[ply].key, ply);
     }
 
-    /// Reverse futility pruning (RFP): near the horizon, an evaluation that beats beta by this margin is trusted.
+    /// Reverse futility pruning (RFP): near the horizon, an evaluation that beats beta by this margin is trusted. It is
+    /// trusted less after a move that has often been good.
     #[inline(always)]
-    fn reverse_futility_margin(&self, depth: i32, improving: bool) -> Value {
+    fn reverse_futility_margin(&self, ply: usize, depth: i32, eval: Value) -> Value {
         let params = self.params();
-        let margin = params.reverse_futility_base + params.reverse_futility_per_ply * depth
-            - params.reverse_futility_improving * i32::from(improving);
-        if depth <= params.reverse_futility_depth { margin } else { 2 * INFINITY }
+        let history = self.thread.histories.success(self.side(ply - 1), self.thread.stack[ply].reached_by);
+        let margin = params.reverse_futility_base
+            + params.reverse_futility_per_ply * depth
+            + params.reverse_futility_history * history / MAX_HISTORY;
+        if depth <= params.reverse_futility_depth { self.margin(margin, eval) } else { 2 * INFINITY }
     }
 
     /// Null-move pruning (NMP): if passing still reaches beta, so will a move.
     #[inline(always)]
     fn null_move(&mut self, node: &Node, estimate: Value) -> Option<Value> {
         let (params, beta) = (self.params(), node.window.beta);
-        let promising = node.depth >= params.null_move_depth && estimate >= beta + params.null_move_margin;
+        let promising =
+            node.depth >= params.null_move_depth && estimate >= beta + self.margin(params.null_move_margin, node.eval);
         if !promising || self.thread.stack[node.ply].reached_by == Move::NONE {
             return None;
         }
@@ -324,8 +328,9 @@ impl<S: Kernels> Worker<'_, S> {
         let params = self.params();
         let growth = params.late_move_per_ply_squared + params.late_move_improving * i32::from(node.improving);
         let futile = node.depth <= params.futility_depth
-            && node.eval + params.futility_base + params.futility_per_ply * node.depth <= alpha;
-        futile || 16 * tried as i32 >= params.late_move_base + growth * node.depth * node.depth
+            && node.eval + self.margin(params.futility_base + params.futility_per_ply * node.depth, node.eval) <= alpha;
+        let base = params.late_move_base + params.late_move_pv * i32::from(node.node_type == NodeType::Pv);
+        futile || 16 * tried as i32 >= base + (params.late_move_per_ply + growth * node.depth) * node.depth
     }
 
     /// The late-move reduction (LMR) of any move, in 1024ths of a ply.
@@ -343,7 +348,6 @@ impl<S: Kernels> Worker<'_, S> {
         let history = self.thread.histories.success(self.side(node.ply), candidate);
         let reduction = self.base_reduction(node.depth, tried)
             - params.reduction_pv * i32::from(node.node_type == NodeType::Pv)
-            + params.reduction_cut * i32::from(node.node_type == NodeType::Cut)
             + params.reduction_worsening * i32::from(!node.improving)
             - params.reduction_push * i32::from(candidate.pushes())
             - params.reduction_history * history / MAX_HISTORY
@@ -383,7 +387,7 @@ impl<S: Kernels> Worker<'_, S> {
             return Singular::OneOfSeveral;
         };
         cold_path();
-        let window = Window::above(tt_entry.value - params.singular_margin * node.depth / 16);
+        let window = Window::above(tt_entry.value - self.margin(params.singular_margin * node.depth / 16, node.eval));
         let others = Node { depth: (node.depth - 1) / 2, window, node_type: NodeType::All, excluded: first, ..*node };
         let value = self.try_moves(&others).value;
         if value <= window.alpha {

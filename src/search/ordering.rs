@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// What the greatest history score adds to a move's ordering score. It is a power of two, so that scaling is a shift.
-const HISTORY_BONUS: i32 = 1024;
+const HISTORY_BONUS: i32 = 512;
 
 /// Which moves a node tries.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -68,6 +68,7 @@ impl<S: Kernels> Worker<'_, S> {
     fn score_statically(&mut self) -> Vec<RootMove> {
         let (task, board, moves) = (self.task, &self.task.root.board, &self.task.first_moves);
         let mut scored = Vec::with_capacity(moves.len());
+        let value_scale = self.thread.histories.volatility.mean() + self.params().root_value_damping;
         self.simd.run(
             #[inline(always)]
             || {
@@ -100,7 +101,7 @@ impl<S: Kernels> Worker<'_, S> {
                         depth: 0,
                         is_forced: false,
                         nodes: 0,
-                        gap: -i32::from(logit) - value * self.params().root_value_share / 16,
+                        gap: -i32::from(logit) - value * self.params().root_value_weight / value_scale,
                     });
                 }
             },

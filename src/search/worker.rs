@@ -365,7 +365,16 @@ impl<'a, S: Kernels> Worker<'a, S> {
         let raw = self.evaluate(board, ply);
         let eval = self.corrected(board, ply, raw);
         self.thread.stack[ply].eval = eval;
+        if ply >= 2 {
+            self.thread.histories.volatility.observe(eval - self.thread.stack[ply - 2].eval);
+        }
         eval
+    }
+
+    /// A pruning margin from [`Params`], scaled to how fast evaluations move around a node with this one.
+    #[inline(always)]
+    pub fn margin(&self, usual: Value, eval: Value) -> Value {
+        self.thread.histories.volatility.scale(usual, eval, self.params())
     }
 
     /// Makes the best line at `ply` this move and then the best line of the next ply.
