@@ -20,7 +20,7 @@ pub(super) const LONGEST_RECORD: usize = GAME_HEAD_BYTES + RULES_BYTES + MAX_PLI
 pub struct Ply {
     /// The move that the search found.
     pub best: Move,
-    /// The best move, or now and then a random one.
+    /// The best move, or another one that the game explored.
     pub played: Move,
     pub(super) value: Value,
 }

@@ -36,8 +36,6 @@ pub(super) struct Hyperparameters {
     /// The learning rate of the heads' deltas.
     pub delta_rate: f32,
     pub weight_decay: f32,
-    /// All parameters are frozen, except for the deltas that heads share where the leader wins at the limit.
-    pub only_lead_heads: bool,
 }
 
 impl Parameter {
@@ -51,6 +49,34 @@ impl Parameter {
         });
         let pull = self.mean.zip_with(self.variance, |mean, variance| mean / (variance.sqrt() + EPSILON));
         self.weights = self.weights.zip_with(pull, |weight, pull| weight - rate * (pull + weight_decay * weight));
+    }
+}
+
+/// An exponential moving average of the weights. Each step's noise jolts them, and their average is the better network.
+pub(super) struct MovingAverage {
+    weights: Vec<Floats>,
+    /// How far each step draws the average towards the weights.
+    pull: f32,
+}
+
+impl MovingAverage {
+    /// `steps` is the time constant.
+    pub fn new(optimiser: &Optimiser, steps: f32) -> MovingAverage {
+        let weights = optimiser.parameters.iter().map(|parameter| parameter.weights).collect();
+        MovingAverage { weights, pull: 1.0 / steps.max(1.0) }
+    }
+
+    pub fn follow(&mut self, optimiser: &Optimiser) {
+        for (average, parameter) in self.weights.iter_mut().zip(&optimiser.parameters) {
+            *average = average.zip_with(parameter.weights, |average, weight| average + self.pull * (weight - average));
+        }
+    }
+
+    pub fn replace_weights(self, optimiser: &mut Optimiser) {
+        for (parameter, average) in optimiser.parameters.iter_mut().zip(self.weights) {
+            parameter.weights = average;
+        }
+        optimiser.fold();
     }
 }
 
@@ -121,12 +147,7 @@ impl Optimiser {
                     self.parameters.iter_mut().zip(&self.factorisation.parts).zip(gradient)
                 {
                     let weight_decay = if part.decays() { step.weight_decay } else { 0.0 };
-                    let rate = match part {
-                        Part::SharedDelta { leader_wins: true, .. } => step.delta_rate,
-                        _ if step.only_lead_heads => 0.0,
-                        _ if part.is_delta() => step.delta_rate,
-                        _ => step.rate,
-                    };
+                    let rate = if part.is_delta() { step.delta_rate } else { step.rate };
                     parameter.update(std::mem::replace(total, Floats::ZERO), rate * part.rate_share(), weight_decay);
                 }
             }

@@ -29,12 +29,12 @@ impl Sample {
         Sample { marbles: [board.own, board.foe], scores, horizon, best, target }
     }
 
-    pub fn example(&self, with_move: bool) -> Example {
+    pub fn example(&self) -> Example {
         let ([own, foe], scores) = (self.marbles, u32::from(self.scores));
         Example {
             board: Bitboards { own, foe, own_score: scores & 15, foe_score: scores >> 4 },
             horizon: self.horizon,
-            best: (with_move && self.best != Move::NONE).then_some(self.best),
+            best: (self.best != Move::NONE).then_some(self.best),
             target: self.target,
         }
     }
@@ -46,8 +46,8 @@ pub(crate) struct Targets {
     pub anchor: Option<Anchor>,
 }
 
-/// Another network, whose values are a share of each target in games where a stand-off is a draw. Those games by
-/// themselves teach that all stand-offs are level, and the engine then drifts into bad ones.
+/// Another network, whose values are a share of each target in games where a stand-off is a draw. With a high λ,
+/// those games by themselves teach that all stand-offs are level, and the engine then drifts into bad ones.
 pub(crate) struct Anchor {
     pub evaluator: Evaluator,
     pub share: f32,
@@ -150,7 +150,7 @@ mod tests {
         assert_eq!(targets(&mixed, 0.0, None), [0.5; 3]);
         let samples = Targets { lambda: 0.0, anchor: None }.samples(&mixed);
         assert_eq!(
-            samples.iter().map(|sample| sample.example(true).best.is_some()).collect::<Vec<_>>(),
+            samples.iter().map(|sample| sample.example().best.is_some()).collect::<Vec<_>>(),
             [true, false, true]
         );
     }

@@ -10,9 +10,9 @@ use super::{
     mix::{GameMix, GameSetup},
 };
 use crate::{
-    eval::{LOGIT, Value},
+    eval::{Evaluator, LOGIT, Value},
     platform::{ResourceError, ThreadPool},
-    rules::{AtMaxPlies, Game},
+    rules::{AtMaxPlies, Game, Move, Position},
     search::{Limits, Searcher, Settings, is_decisive},
 };
 
@@ -69,7 +69,7 @@ impl SelfPlay<'_> {
     pub fn play(&mut self, sides: &[&Settings], number: u64) -> SelfPlayGame {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(number);
-        let GameSetup { start, rules, opponent } = self.mix.choose(&mut rng);
+        let GameSetup { start, rules, opponent, exploration } = self.mix.choose(&mut rng);
         let mut sides: Vec<_> = sides.iter().map(|&settings| Settings { rules, ..settings.clone() }).collect();
         if let Some((side, evaluator)) = opponent {
             sides.resize(2, sides[0].clone());
@@ -87,8 +87,10 @@ impl SelfPlay<'_> {
             let report = self.searchers[player].search(&game, &sides[player], self.limits);
             let (Some(best), value) = (report.best_move(), report.best().value) else { break None };
             let drawn = if plies.len() < start.likely_plies {
-                let policy = sides[player].evaluator.policy(&position);
-                policy.choose_weighted(&mut rng, |&(_, chance)| chance).ok().map(|&(likely, _)| likely)
+                likely_move(&sides[player].evaluator, &position, Move::NONE, &mut rng)
+            } else if rng.random_bool(exploration) {
+                // Most positions in a search follow a move that looked good and is not, so the network must know those.
+                likely_move(&sides[player].evaluator, &position, best, &mut rng)
             } else if rng.random_bool(RANDOM_MOVE_SHARE) {
                 position.legal_moves().choose(&mut rng).copied()
             } else {
@@ -111,4 +113,11 @@ impl SelfPlay<'_> {
         let half_points = winner.map_or(1, |winner| if winner == start.position.side { 2 } else { 0 });
         SelfPlayGame { number, start: start.position.board, rules, opponent, half_points, plies }
     }
+}
+
+/// A move other than `excluded`, drawn by the policy's chances.
+fn likely_move(evaluator: &Evaluator, position: &Position, excluded: Move, rng: &mut impl Rng) -> Option<Move> {
+    let policy = evaluator.policy(position);
+    let weight = |&(candidate, chance): &(Move, f32)| if candidate == excluded { 0.0 } else { chance };
+    policy.choose_weighted(rng, weight).ok().map(|&(likely, _)| likely)
 }

@@ -10,7 +10,7 @@ use super::{
     calibrate,
     checkpoint::{self, RunId},
     model::{Backprop, Example, Floats, Pass},
-    optimiser::{Hyperparameters, Optimiser},
+    optimiser::{Hyperparameters, MovingAverage, Optimiser},
     samples::Sample,
 };
 pub(crate) use super::{
@@ -29,13 +29,14 @@ use crate::eval::{
 
 /// Adam's variances start at zero, and need some steps to mean anything.
 pub(crate) const WARM_UP_STEPS: usize = 100;
-/// The policy costs as much to train as all the rest, so it learns from only every third position.
-const POLICY_STRIDE: usize = 3;
 /// The heads' deltas may have far to go where the shared weights have not, so they learn at this multiple of the rate,
 const DELTA_RATE_FACTOR: f32 = 10.0;
 /// up to this rate.
 const HIGHEST_DELTA_RATE: f32 = 0.004;
-const FINAL_RATE_SHARE: f32 = 0.01;
+/// The rate need not fall to nothing, since the result is a moving average of the weights,
+const FINAL_RATE_SHARE: f32 = 0.3;
+/// whose time constant is this share of the last epoch.
+const AVERAGED_SHARE: f32 = 0.25;
 /// The checksum of the network that `built-in` named in the runs that left checkpoints of version 1.
 const BUILT_IN_OF_CHECKPOINT_1: u32 = 0xcba8_aae6;
 
@@ -77,7 +78,6 @@ pub(crate) struct Trainer {
     rng: ChaCha8Rng,
     optimiser: Optimiser,
     parent: Option<Parent>,
-    only_lead_heads: bool,
     /// Each thread has a pass and a gradient.
     passes: Vec<Pass>,
     gradients: Vec<Vec<Floats>>,
@@ -86,12 +86,7 @@ pub(crate) struct Trainer {
 }
 
 impl Trainer {
-    pub fn new(
-        data: Dataset,
-        recipe: Recipe,
-        parent: Option<Parent>,
-        only_lead_heads: bool,
-    ) -> Result<Trainer, NetworkError> {
+    pub fn new(data: Dataset, recipe: Recipe, parent: Option<Parent>) -> Result<Trainer, NetworkError> {
         let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
         let optimiser = match parent.as_ref().and_then(|parent| parent.weights.as_ref()) {
             Some(weights) => Optimiser::continuing(weights),
@@ -100,10 +95,10 @@ impl Trainer {
         let built_in = NetworkFile::new(BUILT_IN_NETWORK)?.checksum();
         let start = parent.as_ref().and_then(|parent| parent.evaluator.checksum());
         let run = RunId {
-            current: run_checksum(&data, &recipe, start, |checksum| checksum) ^ u32::from(only_lead_heads),
+            current: run_checksum(&data, &recipe, start, |checksum| checksum),
             in_version_1: run_checksum(&data, &recipe, start, |checksum| {
                 if checksum == built_in { BUILT_IN_OF_CHECKPOINT_1 } else { checksum }
-            }) ^ u32::from(only_lead_heads),
+            }),
         };
         let threads = 0..rayon::current_num_threads();
         Ok(Trainer {
@@ -116,7 +111,6 @@ impl Trainer {
             rng,
             optimiser,
             parent,
-            only_lead_heads,
         })
     }
 
@@ -137,6 +131,8 @@ impl Trainer {
         let (recipe, teacher) = (self.recipe, teacher.map(|parent| &parent.evaluator));
         let steps = self.data.training.len().div_ceil(recipe.batch);
         self.data.training.shuffle(&mut self.rng);
+        let is_last = self.epochs_done + 1 == recipe.epochs;
+        let mut average = is_last.then(|| MovingAverage::new(&self.optimiser, AVERAGED_SHARE * steps as f32));
         let mut loss = Loss::default();
         for (batch, step) in self.data.training.chunks(recipe.batch).zip(steps * self.epochs_done as usize + 1..) {
             let shares = batch.par_chunks(batch.len().div_ceil(self.passes.len()));
@@ -154,10 +150,15 @@ impl Trainer {
                 rate: schedule * recipe.rate,
                 delta_rate: schedule * (DELTA_RATE_FACTOR * recipe.rate).min(HIGHEST_DELTA_RATE),
                 weight_decay: recipe.weight_decay,
-                only_lead_heads: self.only_lead_heads,
             };
             self.optimiser.step(&mut self.gradients, hyperparameters);
+            if let Some(average) = &mut average {
+                average.follow(&self.optimiser);
+            }
             on_batch(batch.len());
+        }
+        if let Some(average) = average {
+            average.replace_weights(&mut self.optimiser);
         }
         self.epochs_done += 1;
         loss
@@ -194,7 +195,7 @@ fn run_checksum(data: &Dataset, recipe: &Recipe, start: Option<u32>, identify: i
 }
 
 fn examples(samples: &[Sample], teacher: Option<&Evaluator>) -> Vec<Example> {
-    let examples = samples.iter().enumerate().map(|(nth, sample)| sample.example(nth.is_multiple_of(POLICY_STRIDE)));
+    let examples = samples.iter().map(Sample::example);
     let target = |example: &Example| {
         teacher.map_or(example.target, |teacher| expected_points(teacher.value(&example.board, example.horizon)))
     };

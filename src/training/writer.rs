@@ -52,6 +52,8 @@ pub(crate) struct Origin {
     pub opponents: Vec<String>,
     #[serde(default)]
     pub opponent_share: f64,
+    #[serde(default)]
+    pub explore: f64,
 }
 
 /// The file beside the games, which says how each stretch of them was played.

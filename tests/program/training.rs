@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use sumito::{AtMaxPlies, Evaluator, Rules, self_play::SelfPlayGame};
+use sumito::{Evaluator, self_play::SelfPlayGame};
 
 use crate::harness::*;
 
@@ -89,8 +89,7 @@ fn a_network_is_already_trained_if_it_is_its_own_whole_anchor() {
         run(&[&["train", &games, "--from", "built-in", "--out", &net, "--epochs", "1"], flags].concat(), "")
     };
     let loss = |flags| field(train(flags).succeeded().lines().nth(1).unwrap(), "loss").parse::<f64>().unwrap();
-    assert!(loss(&["--anchor", "built-in", "--anchor-share", "1"]) < loss(&["--anchor", "none"]) / 10.0);
-    assert_eq!(loss(&["--anchor", "built-in"]), loss(&[]));
+    assert!(loss(&["--anchor", "built-in", "--anchor-share", "1"]) < loss(&[]) / 10.0);
     train(&["--anchor", &games]).failed_with(&format!("cannot anchor to {games}"));
 }
 
@@ -105,24 +104,6 @@ fn no_epochs_leave_the_weights_and_fit_the_scale_to_every_game() {
     let (old, new) = (include_bytes!("../../src/eval/sumito.nnue"), bytes(&net));
     let (calibration, weights) = (12..24, 24..old.len() - 4);
     assert!(old[weights.clone()] == new[weights] && old[calibration.clone()] != new[calibration]);
-}
-
-#[test]
-fn training_only_the_lead_heads_leaves_play_under_draw_rules_as_it_was() {
-    let scratch = Scratch::new();
-    let (games, net) = (scratch.path("games"), scratch.path("net"));
-    run(&["datagen", "--out", &games, "--games", "8", "--nodes", "100"], "").succeeded();
-    run(&["train", &games, "--out", &net, "--only-lead-heads"], "").failed_with("needs --from");
-    run(&["train", &games, "--from", "built-in", "--out", &net, "--batch", "16", "--only-lead-heads"], "").succeeded();
-    let [old, new] = [Evaluator::built_in(), Evaluator::named(&net).unwrap()];
-    let positions: Vec<_> = games_in(GAMES_V1).0[0].positions().collect();
-    let is_unchanged = |at_max_plies| {
-        let mut rules = Rules::default();
-        (rules.max_plies, rules.at_max_plies) = (100, at_max_plies);
-        positions.iter().all(|it| old.evaluate_with_rules(it, &rules) == new.evaluate_with_rules(it, &rules))
-    };
-    assert!(is_unchanged(AtMaxPlies::Draw) && !is_unchanged(AtMaxPlies::Lead));
-    assert_eq!(old.policy(&positions[0]), new.policy(&positions[0]));
 }
 
 #[test]
@@ -165,7 +146,7 @@ fn a_checkpoint_of_version_1_gives_the_weights_that_it_gave() {
     checkpoint.extend(crc32fast::hash(&checkpoint).to_le_bytes());
     scratch.write("net.checkpoint", checkpoint);
     let (games, net) = (scratch.write("v1.games", GAMES_V1), scratch.path("net"));
-    let flags = ["--from", "built-in", "--epochs", "300", "--rate", "0.0004", "--anchor", "none"];
+    let flags = ["--from", "built-in", "--epochs", "300", "--rate", "0.0004", "--lambda", "0.985"];
     run(&[&["train", &games, "--out", &net], &flags[..]].concat(), "").succeeded();
     assert_eq!(crc32fast::hash(&bytes(&net)[36..1_647_332]), 0xde4d_5e51);
 }

@@ -24,9 +24,17 @@ use crate::{
     },
 };
 
-/// The default epochs and learning rate. A trained network forgets what it knew at the rate that random weights need.
-const FROM_RANDOM_WEIGHTS: (u32, f32) = (5, 0.004);
-const FROM_TRAINED_WEIGHTS: (u32, f32) = (1, 0.0004);
+/// The flags whose defaults depend on where the training starts.
+struct Defaults {
+    epochs: u32,
+    rate: f32,
+    lambda: f32,
+}
+
+const FROM_RANDOM_WEIGHTS: Defaults = Defaults { epochs: 5, rate: 0.004, lambda: 0.985 };
+/// A trained network forgets what it knew at the rate that random weights need, and its searches judge a position better
+/// than one game's result does.
+const FROM_TRAINED_WEIGHTS: Defaults = Defaults { epochs: 1, rate: 0.0005, lambda: 0.7 };
 
 fn width_parser() -> impl TypedValueParser<Value = usize> {
     PossibleValuesParser::new(WIDTHS.map(|width| width.to_string())).try_map(|width| width.parse::<usize>())
@@ -58,17 +66,18 @@ pub(crate) struct Arguments {
     /// Positions for each step
     #[arg(long, value_name = "N", default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..))]
     batch: u32,
-    /// The first learning rate, which falls along a cosine [default: 0.0004 from a network's weights, and else 0.004]
+    /// The first learning rate, which falls along a cosine [default: 0.0005 from a network's weights, and else 0.004]
     #[arg(long, value_name = "R", value_parser = fraction::<f32>)]
     rate: Option<f32>,
     /// How strongly weights are drawn towards zero
     #[arg(long, value_name = "D", default_value_t = 0.05, value_parser = fraction::<f32>)]
     weight_decay: f32,
-    /// How much of a position's target comes from the next position's, and not from its own search
-    #[arg(long, value_name = "L", default_value_t = 0.985, value_parser = fraction::<f32>)]
-    lambda: f32,
-    /// A network file, `built-in` or `none`. Where a stand-off is a draw, it judges the end of each drawn game and has
-    /// a share of each target [default: the network of --from]
+    /// How much of a position's target comes from the next position's, and not from its own search [default: 0.7
+    /// from a network's weights, and else 0.985]
+    #[arg(long, value_name = "L", value_parser = fraction::<f32>)]
+    lambda: Option<f32>,
+    /// A network file, or `built-in`, to keep a high --lambda from levelling all stand-offs. Where those are draws, it
+    /// judges the end of each drawn game and has a share of each target
     #[arg(long, value_name = "FILE")]
     anchor: Option<PathBuf>,
     /// The anchor's share of each target
@@ -77,9 +86,6 @@ pub(crate) struct Arguments {
     /// What the policy's gradient is multiplied by; 0 leaves the policy as it is
     #[arg(long, value_name = "W", default_value_t = 0.03, value_parser = fraction::<f32>)]
     policy_weight: f32,
-    /// Train only the weights for rules by which the leader wins at the limit, and leave all other play as it is
-    #[arg(long)]
-    only_lead_heads: bool,
     /// Search each position that is not from self-play for about N nodes, with the network of --from or the built-in one
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
@@ -103,17 +109,15 @@ impl Arguments {
 
         let parent = self.from.as_deref().map(|path| self.parent(path)).transpose()?;
         let has_weights = parent.as_ref().is_some_and(|parent| parent.weights.is_some());
-        ensure!(
-            has_weights || !self.only_lead_heads,
-            "--only-lead-heads needs --from, with a network of version 2 or 3"
-        );
-        let (epochs, rate) = if has_weights { FROM_TRAINED_WEIGHTS } else { FROM_RANDOM_WEIGHTS };
-        let (epochs, rate) = (self.epochs.unwrap_or(epochs), self.rate.unwrap_or(rate));
+        let defaults = if has_weights { FROM_TRAINED_WEIGHTS } else { FROM_RANDOM_WEIGHTS };
+        let (epochs, rate) = (self.epochs.unwrap_or(defaults.epochs), self.rate.unwrap_or(defaults.rate));
+        let anchor = self.anchor.as_deref().map(|path| self.load_anchor(path)).transpose()?;
+        let targets = Targets { lambda: self.lambda.unwrap_or(defaults.lambda), anchor };
         let Arguments { width, batch, weight_decay, policy_weight, seed, .. } = self;
         let recipe = Recipe { width, epochs, batch: batch as usize, rate, weight_decay, policy_weight, seed };
 
         let network = self.jobs.pool()?.install(|| -> Result<_> {
-            let data = self.read_data(parent.as_ref().map(|parent| &parent.evaluator), epochs)?;
+            let data = self.read_data(targets, parent.as_ref().map(|parent| &parent.evaluator), epochs)?;
             let (training, validation) = data.sizes();
             ensure!(if epochs == 0 { validation } else { training } > 0, "the data has no positions to train on");
             tell(format_args!("{training} positions for training, {validation} for validation"));
@@ -125,7 +129,7 @@ impl Arguments {
                 );
             }
 
-            let mut trainer = Trainer::new(data, recipe, parent, self.only_lead_heads)?;
+            let mut trainer = Trainer::new(data, recipe, parent)?;
             trainer.resume(&checkpoint).with_context(|| format!("cannot continue from {}", checkpoint.display()))?;
             let bar = progress_bar(Some(training as u64 * u64::from(epochs)), "positions");
             bar.inc(training as u64 * u64::from(trainer.epochs_done));
@@ -150,17 +154,14 @@ impl Arguments {
         parent.with_context(|| format!("cannot start from {}", path.display()))
     }
 
-    fn read_data(&self, parent: Option<&Evaluator>, epochs: u32) -> Result<Dataset> {
-        let anchor = match self.anchor.as_deref() {
-            None => parent.cloned(),
-            Some(path) if path == Path::new("none") => None,
-            Some(path) => {
-                let anchor = network_bytes(path).and_then(|bytes| Evaluator::from_bytes(&bytes));
-                Some(anchor.with_context(|| format!("cannot anchor to {}", path.display()))?)
-            }
-        };
-        let anchor = anchor.map(|evaluator| Anchor { evaluator, share: self.anchor_share });
-        let mut data = Dataset::new(Targets { lambda: self.lambda, anchor }, epochs == 0);
+    fn load_anchor(&self, path: &Path) -> Result<Anchor> {
+        let evaluator = network_bytes(path).and_then(|bytes| Evaluator::from_bytes(&bytes));
+        let evaluator = evaluator.with_context(|| format!("cannot anchor to {}", path.display()))?;
+        Ok(Anchor { evaluator, share: self.anchor_share })
+    }
+
+    fn read_data(&self, targets: Targets, parent: Option<&Evaluator>, epochs: u32) -> Result<Dataset> {
+        let mut data = Dataset::new(targets, epochs == 0);
         let settings = Settings::new(parent.cloned().unwrap_or_else(Evaluator::built_in));
         let mut reader = DataReader {
             settings: Settings { dislikes_stand_offs: false, ..settings },

@@ -38,6 +38,22 @@ fn shards_hold_the_games_of_the_whole() {
 }
 
 #[test]
+fn games_explore_the_share_of_moves_that_is_asked_for() {
+    let scratch = Scratch::new();
+    let share = |name: &str, flags: &[&str]| {
+        let file = scratch.path(name);
+        datagen(&file, &[&["--games", "60"], flags].concat()).succeeded();
+        let (games, _) = games_in(&bytes(&file));
+        // A game's first moves may be drawn by the policy in any case.
+        let plies: Vec<_> = games.iter().flat_map(|game| game.plies().iter().skip(16)).collect();
+        plies.iter().filter(|ply| ply.played != ply.best).count() as f64 / plies.len() as f64
+    };
+    assert!(share("none", &["--explore", "0"]) < 0.03);
+    assert!((0.12..0.28).contains(&share("default", &[])));
+    assert!(share("all", &["--explore", "1"]) > 0.97);
+}
+
+#[test]
 fn other_files_are_refused_and_left_alone() {
     let scratch = Scratch::new();
     let notes = scratch.write("notes.txt", "these are no games of any kind");
