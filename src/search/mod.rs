@@ -27,6 +27,7 @@ mod time_budget;
 mod value;
 mod variety;
 mod volatility;
+mod vote;
 mod window;
 mod worker;
 

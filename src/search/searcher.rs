@@ -11,8 +11,8 @@ use super::{
     settings::Settings,
     table::TranspositionTable,
     time_budget::TimeBudget,
-    value::is_decisive,
     variety::Variety,
+    vote,
     worker::{SharedCounters, Task, ThreadData, Worker},
 };
 use crate::{
@@ -142,7 +142,7 @@ impl Drop for SetOnDrop<'_> {
 }
 
 impl Helpers {
-    /// Searches alongside `lead`, and returns the report of the thread that saw furthest.
+    /// Searches alongside `lead`, and returns the report that the threads vote for.
     fn search_alongside(&mut self, task: &Task, lead: impl FnOnce() -> Report) -> Report {
         let mut reports = vec![None; self.threads.len()];
         let main = self.pool.in_place_scope(|scope| {
@@ -155,11 +155,8 @@ impl Helpers {
             }
             lead()
         });
-        reports.into_iter().flatten().fold(main, |chosen, other| {
-            let (old, new) = (chosen.best(), other.best());
-            let sees_further = if is_decisive(old.value) { new.value > old.value.abs() } else { new.depth > old.depth };
-            if sees_further && task.line_count == 1 { other } else { chosen }
-        })
+        // Several lines from one thread were compared with each other, and those of different threads were not.
+        if task.line_count == 1 { vote::choose(main, reports.into_iter().flatten().collect()) } else { main }
     }
 }
 
