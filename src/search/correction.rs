@@ -28,7 +28,7 @@ impl<S: Kernels> Worker<'_, S> {
         }
     }
 
-    /// The static evaluation `eval` with the search's own adjustments.
+    /// The static evaluation `eval` with what the correction history adds.
     #[inline(always)]
     pub fn corrected(&self, board: &Bitboards, ply: usize, eval: Value) -> Value {
         let (params, tables) = (self.params(), &self.thread.histories.corrections[self.side(ply)]);
@@ -36,7 +36,7 @@ impl<S: Kernels> Worker<'_, S> {
         let correction = i32::from(tables[0][own]) * params.correction_own
             + i32::from(tables[1][foe]) * params.correction_foe
             + i32::from(tables[2][last]) * params.correction_move;
-        (eval + self.boldness.bonus(board, ply) + correction / MAX_CORRECTION).clamp(-MAX_EVAL, MAX_EVAL)
+        (eval + correction / MAX_CORRECTION).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
     /// Learns from a node whose search found its evaluation too high or too low.

@@ -20,10 +20,8 @@ pub(super) struct Endings {
     rules: Rules,
     pub horizon: Horizon,
     contempt: Value,
-    /// The number of plies for which the game has been a stand-off, or 0 if the engine is not to mind that.
-    pub stale_plies: i32,
     /// What the side to move at the root gives up, on top of contempt, to play on rather than repeat.
-    persistence: Value,
+    pub persistence: Value,
     /// One for each ply. See [`Endings::table_key`].
     salts: [u64; MAX_PLY],
 }
@@ -35,11 +33,11 @@ impl Endings {
             true => known.cloned().unwrap_or_else(|| Repeats::among(game.since_last_ejection())),
             false => Repeats::default(),
         };
-        // Reported scores leave the risk-taking out, so with it, several lines would not be in the order of their scores.
-        let takes_risks = settings.dislikes_stand_offs && !settings.is_analysis && settings.line_count == 1;
-        let stale_plies = if takes_risks { (root.quiet_plies.min(1000) as i32 - params.stale_after).max(0) } else { 0 };
+        // Reported scores leave the persistence out, so with it, several lines would not be in the order of their scores.
+        let persists = settings.dislikes_stand_offs && !settings.is_analysis && settings.line_count == 1;
+        let stale_plies = if persists { (root.quiet_plies.min(1000) as i32 - params.stale_after).max(0) } else { 0 };
         let last_ply = rules.plies_left(root).unwrap_or(usize::MAX);
-        let is_partial_to_white = (takes_risks || settings.contempt != 0) && root.side == Color::White;
+        let is_partial_to_white = (persists || settings.contempt != 0) && root.side == Color::White;
         let horizon = Horizon::of(&rules, root);
         let salt = |ply| {
             let plies_left = if last_ply < MAX_PLY / 2 { last_ply.saturating_sub(ply) } else { 0 };
@@ -52,7 +50,6 @@ impl Endings {
             rules,
             horizon,
             contempt: settings.evaluator.calibration().value(settings.contempt),
-            stale_plies,
             persistence: (stale_plies * params.persistence_per_ply).min(params.persistence),
             salts: std::array::from_fn(salt),
         }

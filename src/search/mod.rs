@@ -1,6 +1,5 @@
 //! Iterative-deepening alpha-beta on one or more threads. It reads and writes no text, and never sleeps.
 
-mod boldness;
 mod correction;
 mod endgame;
 mod endings;

@@ -97,14 +97,6 @@ params! {
     /// A repetition then costs the engine `persistence_per_ply` for each further ply, up to `persistence`.
     persistence_per_ply = 2, 1;
     persistence = 48, 16;
-    /// The engine's bonus for a point of openness grows to `bold_worth / 256` over `bold_plies` of stand-off.
-    bold_worth = 1400, 300;
-    bold_plies = 120, 30;
-    /// The bonus is whole while the root's evaluation is within `bold_even` of zero. It fades out over a further
-    /// `bold_worse` below that range, and `bold_better` above it.
-    bold_even = 60, 20;
-    bold_worse = 200, 50;
-    bold_better = 250, 60;
 
     /// The most that a push which ejects nothing is expected to gain at the horizon.
     quiescence_push_margin = 360, 80;

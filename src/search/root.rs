@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use super::{
-    boldness::Boldness,
     endgame::faces_last_ejection,
     key::search_key,
     mate_prover::{SPARE_DEPTH, WINS_TO_SEEK},
@@ -74,10 +73,6 @@ impl<S: Kernels> Worker<'_, S> {
             || {
                 let root = &mut self.thread.stack[0];
                 root.eval = self.thread.accumulators.begin(self.simd, task.evaluator, board, task.endings.horizon);
-                // Where a lead wins at the limit, that is reason enough to try something, and boldness only loses games.
-                if !task.endings.horizon.leader_wins() {
-                    self.boldness = Boldness::new(board, root.eval, task.endings.stale_plies, task.params);
-                }
                 (root.key, root.repeats_from) = (search_key(board, task.root.side.index()), 1);
                 (self.thread.stack[1].moves_from, self.thread.stack[1].killer) = (0, Move::NONE);
                 let ThreadData { accumulators, moves: MoveStack { list, logits, .. }, .. } = &mut *self.thread;
@@ -231,20 +226,16 @@ impl<S: Kernels> Worker<'_, S> {
             || limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes)
     }
 
-    /// A root move's value without its bonuses, for variety and for playing on in a stand-off, since those are preferences
-    /// and say nothing of who is ahead. The value came from the end of the move's `line`, and so did the second bonus.
+    /// A root move's value without its bonus for variety or the cost of repeating, since those are preferences and say
+    /// nothing of who is ahead. The value came from the end of the move's `line`.
     fn impartial_value(&mut self, searched: &RootMove, line: &[Move]) -> Value {
         let value = with_bonus(searched.value, -searched.bonus);
-        if self.task.endings.stale_plies == 0 || is_decisive(value) {
+        if self.task.endings.persistence == 0 || is_decisive(value) {
             return value;
         }
         let root = self.task.root.board;
         let end = line.iter().enumerate().fold(root, |board, (ply, &next)| self.make_move(&board, ply, next));
-        match self.ending(&end, line.len()) {
-            Some(_) => self.task.endings.draw(0),
-            None if searched.depth == 0 => value,
-            None => value - self.boldness.bonus(&end, 0),
-        }
+        if self.ending(&end, line.len()).is_some() { self.task.endings.draw(0) } else { value }
     }
 
     fn report(&mut self, moves: &[RootMove]) -> Report {

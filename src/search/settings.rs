@@ -19,7 +19,7 @@ pub(crate) struct Settings {
     pub merges_mirrors: bool,
     /// It has no effect in analysis.
     pub variety: Variety,
-    /// In play, the side to move takes some risk to end a stand-off.
+    /// In play, the side to move gives up a little in a stand-off so as not to repeat.
     pub dislikes_stand_offs: bool,
     /// What the engine gives up to avoid a draw, in centi-marbles.
     pub contempt: i32,

@@ -128,31 +128,20 @@ fn a_stand_off_is_played_on_but_analysed_as_it_is() {
 }
 
 #[test]
-fn the_length_of_a_stand_off_matters_only_to_a_player() {
-    let value = |quiet_plies: u32, settings: &Settings| {
-        let apart = game(&format!("sssss/ssssss/2sss2/8/9/8/2SSS2/SSSSSS/SSSSS 0 0 b {quiet_plies} 101"), "");
-        let settings =
-            Settings { rules: Rules { repetition: Repetition::None, ..Rules::default() }, ..settings.clone() };
-        search(&apart, &settings, &Limits::depth(6)).best().search_value
-    };
-    assert!(value(200, &settings()) > value(0, &settings()));
-    for impartial in
-        [Settings { is_analysis: true, ..settings() }, Settings { dislikes_stand_offs: false, ..settings() }]
-    {
-        assert_eq!(value(200, &impartial), value(0, &impartial));
-    }
-}
-
-#[test]
 fn a_reported_score_leaves_out_the_wish_to_end_a_stand_off() {
-    let stand_off = game("sssss/ssssss/2sss2/8/9/8/2SSS2/SSSSSS/SSSSS 0 0 b 200 101", "");
+    let fen = "sssss/ssssss/2sss2/8/9/8/2SSS2/SSSSSS/SSSSS 0 0 b 200 101";
     let best = |is_analysis| {
-        search(&stand_off, &Settings { is_analysis, ..settings() }, &Limits::nodes(200_000)).best().clone()
+        search(&game(fen, ""), &Settings { is_analysis, ..settings() }, &Limits::nodes(200_000)).best().value
     };
-    let (played, analysed) = (best(false), best(true));
-    let centi_marbles = |value| settings().evaluator.calibration().centi_marbles(value);
-    assert!(centi_marbles(played.search_value - played.value) > 15, "{played:?}");
-    assert!(centi_marbles(played.value - analysed.value).abs() <= 12, "{played:?} {analysed:?}");
+    assert!(settings().evaluator.calibration().centi_marbles(best(false) - best(true)).abs() <= 12);
+
+    let twice = game(fen, &"c3d3 g5f5 d3c3 f5g5 ".repeat(2));
+    let repeating = Limits { root_moves: vec![twice.moves()[0]], ..Limits::depth(5) };
+    let line = |dislikes_stand_offs| {
+        let line = search(&twice, &Settings { dislikes_stand_offs, ..settings() }, &repeating).best().clone();
+        (line.search_value.signum(), line.score)
+    };
+    assert_eq!([line(true), line(false)], [(-1, Score::Cp(0)), (0, Score::Cp(0))]);
 }
 
 fn by_lead() -> Settings {

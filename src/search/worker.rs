@@ -9,7 +9,6 @@ use std::{
 use bytemuck::Zeroable;
 
 use super::{
-    boldness::Boldness,
     endings::Endings,
     history::Histories,
     key::search_key,
@@ -159,7 +158,6 @@ pub(super) struct Worker<'a, S> {
     pub root_depth: i32,
     /// Every move is tried in a window that asks only about a win or a loss within `proven_plies` of the root.
     pub proven_plies: usize,
-    pub boldness: Boldness,
     /// Once this is set, values mean nothing and the search unwinds.
     pub aborted: bool,
 }
@@ -186,7 +184,6 @@ impl<'a, S: Kernels> Worker<'a, S> {
             selective_depth: 0,
             root_depth: 0,
             proven_plies: PROVEN_PLIES,
-            boldness: Boldness::default(),
             aborted: false,
         }
     }
