@@ -1,4 +1,4 @@
-//! The variety of self-play: each game's start, its rules, its opponent and how much it explores.
+//! The variety of self-play: each game's start, its rules, its opponent and whether it explores.
 
 use std::ops::RangeInclusive;
 
@@ -50,16 +50,15 @@ pub(crate) struct GameMix {
     /// Evaluations of other styles. One of them plays one side in `opponent_share` of the games.
     pub opponents: Vec<Evaluator>,
     pub opponent_share: f64,
-    /// The mean share of the moves at which a game leaves the search's choice for another likely move.
-    pub exploration: f64,
+    /// The share of the games that often leave the best move for another likely one.
+    pub exploring_share: f64,
 }
 
 pub(super) struct GameSetup<'a> {
     pub start: Start,
     pub rules: Rules,
     pub opponent: Option<(Color, &'a Evaluator)>,
-    /// The share of this game's moves that explore.
-    pub exploration: f64,
+    pub explores: bool,
 }
 
 impl GameMix {
@@ -67,9 +66,6 @@ impl GameMix {
         let (start, rules) = (self.starts.choose(rng), self.rules.choose(rng));
         let opponent = self.opponents.choose(rng).filter(|_| rng.random_bool(self.opponent_share));
         let opponent = opponent.map(|opponent| (Color::ALL[rng.random_range(0..2)], opponent));
-        // Games that explore much are short and wild, so others must explore little, and reach the long stand-offs.
-        let spread = self.exploration.min(1.0 - self.exploration);
-        let exploration = (self.exploration + spread * rng.random_range(-1.0..1.0)).clamp(0.0, 1.0);
-        GameSetup { start, rules, opponent, exploration }
+        GameSetup { start, rules, opponent, explores: rng.random_bool(self.exploring_share) }
     }
 }

@@ -19,6 +19,8 @@ use crate::{
 /// A short search fills little of a table, and a small one stays in the cache.
 const HASH_MEBIBYTES: usize = 1;
 
+/// In a game that explores, this share of the moves is a likely one other than the best.
+const EXPLORED_MOVE_SHARE: f64 = 0.27;
 const RANDOM_MOVE_SHARE: f64 = 0.012;
 /// A game whose value is this far from level is given up, since it would teach little more.
 const RESIGN_AT: Value = 5 * LOGIT;
@@ -69,7 +71,7 @@ impl SelfPlay<'_> {
     pub fn play(&mut self, sides: &[&Settings], number: u64) -> SelfPlayGame {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(number);
-        let GameSetup { start, rules, opponent, exploration } = self.mix.choose(&mut rng);
+        let GameSetup { start, rules, opponent, explores } = self.mix.choose(&mut rng);
         let mut sides: Vec<_> = sides.iter().map(|&settings| Settings { rules, ..settings.clone() }).collect();
         if let Some((side, evaluator)) = opponent {
             sides.resize(2, sides[0].clone());
@@ -88,7 +90,7 @@ impl SelfPlay<'_> {
             let (Some(best), value) = (report.best_move(), report.best().value) else { break None };
             let drawn = if plies.len() < start.likely_plies {
                 likely_move(&sides[player].evaluator, &position, Move::NONE, &mut rng)
-            } else if rng.random_bool(exploration) {
+            } else if explores && rng.random_bool(EXPLORED_MOVE_SHARE) {
                 // Most positions in a search follow a move that looked good and is not, so the network must know those.
                 likely_move(&sides[player].evaluator, &position, best, &mut rng)
             } else if rng.random_bool(RANDOM_MOVE_SHARE) {

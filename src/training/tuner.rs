@@ -32,7 +32,7 @@ impl Tuning {
         let rng = Mutex::new(ChaCha8Rng::seed_from_u64(self.seed));
         let rules = RuleMix::Fixed(self.settings.rules);
         let mix =
-            GameMix { starts: Starts::Usual, rules, opponents: Vec::new(), opponent_share: 0.0, exploration: 0.0 };
+            GameMix { starts: Starts::Usual, rules, opponents: Vec::new(), opponent_share: 0.0, exploring_share: 0.0 };
         play_on_each_thread(pool, self.pairs, (&mix, &Limits::nodes(self.nodes)), self.seed, |self_play, pair| {
             let (trial, sides) = tuner.lock().trial(&mut *rng.lock());
             let [first, second] = sides.map(|params| Settings { params, ..self.settings.clone() });

@@ -53,7 +53,7 @@ pub(crate) struct Origin {
     #[serde(default)]
     pub opponent_share: f64,
     #[serde(default)]
-    pub explore: f64,
+    pub exploring_share: f64,
 }
 
 /// The file beside the games, which says how each stretch of them was played.

@@ -77,10 +77,10 @@ pub(crate) struct Arguments {
     /// The share of the games that have such an opponent
     #[arg(long, value_name = "S", default_value_t = 0.1, value_parser = fraction::<f64>)]
     opponent_share: f64,
-    /// The share of the moves at which another likely move is played, and not the best, so that the network also learns
-    /// what follows a mistake. Give 0 for games whose results matter
-    #[arg(long, value_name = "S", default_value_t = 0.2, value_parser = fraction::<f64>)]
-    explore: f64,
+    /// The share of the games in which likely moves are often played in place of the best, so that the network also
+    /// learns what follows a mistake
+    #[arg(long, value_name = "S", default_value_t = 0.4, value_parser = fraction::<f64>)]
+    exploring_share: f64,
     /// Decides every random choice; give each file of a data set its own
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
@@ -95,7 +95,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let Arguments { nodes, seed, games, shard, opponent_share, explore, .. } = self;
+        let Arguments { nodes, seed, games, shard, opponent_share, exploring_share, .. } = self;
         let engine = self.options.engine()?;
         for name in OPTIONS_WITHOUT_EFFECT.into_iter().filter(|name| self.options.sets(name)) {
             log::warn!("the option {name} has no effect on self-play");
@@ -103,7 +103,7 @@ impl Arguments {
         let load = |name: &String| Evaluator::named(name).with_context(|| format!("cannot load the opponent {name}"));
         let opponents = self.opponents.iter().map(load).collect::<Result<_>>()?;
         let (starts, rules) = (self.starts(&engine)?, self.rules(&engine)?);
-        let mix = GameMix { starts, rules, opponents, opponent_share, exploration: explore };
+        let mix = GameMix { starts, rules, opponents, opponent_share, exploring_share };
         let (settings, pool) = (engine.search_settings(), self.jobs.pool()?);
         let origin = Origin {
             engine: ENGINE_NAME.into(),
@@ -114,7 +114,7 @@ impl Arguments {
             lead_share: if let RuleMix::Varied { lead_share } = mix.rules { Some(lead_share) } else { None },
             opponents: mix.opponents.iter().map(Evaluator::fingerprint).collect(),
             opponent_share,
-            explore,
+            exploring_share,
         };
         let bar = progress_bar(Some(games), "games");
         let positions = GameWriter::open(&self.out, seed).and_then(|writer| {

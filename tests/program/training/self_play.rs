@@ -38,7 +38,7 @@ fn shards_hold_the_games_of_the_whole() {
 }
 
 #[test]
-fn games_explore_the_share_of_moves_that_is_asked_for() {
+fn games_that_explore_often_leave_the_best_move() {
     let scratch = Scratch::new();
     let share = |name: &str, flags: &[&str]| {
         let file = scratch.path(name);
@@ -48,9 +48,9 @@ fn games_explore_the_share_of_moves_that_is_asked_for() {
         let plies: Vec<_> = games.iter().flat_map(|game| game.plies().iter().skip(16)).collect();
         plies.iter().filter(|ply| ply.played != ply.best).count() as f64 / plies.len() as f64
     };
-    assert!(share("none", &["--explore", "0"]) < 0.03);
-    assert!((0.12..0.28).contains(&share("default", &[])));
-    assert!(share("all", &["--explore", "1"]) > 0.97);
+    assert!(share("none", &["--exploring-share", "0"]) < 0.03);
+    assert!((0.04..0.2).contains(&share("default", &[])));
+    assert!((0.24..0.32).contains(&share("all", &["--exploring-share", "1"])));
 }
 
 #[test]
