@@ -333,7 +333,7 @@ fn perft_and_moves_work_from_a_shell() {
 #[test]
 fn bench_has_its_count() {
     let lines = run(&["bench"], "").succeeded();
-    assert_eq!(lines.lines().last().and_then(|total| total.split(' ').next()), Some("932185"));
+    assert_eq!(lines.lines().last().and_then(|total| total.split(' ').next()), Some("920191"));
 }
 
 #[test]

@@ -79,7 +79,7 @@ pub(crate) struct Arguments {
     opponent_share: f64,
     /// The share of the games in which likely moves are often played in place of the best, so that the network also
     /// learns what follows a mistake
-    #[arg(long, value_name = "S", default_value_t = 0.4, value_parser = fraction::<f64>)]
+    #[arg(long, value_name = "S", default_value_t = 0.25, value_parser = fraction::<f64>)]
     exploring_share: f64,
     /// Decides every random choice; give each file of a data set its own
     #[arg(long, value_name = "S", default_value_t = 1)]

@@ -34,7 +34,7 @@ struct Defaults {
 const FROM_RANDOM_WEIGHTS: Defaults = Defaults { epochs: 5, rate: 0.004, lambda: 0.985 };
 /// A trained network forgets what it knew at the rate that random weights need, and its searches judge a position better
 /// than one game's result does.
-const FROM_TRAINED_WEIGHTS: Defaults = Defaults { epochs: 1, rate: 0.0005, lambda: 0.7 };
+const FROM_TRAINED_WEIGHTS: Defaults = Defaults { epochs: 1, rate: 0.0005, lambda: 0.85 };
 
 fn width_parser() -> impl TypedValueParser<Value = usize> {
     PossibleValuesParser::new(WIDTHS.map(|width| width.to_string())).try_map(|width| width.parse::<usize>())
@@ -72,7 +72,7 @@ pub(crate) struct Arguments {
     /// How strongly weights are drawn towards zero
     #[arg(long, value_name = "D", default_value_t = 0.05, value_parser = fraction::<f32>)]
     weight_decay: f32,
-    /// How much of a position's target comes from the next position's, and not from its own search [default: 0.7
+    /// How much of a position's target comes from the next position's, and not from its own search [default: 0.85
     /// from a network's weights, and else 0.985]
     #[arg(long, value_name = "L", value_parser = fraction::<f32>)]
     lambda: Option<f32>,

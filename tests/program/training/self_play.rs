@@ -49,7 +49,7 @@ fn games_that_explore_often_leave_the_best_move() {
         plies.iter().filter(|ply| ply.played != ply.best).count() as f64 / plies.len() as f64
     };
     assert!(share("none", &["--exploring-share", "0"]) < 0.03);
-    assert!((0.04..0.2).contains(&share("default", &[])));
+    assert!((0.03..0.15).contains(&share("default", &[])));
     assert!((0.24..0.32).contains(&share("all", &["--exploring-share", "1"])));
 }
 
