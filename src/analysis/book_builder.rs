@@ -10,13 +10,19 @@ use crate::{
     book::Book,
     engine::Engine,
     platform::ThreadPool,
-    rules::{Game, Position},
-    search::Limits,
+    rules::{Game, Move, Position},
+    search::{Limits, Variety},
     shard::Shard,
 };
 
 /// How many different moves a position's search scores. More would leave the best one fewer nodes.
 const MOVES_SCORED: usize = 4;
+/// Each position also gets this number of quick searches, whose moves stand for a foe's.
+const QUICK_SEARCHES: u64 = 16;
+/// The first has this number of nodes, and every fourth one after it has twice as many, since foes differ in strength.
+const LEAST_QUICK_NODES: f64 = 1000.0;
+/// They have this `Variety`, since foes differ in taste too.
+const QUICK_VARIETY: i32 = 10;
 /// The positions of one round are chosen before any of them is searched, so a round adds only this share of the book,
 const ROUND_SHARE: usize = 25;
 /// but at least this number of positions. Neither depends on the number of threads, so neither does the book.
@@ -46,17 +52,20 @@ impl BookBuilder {
             engine.set_multi_pv(MOVES_SCORED).expect("a small number of lines");
             engine.set_merge_mirrors(true);
         }
-        let (limits, mut last_saved) = (Limits::nodes(book.origin.nodes), Instant::now());
-        let search =
-            |engine: &mut Engine, position: Position| (position, engine.analyse(&Game::new(position), &limits));
+        let (nodes, mut last_saved) = (book.origin.nodes, Instant::now());
+        let search = |engine: &mut Engine, position: Position| {
+            let game = Game::new(position);
+            (position, engine.analyse(&game, &Limits::nodes(nodes)), quick_moves(engine, &game, nodes))
+        };
         book.back_up();
         while book.len() < self.positions {
             let missing = self.positions - book.len();
             let size = if self.shard.is_some() { missing } else { (book.len() / ROUND_SHARE).max(LEAST_ROUND) };
             let round = book.next_positions(self.engines[0].evaluator(), size.min(missing));
             let own = (0..).zip(&round).filter(|&(nth, _)| self.shard.is_none_or(|shard| shard.includes(nth)));
-            map_in_order(&self.pool, &mut self.engines, own.map(|(_, &own)| own), search, |(position, report)| {
-                book.insert(&position, report.lines());
+            map_in_order(&self.pool, &mut self.engines, own.map(|(_, &own)| own), search, |searched| {
+                let (position, report, quick_moves) = searched;
+                book.insert(&position, report.lines(), &quick_moves);
                 on_position();
                 if last_saved.elapsed() >= SAVE_INTERVAL {
                     // The copy is backed up, and not the book, so that the result does not depend on when this happens.
@@ -72,4 +81,14 @@ impl BookBuilder {
         }
         save(book)
     }
+}
+
+/// The move of each quick search. All of them together have at most the `book_nodes` of the position's own search.
+fn quick_moves(engine: &mut Engine, game: &Game, book_nodes: u64) -> Vec<Move> {
+    let search = |nth: u64| {
+        let nodes = (LEAST_QUICK_NODES * (nth as f64 / 4.0).exp2()) as u64;
+        let limits = Limits::nodes(nodes.min(book_nodes.div_ceil(QUICK_SEARCHES)));
+        engine.play_afresh(game, &limits, Variety { margin: QUICK_VARIETY, seed: nth })
+    };
+    (0..QUICK_SEARCHES).filter_map(search).collect()
 }

@@ -120,14 +120,17 @@ impl Book {
         let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &(header.len() as u32).to_le_bytes(), &header].concat();
         let mut entries: Vec<_> = self.entries.iter().collect();
         entries.sort_by_key(|&(board, _)| board);
-        for (board, Entry { depth, moves }) in entries {
+        for (board, Entry { depth, moves, quick_moves }) in entries {
             for (marbles, score) in [(board.own, board.own_score), (board.foe, board.foe_score)] {
                 bytes.extend((marbles | u64::from(score) << CELL_COUNT).to_le_bytes());
             }
             let count = u8::try_from(moves.len()).unwrap_or(u8::MAX);
-            bytes.extend([*depth, count]);
+            bytes.extend([*depth, count, quick_moves.len() as u8]);
             for &(played, value) in &moves[..count.into()] {
                 bytes.extend([(played.action() as u16).to_le_bytes(), (value as i16).to_le_bytes()].as_flattened());
+            }
+            for &(played, times) in quick_moves {
+                bytes.extend((played.action() as u16).to_le_bytes().into_iter().chain([times]));
             }
         }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -150,13 +153,13 @@ fn take_entry(bytes: &mut &[u8]) -> Option<(Bitboards, Entry)> {
     let (own, foe) = (u64::from_le_bytes(take(bytes)?), u64::from_le_bytes(take(bytes)?));
     let [own_score, foe_score] = [own, foe].map(|word| (word >> CELL_COUNT) as u32);
     let board = Bitboards { own: own & MARBLES, foe: foe & MARBLES, own_score, foe_score };
-    let [depth, count] = take(bytes)?;
+    let [depth, count, quick_count] = take(bytes)?;
     if board.own & board.foe != 0 || board.is_decided() || count == 0 {
         return None;
     }
-    let moves = (0..count).map(|_| {
-        let played = board.move_for_action(u16::from_le_bytes(take(bytes)?).into())?;
-        Some((played, i16::from_le_bytes(take(bytes)?).into()))
-    });
-    Some((board, Entry { depth, moves: moves.collect::<Option<_>>()? }))
+    let take_move = |bytes: &mut &[u8]| board.move_for_action(u16::from_le_bytes(take(bytes)?).into());
+    let moves = (0..count).map(|_| Some((take_move(bytes)?, i16::from_le_bytes(take(bytes)?).into())));
+    let moves = moves.collect::<Option<_>>()?;
+    let quick_moves = (0..quick_count).map(|_| Some((take_move(bytes)?, u8::from_le_bytes(take(bytes)?))));
+    Some((board, Entry { depth, moves, quick_moves: quick_moves.collect::<Option<_>>()? }))
 }

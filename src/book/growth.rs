@@ -16,10 +16,10 @@ use crate::{
 const BOOK_TEMPERATURE: f64 = 2.0;
 /// The same for a foe or a person, who does not know the book.
 const FOE_TEMPERATURE: f64 = 6.0;
-/// The share of a foe's moves that go by the network's policy, and not by the book's scores. This is what brings in the
-/// moves that look natural but are not good.
-const FOE_POLICY_SHARE: f64 = 0.6;
-/// The same for a person.
+/// The share of a foe's moves that go by the quick searches, and not by the book's scores. This is what brings in the
+/// mistakes that an engine makes.
+const FOE_QUICK_SHARE: f64 = 0.85;
+/// The share of a person's moves that go by the network's policy. This brings in moves that look natural but are not good.
 const PERSON_POLICY_SHARE: f64 = 0.75;
 /// People do not share the network's taste, so for them its chances are raised to this power, which evens them out.
 const PERSON_POLICY_POWER: f64 = 0.6;
@@ -31,7 +31,7 @@ const NEGLIGIBLE: f64 = 1e-4;
 /// The chances that a game is at some position, for each kind of game that the book should serve.
 #[derive(Clone, Copy, Default)]
 struct Reach {
-    /// The book plays against a foe, and is to move.
+    /// The book plays against a foe that is an engine, and is to move.
     book_to_move: f64,
     /// The same, and the foe is to move.
     foe_to_move: f64,
@@ -139,9 +139,9 @@ impl Book {
             // The network gives moves that mirror each other the same chance.
             let chance = policy.iter().find(|&&(played, _)| played == child.played).map_or(0.0, |&(_, chance)| chance);
             let by_score = softmax(&child, FOE_TEMPERATURE);
-            let blend = |share: f64, natural: f64| share * natural * f64::from(child.images) + (1.0 - share) * by_score;
-            let by_foe = blend(FOE_POLICY_SHARE, chance.into());
-            let by_person = blend(PERSON_POLICY_SHARE, evened(chance) / evened_total);
+            let blend = |share: f64, natural: f64| share * natural + (1.0 - share) * by_score;
+            let by_foe = blend(FOE_QUICK_SHARE, entry.quick_share(child.played));
+            let by_person = blend(PERSON_POLICY_SHARE, f64::from(child.images) * evened(chance) / evened_total);
             (child, Choice { by_book: softmax(&child, BOOK_TEMPERATURE), by_foe, by_person })
         };
         board.canonical_children().into_iter().map(choice).collect()

@@ -56,6 +56,8 @@ pub(super) struct Entry {
     pub depth: u8,
     /// The best move comes first. Of several moves that mirror each other, there is only one.
     pub moves: Vec<(Move, Value)>,
+    /// The moves that quick searches chose, and how often. They stand for a foe who searches less than the book did.
+    pub quick_moves: Vec<(Move, u8)>,
 }
 
 impl Entry {
@@ -69,6 +71,13 @@ impl Entry {
 
     pub fn value_of(&self, wanted: Move) -> Option<Value> {
         self.moves.iter().find(|&&(played, _)| played == wanted).map(|&(_, value)| value)
+    }
+
+    /// The share of the quick searches that chose the move.
+    pub fn quick_share(&self, wanted: Move) -> f64 {
+        let total: f64 = self.quick_moves.iter().map(|&(_, count)| f64::from(count)).sum();
+        let found = self.quick_moves.iter().find(|&&(played, _)| played == wanted);
+        found.map_or(0.0, |&(_, count)| f64::from(count) / total.max(1.0))
     }
 }
 
@@ -130,14 +139,15 @@ impl Book {
         line
     }
 
-    /// Adds a position from [`Book::next_positions`], with the best lines of its search.
-    pub(crate) fn insert(&mut self, position: &Position, lines: &[Line]) {
-        let children = position.board.canonical_children();
-        let mut entry = Entry { depth: lines[0].depth as u8, moves: Vec::new() };
-        for line in lines {
-            let board = position.board.after(line.moves[0]).canonical();
-            let child = children.iter().find(|child| child.board == board && entry.value_of(child.played).is_none());
-            entry.moves.extend(child.map(|child| (child.played, line.value)));
+    /// Adds a position from [`Book::next_positions`], with the best lines of its search and the move of each quick one.
+    pub(crate) fn insert(&mut self, position: &Position, lines: &[Line], quick_moves: &[Move]) {
+        let mut entry = Entry { depth: lines[0].depth as u8, moves: Vec::new(), quick_moves: Vec::new() };
+        for child in position.board.canonical_children() {
+            let leads_there = |played: Move| position.board.after(played).canonical() == child.board;
+            let line = lines.iter().find(|line| leads_there(line.moves[0]));
+            entry.moves.extend(line.map(|line| (child.played, line.value)));
+            let count = quick_moves.iter().filter(|&&played| leads_there(played)).count();
+            entry.quick_moves.extend((count > 0).then_some((child.played, count as u8)));
         }
         entry.sort();
         Arc::make_mut(&mut self.entries).insert(position.board, entry);

@@ -16,7 +16,8 @@ fn small_book(positions: usize) -> Book {
     let mut searcher = Searcher::new(1).unwrap();
     while book.len() < positions {
         for position in book.next_positions(&evaluator, 10.min(positions - book.len())) {
-            book.insert(&position, searcher.search(&Game::new(position), &settings, &Limits::nodes(NODES)).lines());
+            let report = searcher.search(&Game::new(position), &settings, &Limits::nodes(NODES));
+            book.insert(&position, report.lines(), &[report.lines()[1].moves[0]]);
         }
         book.back_up();
     }
@@ -45,6 +46,19 @@ fn the_best_line_goes_deeper_than_most_positions_lie() {
     let mean_ply = sizes.iter().enumerate().map(|(ply, size)| ply * size).sum::<usize>() / book.len();
     assert!(book.moves(&Layout::BELGIAN_DAISY.position())[0].moves.len() > mean_ply, "{sizes:?}");
     assert!(sizes[1] > 3, "first moves that are not the best are covered too: {sizes:?}");
+}
+
+#[test]
+fn the_worst_move_is_among_the_first_to_be_covered_if_quick_searches_play_it() {
+    let (mut book, evaluator) = (small_book(1), Evaluator::built_in());
+    let start = Position::of_board(Layout::BELGIAN_DAISY.position().board.canonical());
+    let worst = evaluator.policy(&start).into_iter().min_by(|left, right| left.1.total_cmp(&right.1)).unwrap().0;
+    let is_wanted = |book: &Book| {
+        book.next_positions(&evaluator, 2).iter().any(|wanted| wanted.board == start.board.after(worst).canonical())
+    };
+    assert!(!is_wanted(&book));
+    book.insert(&start, &book.moves(&start), &[worst]);
+    assert!(is_wanted(&book));
 }
 
 #[test]
@@ -88,13 +102,17 @@ fn a_file_reads_back_and_any_damage_is_refused() {
 
 #[test]
 fn a_file_with_a_right_checksum_and_an_illegal_move_is_refused() {
-    let mut bytes = small_book(1).to_bytes();
+    let whole = small_book(1).to_bytes();
     let start = Layout::BELGIAN_DAISY.position().board.canonical();
     let illegal = (0..).find(|&action| start.move_for_action(action).is_none()).unwrap() as u16;
-    bytes.truncate(bytes.len() - 8);
-    bytes.extend(illegal.to_le_bytes().into_iter().chain([0, 0]));
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    assert_eq!(Book::from_bytes(&bytes), Err(BookError::Damaged("a position or a move is not legal")));
+    // Before its checksum, the file ends with a scored move of four bytes and a quick move of three.
+    for from_the_end in [7, 3] {
+        let mut bytes = whole[..whole.len() - 4].to_vec();
+        let at = bytes.len() - from_the_end;
+        bytes[at..at + 2].copy_from_slice(&illegal.to_le_bytes());
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        assert_eq!(Book::from_bytes(&bytes), Err(BookError::Damaged("a position or a move is not legal")));
+    }
 }
 
 #[test]

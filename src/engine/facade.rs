@@ -11,8 +11,8 @@ use crate::{
     eval::Evaluator,
     notation::Notation,
     platform::random_seed,
-    rules::{Game, Layout, Outcome, Position, Rules},
-    search::{Limits, Line, Observer, Report, Searcher, Settings},
+    rules::{Game, Layout, Move, Outcome, Position, Rules},
+    search::{Limits, Line, Observer, Report, Searcher, Settings, Variety},
 };
 
 pub(crate) const ENGINE_NAME: &str = concat!("Sumito ", env!("CARGO_PKG_VERSION"));
@@ -168,6 +168,13 @@ impl Engine {
         self.new_game();
         let settings = Settings { is_analysis: true, line_count, ..self.search_settings() };
         self.searcher.search_with(game, &settings, limits, &mut observer)
+    }
+
+    /// The move that the engine would play from a clean state, at full strength, and with this variety.
+    pub(crate) fn play_afresh(&mut self, game: &Game, limits: &Limits, variety: Variety) -> Option<Move> {
+        self.new_game();
+        let settings = Settings { is_analysis: false, line_count: 1, variety, ..self.search_settings() };
+        self.searcher.search_with(game, &settings, limits, &mut ()).best_move()
     }
 
     /// The position's puzzle, if it has one. Each of the solution's moves is checked with a search of `nodes`.

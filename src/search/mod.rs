@@ -37,6 +37,7 @@ pub use report::{Line, Report, Score};
 pub(crate) use searcher::Searcher;
 pub(crate) use settings::Settings;
 pub(crate) use value::{is_decisive, seen_from};
+pub(crate) use variety::Variety;
 
 #[cfg(test)]
 mod tests;
