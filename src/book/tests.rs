@@ -17,7 +17,9 @@ fn small_book(positions: usize) -> Book {
     while book.len() < positions {
         for position in book.next_positions(&evaluator, 10.min(positions - book.len())) {
             let report = searcher.search(&Game::new(position), &settings, &Limits::nodes(NODES));
-            book.insert(&position, report.lines(), &[report.lines()[1].moves[0]]);
+            // A foe that always erred would lead every game away from the best line.
+            let quick_moves: Vec<_> = report.lines().iter().take(2).map(|line| line.moves[0]).collect();
+            book.insert(&position, report.lines(), &quick_moves);
         }
         book.back_up();
     }
