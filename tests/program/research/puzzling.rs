@@ -36,14 +36,13 @@ fn every_built_in_puzzle_is_legal_and_ends_as_its_kind_says() {
 
 #[test]
 fn each_kind_is_found_once_and_its_first_move_is_the_only_good_one() {
-    let puzzles = built_in();
-    let fens = ["win", "marble", "save"].map(|kind| {
-        let of_kind = puzzles.iter().filter(|puzzle| puzzle["kind"] == kind);
-        of_kind.min_by_key(|puzzle| puzzle["rating"].as_u64()).unwrap()["fen"].as_str().unwrap()
-    });
+    let fens = [
+        "5/5s/1sSsSss/2SsSS1s/3sSSss1/3SS3/1S5/2S3/5 4 3 b 58 101",
+        "5/1s1ss1/2ss3/1s1ss1s1/2ssS1S2/1SsSsSS1/1SSs1SS/1SS2S/S4 0 0 w 51 26",
+        "s2S1/sssSSS/1sssSS1/4S3/3S5/1SSss3/1SsSs2/1S1sss/1S3 0 0 b 10 6",
+    ];
     let input = format!("{}\nstandard\n{WIN_IN_ONE}\n{}\n", fens.join("\n"), fens[0]);
-    // These were found with this size of table, and one may lie just on the other side of a threshold with another.
-    let found = json_lines(&run(&["puzzles", "-", "--json", "--option", "Hash=16"], &input).succeeded());
+    let found = json_lines(&run(&["puzzles", "-", "--json"], &input).succeeded());
     let places: Vec<_> = found.iter().map(|puzzle| json!([puzzle["line"], puzzle["kind"]])).collect();
     assert_eq!(places, [json!([1, "win"]), json!([2, "marble"]), json!([3, "save"])]);
 
