@@ -40,7 +40,7 @@ const HANDICAPS: [Handicap; 10] = {
 
 /// The level, with a fraction, for each [`ELO_STEP`] of `UCI_Elo` from its least value. These were fitted by matches.
 const LEVELS_BY_ELO: [f64; 23] = [
-    1.0, 1.23, 1.46, 1.71, 1.99, 2.32, 2.68, 3.03, 3.83, 4.36, 4.86, 5.65, 6.51, 6.96, 7.35, 7.74, 8.1, 8.39, 8.66,
+    1.0, 1.23, 1.46, 1.71, 1.99, 2.32, 2.68, 3.03, 3.83, 4.32, 4.74, 5.8, 6.51, 6.96, 7.35, 7.74, 8.1, 8.39, 8.66,
     8.93, 9.24, 9.54, 9.85,
 ];
 const ELO_STEP: f64 = 200.0;
