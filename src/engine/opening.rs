@@ -1,11 +1,11 @@
 //! Playing from the opening book.
 
-use std::cmp::Reverse;
+use rand::Rng;
 
 use crate::{
     book::Book,
     rules::Game,
-    search::{Limits, Line, Report, Settings},
+    search::{Limits, Report, Settings},
 };
 
 /// The book's values take no account of a length limit that is nearer than this.
@@ -22,9 +22,13 @@ pub(super) fn play_from_book(book: &Book, game: &Game, settings: &Settings, limi
     {
         return None;
     }
-    let bonuses = settings.variety.bonuses(position, &book.origin.calibration);
-    let mut lines: Vec<_> = book.moves(position).into_iter().zip(bonuses).collect();
-    lines.sort_by_key(|(line, bonus)| Reverse(line.value + bonus));
-    let lines: Vec<Line> = lines.into_iter().take(settings.line_count).map(|(line, _)| line).collect();
-    (!lines.is_empty()).then(|| Report { is_from_book: true, ..Report::without_search(lines) })
+    let mut lines = book.moves(position);
+    let (best, margin) = (lines.first()?.value, settings.variety.margin_at(position, &book.origin.calibration));
+    if margin > 0 {
+        // Deep scores leave few moves near the best, so each gets the same chance, or most games would begin alike.
+        let near = lines.iter().take_while(|line| line.value >= best - margin).count();
+        lines[..=settings.variety.rng(position).random_range(0..near as u32) as usize].rotate_right(1);
+    }
+    lines.truncate(settings.line_count);
+    Some(Report { is_from_book: true, ..Report::without_search(lines) })
 }

@@ -28,10 +28,15 @@ impl Variety {
         rng
     }
 
+    /// The most that a move may fall short of the best in this position.
+    pub fn margin_at(&self, position: &Position, calibration: &Calibration) -> Value {
+        let plies = (position.plies_played() + 1).max(PLIES_AT_FULL_MARGIN);
+        (calibration.value(self.margin) as u64 * PLIES_AT_FULL_MARGIN / plies) as Value
+    }
+
     /// A bonus for each of the position's moves in turn.
     pub fn bonuses(&self, position: &Position, calibration: &Calibration) -> impl Iterator<Item = Value> + use<> {
-        let plies = (position.plies_played() + 1).max(PLIES_AT_FULL_MARGIN);
-        let largest = (calibration.value(self.margin) as u64 * PLIES_AT_FULL_MARGIN / plies) as Value;
+        let largest = self.margin_at(position, calibration);
         let mut rng = (largest > 0).then(|| self.rng(position));
         std::iter::repeat_with(move || rng.as_mut().map_or(0, |rng| rng.random_range(0..=largest)))
     }
