@@ -26,8 +26,9 @@ pub(super) fn play_from_book(book: &Book, game: &Game, settings: &Settings, limi
     let (best, margin) = (lines.first()?.value, settings.variety.margin_at(position, &book.origin.calibration));
     if margin > 0 {
         // Deep scores leave few moves near the best, so each gets the same chance, or most games would begin alike.
-        let near = lines.iter().take_while(|line| line.value >= best - margin).count();
-        lines[..=settings.variety.rng(position).random_range(0..near as u32) as usize].rotate_right(1);
+        let within_margin = lines.iter().take_while(|line| line.value >= best - margin).count();
+        let chosen = settings.variety.rng(position).random_range(0..within_margin as u32) as usize;
+        lines[..=chosen].rotate_right(1);
     }
     lines.truncate(settings.line_count);
     Some(Report { is_from_book: true, ..Report::without_search(lines) })

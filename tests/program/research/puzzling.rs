@@ -36,6 +36,7 @@ fn every_built_in_puzzle_is_legal_and_ends_as_its_kind_says() {
 
 #[test]
 fn each_kind_is_found_once_and_its_first_move_is_the_only_good_one() {
+    // These are a forced win, a won marble and a save, in that order.
     let fens = [
         "5/5s/1sSsSss/2SsSS1s/3sSSss1/3SS3/1S5/2S3/5 4 3 b 58 101",
         "5/1s1ss1/2ss3/1s1ss1s1/2ssS1S2/1SsSsSS1/1SSs1SS/1SS2S/S4 0 0 w 51 26",
